@@ -1,0 +1,125 @@
+// Package document reads YAML and JSON as people save them, into one ordered tree
+// that keeps every scalar as typed and knows where each part stands.
+package document
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Kind is what a Node holds.
+type Kind uint8
+
+// The kinds are JSON's, and one for a part that could not be read.
+const (
+	Null Kind = iota
+	Bool
+	Number // only text that JSON allows as a number: 007 and 0x1F are strings
+	String
+	List
+	Map
+	// Unquoted is a {{placeholder}} that YAML took for a mapping. Decode reports it.
+	Unquoted
+)
+
+// Node is one value of a document. Methods that only read accept a nil Node.
+type Node struct {
+	Kind     Kind
+	Block    bool     // a YAML literal block, whose text starts on the line below At
+	Key      string   // its name, when it is a member of a Map
+	Text     string   // a scalar, as typed
+	Children []*Node  // of a List or Map, in order; a key given twice is here twice
+	At       Position // of the key when there is one, else of the value
+}
+
+// Text returns a string node.
+func Text(text string) *Node { return &Node{Kind: String, Text: text} }
+
+// IsScalar reports whether n is a boolean, a number or a string.
+func (n *Node) IsScalar() bool { return n != nil && n.Kind >= Bool && n.Kind <= String }
+
+// Member returns the member with exactly this key, or nil.
+func (n *Node) Member(key string) *Node {
+	if n == nil || n.Kind != Map {
+		return nil
+	}
+	for _, child := range n.Children {
+		if child.Key == key {
+			return child
+		}
+	}
+	return nil
+}
+
+// Field is Member for a field name, which may be in any letter case and hold "_" or "-".
+func (n *Node) Field(name string) *Node {
+	if n == nil || n.Kind != Map {
+		return nil
+	}
+	name = fold(name)
+	for _, child := range n.Children {
+		if fold(child.Key) == name {
+			return child
+		}
+	}
+	return nil
+}
+
+// String returns a scalar as typed, a list or mapping as JSON, and null as "".
+func (n *Node) String() string {
+	switch {
+	case n == nil || n.Kind == Null:
+		return ""
+	case n.IsScalar():
+		return n.Text
+	}
+	return string(n.AppendJSON(nil))
+}
+
+// AppendJSON appends n as compact JSON, with its order and digits.
+func (n *Node) AppendJSON(dst []byte) []byte {
+	switch n.Kind {
+	case Bool:
+		return append(dst, strings.ToLower(n.Text)...)
+	case Number:
+		return append(dst, n.Text...)
+	case String:
+		return AppendQuoted(dst, n.Text)
+	case List, Map:
+		brackets := "[]"
+		if n.Kind == Map {
+			brackets = "{}"
+		}
+		dst = append(dst, brackets[0])
+		for i, child := range n.Children {
+			if i > 0 {
+				dst = append(dst, ',')
+			}
+			if n.Kind == Map {
+				dst = append(AppendQuoted(dst, child.Key), ':')
+			}
+			dst = child.AppendJSON(dst)
+		}
+		return append(dst, brackets[1])
+	default:
+		return append(dst, "null"...)
+	}
+}
+
+// AppendQuoted appends text as a JSON string. Bytes that are not UTF-8 become U+FFFD.
+func AppendQuoted[Text ~string | ~[]byte](dst []byte, text Text) []byte {
+	dst, _ = jsontext.AppendQuote(dst, text) // its only error is that replacement
+	return dst
+}
+
+// IsNumber reports whether text is a number as JSON writes one.
+func IsNumber(text string) bool {
+	return text != "" && (text[0] == '-' || isDigit(text[0])) && isDigit(text[len(text)-1]) && jsontext.Value(text).IsValid()
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+var separators = strings.NewReplacer("_", "", "-", "")
+
+func fold(name string) string { return strings.ToLower(separators.Replace(name)) }

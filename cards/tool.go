@@ -1,0 +1,48 @@
+package cards
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/hookcard/hookcard/cards/document"
+)
+
+// Tool is a route with its card's settings and the defaults applied. It does not change once made.
+type Tool struct {
+	Card  *Card
+	Route *Route
+	Settings
+
+	Name    string // as the model calls it
+	Method  string
+	Mode    string
+	Enabled bool
+
+	ReadOnly, Destructive, Idempotent bool
+}
+
+// NewTool applies the defaults. It checks nothing.
+func NewTool(card *Card, route *Route) *Tool {
+	method := cmp.Or(route.Method, http.MethodGet)
+	readOnly := first(method == http.MethodGet && !first(false, route.Destructive), route.ReadOnly)
+	return &Tool{
+		Card:        card,
+		Route:       route,
+		Settings:    settings(&route.Policy, &card.Config.Policy),
+		Name:        card.ToolName(route.Name),
+		Method:      method,
+		Mode:        cmp.Or(route.ExecutionMode, ModeBlocking),
+		Enabled:     first(true, card.Config.Enabled) && first(true, route.Enabled),
+		ReadOnly:    readOnly,
+		Destructive: first(!readOnly, route.Destructive),
+		Idempotent:  first(readOnly, route.Idempotent),
+	}
+}
+
+// At returns where a field stands: on the route, else on the card, else the route itself.
+func (t *Tool) At(field string) document.Position {
+	if t.Route.Node.Field(field) == nil && t.Card.Config.Node.Field(field) != nil {
+		return t.Card.Config.At(field)
+	}
+	return t.Route.At(field)
+}

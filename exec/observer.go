@@ -1,0 +1,40 @@
+package exec
+
+import (
+	"context"
+	"net/http"
+	"time"
+)
+
+// Outcome is how a call ended.
+type Outcome string
+
+// The outcomes, as the history and the metrics name them.
+const (
+	OutcomeOK        Outcome = "ok"
+	OutcomeError     Outcome = "error"
+	OutcomeCancelled Outcome = "cancelled"
+)
+
+// Record describes a finished call. It holds no credential.
+type Record struct {
+	Time      time.Time // when it began
+	ID        string
+	Tool      string // always a tool of the catalogue, never a name that a caller made up
+	Caller    string
+	Mode      string
+	Arguments []byte // JSON, whole
+	Status    int    // 0 without a reply
+	Attempts  int
+	Duration  time.Duration
+	Outcome   Outcome
+	Result    []byte // whole, with the detail of a hidden error
+}
+
+// Observer is told of every call, on the call's own goroutine, so it must not block.
+type Observer interface {
+	// Started may add to the request's header, which is nil when nothing will be sent.
+	Started(ctx context.Context, tool string, header http.Header) context.Context
+	// Finished gets the context that Started returned. It must not keep the record or its slices.
+	Finished(ctx context.Context, record *Record)
+}
