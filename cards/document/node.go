@@ -4,6 +4,7 @@ package document
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -57,13 +58,23 @@ func (n *Node) Field(name string) *Node {
 	if n == nil || n.Kind != Map {
 		return nil
 	}
-	name = fold(name)
 	for _, child := range n.Children {
-		if fold(child.Key) == name {
+		if sameField(child.Key, name) {
 			return child
 		}
 	}
 	return nil
+}
+
+// sameField is fold(a) == fold(b), without the copies.
+func sameField(a, b string) bool {
+	for {
+		a, b = strings.TrimLeft(a, separators), strings.TrimLeft(b, separators)
+		if a == "" || b == "" || !strings.EqualFold(a[:1], b[:1]) {
+			return a == b
+		}
+		a, b = a[1:], b[1:]
+	}
 }
 
 // String returns a scalar as typed, a list or mapping as JSON, and null as "".
@@ -120,6 +131,13 @@ func IsNumber(text string) bool {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-var separators = strings.NewReplacer("_", "", "-", "")
+const separators = "_- "
 
-func fold(name string) string { return strings.ToLower(separators.Replace(name)) }
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(separators, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}

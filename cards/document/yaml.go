@@ -1,0 +1,200 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// UnquotedCure mends the commonest slip in a YAML card.
+const UnquotedCure = `put the value in quotes, as in "{{name}}"`
+
+// nodeBytes is what a node is charged beside its text, so that the limit bounds memory too.
+const nodeBytes = 32
+
+type yamlConverter struct {
+	file    string
+	alias   *yaml.Node // the outermost one being expanded
+	aliased int        // bytes that aliases have expanded to
+}
+
+func parseYAML(file string, text []byte) ([]*Node, error) {
+	converter := yamlConverter{file: file}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	var documents []*Node
+	for {
+		var root yaml.Node
+		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, yamlProblem(file, string(text), err)
+		}
+		for _, content := range root.Content {
+			node, err := converter.convert(content, 0)
+			if err != nil {
+				return nil, err
+			}
+			if node.Kind != Null {
+				documents = append(documents, node)
+			}
+		}
+	}
+}
+
+func (c *yamlConverter) at(n *yaml.Node) Position {
+	return Position{File: c.file, Line: n.Line, Column: n.Column}
+}
+
+func (c *yamlConverter) convert(n *yaml.Node, depth int) (*Node, error) {
+	if err := c.charge(n); err != nil {
+		return nil, err
+	}
+	node := &Node{At: c.at(n)}
+	switch {
+	case n.Kind == yaml.AliasNode:
+		if c.alias == nil {
+			c.alias = n
+			defer func() { c.alias = nil }()
+		}
+		return c.convert(n.Alias, depth)
+	case n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.ShortTag(), "!!"):
+		return nil, Problem{Position: node.At, Message: "YAML reads a value that starts with ! as a tag, and cards have none; put the value in quotes"}
+	case n.Kind == yaml.ScalarNode:
+		node.Kind, node.Text, node.Block = scalarKind(n), n.Value, n.Style&yaml.LiteralStyle != 0
+		return node, nil
+	case depth >= maxDepth:
+		return nil, Problem{Position: node.At, Message: tooDeep}
+	case n.Kind == yaml.MappingNode:
+		return node, c.mapping(node, n, depth+1)
+	}
+	node.Kind = List
+	for _, item := range n.Content {
+		child, err := c.convert(item, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		node.Children = append(node.Children, child)
+	}
+	return node, nil
+}
+
+func (c *yamlConverter) charge(n *yaml.Node) error {
+	if c.alias == nil {
+		return nil
+	}
+	if c.aliased += nodeBytes + len(n.Value); c.aliased <= maxAliasBytes {
+		return nil
+	}
+	return Problem{
+		Position: c.at(c.alias),
+		Message:  fmt.Sprintf("YAML aliases expand past the limit of %d MiB; repeat less with them", maxAliasBytes>>20),
+	}
+}
+
+func scalarKind(n *yaml.Node) Kind {
+	switch {
+	case n.Style&^yaml.TaggedStyle != 0 || n.Style != 0 && n.ShortTag() == "!!str":
+		return String
+	case n.ShortTag() == "!!null":
+		return Null
+	case strings.EqualFold(n.Value, "true") || strings.EqualFold(n.Value, "false"):
+		return Bool
+	case IsNumber(n.Value):
+		return Number
+	}
+	return String
+}
+
+func (c *yamlConverter) mapping(node *Node, n *yaml.Node, depth int) error {
+	node.Kind = Map
+	var merged []*Node
+	for pair := range slices.Chunk(n.Content, 2) {
+		key, err := c.convert(pair[0], depth)
+		if err != nil {
+			return err
+		}
+		if key.Kind > String {
+			node.Kind, node.Children = Unquoted, nil
+			return nil
+		}
+		value, err := c.convert(pair[1], depth)
+		if err != nil {
+			return err
+		}
+		switch {
+		case pair[0].ShortTag() != "!!merge":
+			value.Key, value.At = key.Text, key.At
+			node.Children = append(node.Children, value)
+		case value.Kind == List:
+			merged = append(merged, value.Children...)
+		default:
+			merged = append(merged, value)
+		}
+	}
+	return merge(node, merged)
+}
+
+// merge adds the members that node lacks. Of several sources, the first wins.
+func merge(node *Node, sources []*Node) error {
+	if len(sources) == 0 {
+		return nil
+	}
+	given := map[string]bool{}
+	for _, member := range node.Children {
+		given[member.Key] = true
+	}
+	var inherited []*Node
+	for _, source := range sources {
+		if source.Kind != Map {
+			return Problem{Position: node.At, Message: "<< merges only mappings; point it at an anchored mapping"}
+		}
+		for _, member := range source.Children {
+			if !given[member.Key] {
+				given[member.Key] = true
+				inherited = append(inherited, member)
+			}
+		}
+	}
+	node.Children = append(inherited, node.Children...)
+	return nil
+}
+
+func yamlProblem(file, text string, err error) Problem {
+	at, cause := Position{File: file, Line: 1, Column: 1}, err.Error()
+	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
+		at.Line, at.Column, cause = max(load.Mark.Line, 1), max(load.Mark.Column, 1), load.Message
+		// For what was left open, the parser notices only lines later.
+		if opened := load.ContextMark; opened.Line > 0 && (strings.Contains(load.ContextMsg, "quoted") || strings.Contains(load.ContextMsg, "simple key")) {
+			at.Line, at.Column = opened.Line, opened.Column
+		}
+	}
+	if strings.Contains(cause, "max depth") {
+		return Problem{Position: at, Message: tooDeep}
+	}
+	line := ""
+	if lines := strings.SplitN(text, "\n", at.Line+1); at.Line <= len(lines) {
+		line = lines[at.Line-1]
+	}
+	return Problem{Position: at, Message: "not valid YAML: " + cause + "; " + yamlCure(line, cause)}
+}
+
+func yamlCure(line, cause string) string {
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))]
+	switch {
+	case strings.ContainsAny(indent, "\t\u00a0"):
+		return "indent with plain spaces, not tabs or non-breaking spaces"
+	case strings.Contains(cause, "end of stream"):
+		return "close the quote or bracket"
+	case strings.Contains(line, "{{") || strings.Contains(line, "${"):
+		return UnquotedCure
+	case strings.Count(line, ": ") > 1 || strings.Contains(cause, "cannot start any token"):
+		return "put the value in quotes"
+	default:
+		return "check the indentation, colons and quotes on this line and the one before"
+	}
+}
