@@ -1,0 +1,124 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	fewTools  = 10
+	manyTools = 1000
+)
+
+// bench is one run: which measurements are taken, and in what order.
+type bench struct {
+	options
+	subjects []*subject
+	upstream *upstream
+	results  results
+}
+
+// run takes every chosen measurement on one transport.
+func (b *bench) run(transport string) {
+	b.measureCalls(transport)
+	if !slices.Contains(b.Workloads, "start") {
+		return
+	}
+	for _, tools := range []int{fewTools, manyTools} {
+		for range b.Rounds {
+			for _, sub := range b.subjects {
+				b.measureStart(sub, transport, tools)
+			}
+		}
+	}
+}
+
+func (b *bench) measureCalls(transport string) {
+	var servers []*server
+	for _, sub := range b.subjects {
+		s, err := startServer(sub, b.upstream, transport, fewTools)
+		if b.results.ok(sub.Name, transport, err) {
+			defer s.stop()
+			servers = append(servers, s)
+		}
+	}
+	for _, workload := range []string{"get", "post", "report"} {
+		if !slices.Contains(b.Workloads, workload) {
+			continue
+		}
+		b.measureLoad(servers, transport, workload, 1)
+		b.measureLoad(servers, transport, workload, 32)
+		for _, s := range servers {
+			b.results.add(s.subject.Name, transport+" "+workload, "peak RSS MiB", peakRSS(s.pid))
+		}
+	}
+	if !slices.Contains(b.Workloads, "slow") {
+		return
+	}
+	for _, s := range servers {
+		name, label := s.subject.Name, fmt.Sprintf("%s slow x%d", transport, slowCalls)
+		done, wall, err := s.burst(b.upstream, b.SlowLimit)
+		s.stop() // so that calls it has not finished cannot reach the upstream later
+		if b.results.ok(name, label, err) {
+			b.results.add(name, label, "answered in time", float64(done))
+			if done == slowCalls {
+				b.results.add(name, label, "wall ms", millis(wall))
+			}
+		}
+	}
+}
+
+// measureLoad gives the servers turns at one workload. Round 0 only warms them up.
+func (b *bench) measureLoad(servers []*server, transport, workload string, concurrency int) {
+	label := fmt.Sprintf("%s %s c=%d", transport, workload, concurrency)
+	failed := map[*server]bool{}
+	for round := range b.Rounds + 1 {
+		for _, s := range servers {
+			if failed[s] {
+				continue
+			}
+			m, err := s.load(b.upstream, workload, concurrency, b.Window)
+			failed[s] = !b.results.ok(s.subject.Name, label, err)
+			if failed[s] || round == 0 {
+				continue
+			}
+			name, calls := s.subject.Name, len(m.latencies)
+			b.results.add(name, label, "calls/s", float64(calls)/m.wall.Seconds())
+			b.results.add(name, label, "CPU us/call", 1000*millis(m.cpu)/float64(calls))
+			b.results.add(name, label, "p50 ms", millis(m.latencies[calls/2]))
+			b.results.add(name, label, "p99 ms", millis(m.latencies[calls*99/100]))
+			if concurrency > 1 {
+				b.results.add(name, label, "dials/100 calls", 100*float64(m.conns)/float64(calls))
+			}
+		}
+	}
+}
+
+func (b *bench) measureStart(sub *subject, transport string, tools int) {
+	label := fmt.Sprintf("%s %d tools", transport, tools)
+	s, err := startServer(sub, b.upstream, transport, tools)
+	if !b.results.ok(sub.Name, label, err) {
+		return
+	}
+	defer s.stop()
+	b.results.add(sub.Name, label, "start ms", millis(s.startup))
+	b.results.add(sub.Name, label, "peak RSS MiB", peakRSS(s.pid))
+	if tools != manyTools {
+		return
+	}
+	ctx, cancel := context.WithTimeout(s.ctx, callLimit)
+	defer cancel()
+	for range 3 {
+		began := time.Now()
+		if !b.results.ok(sub.Name, label, s.expectTools(ctx, tools)) {
+			return
+		}
+		b.results.add(sub.Name, label, "tools/list ms", millis(time.Since(began)))
+	}
+}
+
+func millis(d time.Duration) float64 { return d.Seconds() * 1000 }
