@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -81,10 +82,8 @@ func (s *server) load(up *upstream, workload string, concurrency int, window tim
 	workers.Wait()
 	wall := time.Since(began)
 	cpuAfter, err := cpuTime(pids)
-	for _, err := range append(errs, err) {
-		if err != nil {
-			return sample{}, err
-		}
+	if err := cmp.Or(cmp.Or(errs...), err); err != nil {
+		return sample{}, err
 	}
 
 	all := slices.Concat(latencies...)
