@@ -1,0 +1,206 @@
+package result
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/exec/result/internal/rawjson"
+	"github.com/hookcard/hookcard/exec/wire"
+)
+
+// Shape returns what the model gets for a reply. keep may be nil. The result may share reply.Body.
+func (p *Plan) Shape(ctx context.Context, reply wire.Reply, redactor *wire.Redactor, keep Keep) wire.Result {
+	s := shaping{p, reply, redactor, keep}
+	if reply.TooLarge {
+		return s.unusable("response too large", fmt.Errorf("it is over %d bytes (maxResponseBytes)", p.maxBytes))
+	}
+	if !s.succeeded() {
+		return s.refusal()
+	}
+	content := readBody(reply, redactor, p.jsonRule())
+	if content.kind != jsonBody {
+		return s.success(content)
+	}
+	if p.errorWhen != "" {
+		holds, err := p.errorWhen.Holds(ctx, content.data)
+		if err != nil {
+			return s.unusable("errorWhen failed", err)
+		}
+		if holds {
+			return s.refusal()
+		}
+	}
+	var err error
+	if p.transform != "" {
+		if content.data, err = s.transformed(ctx, content.data); err != nil {
+			return s.unusable("transform failed", err)
+		}
+	}
+	if content.data, err = p.mapping.apply(content.data); err != nil {
+		return s.unusable("responseMapping failed", err)
+	}
+	return s.success(content)
+}
+
+// jsonRule takes a card that queries its replies as word that they are JSON, whatever their label.
+func (p *Plan) jsonRule() jsonRule {
+	if p.errorWhen != "" || p.transform != "" || len(p.mapping) > 0 {
+		return anyJSON
+	}
+	return labelledJSON
+}
+
+// shaping is one reply on its way to the model.
+type shaping struct {
+	*Plan
+	reply    wire.Reply
+	redactor *wire.Redactor
+	keep     Keep
+}
+
+func (s *shaping) succeeded() bool { return s.reply.Status/100 == 2 }
+
+func (s *shaping) transformed(ctx context.Context, json []byte) ([]byte, error) {
+	output, err := s.transform.Transform(ctx, json)
+	if err != nil {
+		return nil, err
+	}
+	if len(output) > max(s.maxBytes, 2*len(json), s.jsonChars) {
+		return nil, fmt.Errorf("its output is over %d bytes (maxResponseBytes)", s.maxBytes)
+	}
+	output, ok := rawjson.Compact(output)
+	if !ok {
+		return nil, errors.New("its output is not JSON")
+	}
+	return s.redactor.Redact(output), nil // it may have decoded a credential, or joined one up
+}
+
+func (s *shaping) success(content body) wire.Result {
+	switch {
+	case content.kind == binaryBody && len(content.data) <= maxMediaBytes:
+		return wire.Result{Media: &wire.Media{Type: content.mediaType, Data: content.data}}
+	case s.envelope:
+		return wire.Result{Text: s.enveloped(s.envelopeHead(true), content)}
+	case content.kind == noBody:
+		return wire.Result{Text: fmt.Appendf(nil, "OK (HTTP %d)", s.reply.Status)}
+	case content.kind == binaryBody:
+		return wire.Result{Text: fmt.Appendf(nil, "OK (HTTP %d): %s, which is too large to pass on (the limit is 1 MiB)", s.reply.Status, content.summary())}
+	case content.kind == textBody:
+		return wire.Result{Text: s.showText(content.data, s.rest(content))}
+	}
+	return wire.Result{Text: s.showJSON(nil, content.data, s.rest(content))}
+}
+
+// refusal is the result for a reply by which the API says no.
+func (s *shaping) refusal() wire.Result {
+	if s.envelope && !s.hideErrors {
+		content := readBody(s.reply, s.redactor, s.jsonRule())
+		return wire.Result{Text: s.enveloped(s.envelopeHead(false), content), IsError: true}
+	}
+	var said []byte
+	if target := s.redirectTarget(); target != nil {
+		said = fmt.Appendf(nil, "a redirect to %s, which was not followed", target)
+	} else if content := readBody(s.reply, s.redactor, neverJSON); content.kind == textBody {
+		said = firstChars(content.data, maxErrorChars)
+	} else if content.kind == binaryBody {
+		said = fmt.Appendf(nil, "(%s)", content.summary())
+	} else {
+		said = []byte("(no body)")
+	}
+	return s.failed(fmt.Appendf(nil, "Error: HTTP %d - %s", s.reply.Status, said))
+}
+
+// redirectTarget returns where a redirect leads, less the parts that may hold a signature, or nil.
+func (s *shaping) redirectTarget() []byte {
+	location := s.reply.Header.Get("Location")
+	if s.reply.Status/100 != 3 || location == "" {
+		return nil
+	}
+	location = string(clean(location, s.redactor))
+	if end := strings.IndexAny(location, "?#"); end >= 0 {
+		location = location[:end]
+	}
+	if scheme, rest, ok := strings.Cut(location, "//"); ok {
+		authority, _, _ := strings.Cut(rest, "/")
+		location = scheme + "//" + rest[strings.LastIndexByte(authority, '@')+1:]
+	}
+	return firstChars([]byte(location), maxErrorChars)
+}
+
+// unusable is the result for a reply that cannot be shown. A write that the API accepted stays a
+// success, or the model would send it again.
+func (s *shaping) unusable(what string, cause error) wire.Result {
+	status, why := s.reply.Status, clean(cause.Error(), s.redactor)
+	if !s.isWrite || !s.succeeded() {
+		return s.failed(fmt.Appendf(nil, "Error: %s (HTTP %d): %s", what, status, why))
+	}
+	var result wire.Result
+	note := fmt.Appendf(nil, "The API accepted the request, so do not send it again. Its reply cannot be shown: %s", what)
+	if explained := fmt.Appendf(nil, "%s: %s", note, why); s.hideErrors {
+		result.Detail = explained
+	} else {
+		note = explained
+	}
+	if s.envelope {
+		head := append(document.AppendQuoted(append(s.envelopeHead(true), `"note":`...), note), ',')
+		result.Text = s.enveloped(head, body{})
+	} else {
+		result.Text = fmt.Appendf(nil, "OK (HTTP %d). %s", status, note)
+	}
+	return result
+}
+
+// envelopeHead returns the members that stand before "body", each with its comma.
+func (s *shaping) envelopeHead(ok bool) []byte {
+	head := fmt.Appendf(nil, `"status":%d,"ok":%t,`, s.reply.Status, ok)
+	if target := s.redirectTarget(); target != nil {
+		head = append(document.AppendQuoted(append(head, `"location":`...), target), ',')
+	}
+	if len(s.headers) == 0 {
+		return head
+	}
+	headers := []byte{'{'}
+	for _, name := range s.headers {
+		if values := s.reply.Header.Values(name); len(values) > 0 {
+			// An API's headers may run to megabytes, and must leave room for the body.
+			value := clean(strings.Join(values, ", "), s.redactor)
+			if room := s.jsonChars / 2 / len(s.headers); !fits(value, room) {
+				value = append(firstChars(value, room), ellipsis...)
+			}
+			headers = appendChild(headers, document.AppendQuoted(nil, name), document.AppendQuoted(nil, value))
+		}
+	}
+	return fmt.Appendf(head, `"headers":%s},`, headers)
+}
+
+func (s *shaping) enveloped(head []byte, content body) []byte {
+	json := content.data
+	switch content.kind {
+	case noBody:
+		json = []byte("null")
+	case textBody:
+		json = document.AppendQuoted(nil, content.data)
+	case binaryBody:
+		json = document.AppendQuoted(nil, fmt.Appendf(nil, "(%s)", content.summary()))
+	case jsonBody:
+	}
+	return s.showJSON(head, json, s.rest(content))
+}
+
+// rest keeps the content, if the route says so, at the moment that it turns out not to fit.
+func (s *shaping) rest(content body) rest {
+	if s.keep == nil {
+		return rest{path: "$"}
+	}
+	keep := s.keep
+	return rest{path: "$", id: func() string {
+		id, err := keep(content.data, content.kind == jsonBody)
+		if err != nil {
+			return "" // the note then offers no id, and the part that fits is still of use
+		}
+		return id
+	}}
+}
