@@ -5,7 +5,11 @@
 // and [JSONSchema] all derive from the struct tags (see package document).
 package cards
 
-import "github.com/hookcard/hookcard/cards/document"
+import (
+	"sync"
+
+	"github.com/hookcard/hookcard/cards/document"
+)
 
 // Card describes one HTTP API.
 type Card struct {
@@ -15,6 +19,9 @@ type Card struct {
 
 	// StartVariables are those that a HINOW workflow declares for its cards.
 	StartVariables []string
+
+	indexOnce  sync.Once
+	routeNames map[string]bool
 }
 
 // Config is what the routes of a card share.

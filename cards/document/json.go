@@ -17,7 +17,8 @@ type jsonParser struct {
 	pending []*Node // the children of the lists and mappings that are still open
 }
 
-func parseJSON(file string, text []byte) ([]*Node, error) {
+// ParseJSON is [Parse] for UTF-8 text that must be JSON.
+func ParseJSON(file string, text []byte) ([]*Node, error) {
 	p := jsonParser{
 		decoder: jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true)),
 		cursor:  newCursor(file, string(text)),
@@ -119,11 +120,11 @@ func (p *jsonParser) problem(err error) error {
 		return err
 	}
 	at := p.moveTo(int(syntax.ByteOffset))
-	return Problem{Position: at, Message: "not valid JSON: " + ExplainJSON(syntax, p.text[p.offset:])}
+	return Problem{Position: at, Message: "not valid JSON: " + explainJSON(syntax, p.text[p.offset:])}
 }
 
-// ExplainJSON words a syntax error as "cause; cure". rest is the text from the error's offset on.
-func ExplainJSON(err *jsontext.SyntacticError, rest string) string {
+// explainJSON words a syntax error as "cause; cure". rest is the text from the error's offset on.
+func explainJSON(err *jsontext.SyntacticError, rest string) string {
 	afterComma := strings.TrimLeft(strings.TrimPrefix(rest, ","), " \t\r\n")
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):

@@ -98,24 +98,37 @@ func (n *Node) AppendJSON(dst []byte) []byte {
 	case String:
 		return AppendQuoted(dst, n.Text)
 	case List, Map:
-		brackets := "[]"
-		if n.Kind == Map {
-			brackets = "{}"
-		}
-		dst = append(dst, brackets[0])
-		for i, child := range n.Children {
-			if i > 0 {
-				dst = append(dst, ',')
-			}
-			if n.Kind == Map {
-				dst = append(AppendQuoted(dst, child.Key), ':')
-			}
-			dst = child.AppendJSON(dst)
-		}
-		return append(dst, brackets[1])
+		return n.AppendContainer(dst, func(dst []byte, child *Node) []byte { return child.AppendJSON(dst) })
 	default:
 		return append(dst, "null"...)
 	}
+}
+
+// AppendContainer appends a List or Map as JSON, and leaves its values to appendChild.
+func (n *Node) AppendContainer(dst []byte, appendChild func([]byte, *Node) []byte) []byte {
+	brackets := "[]"
+	if n.Kind == Map {
+		brackets = "{}"
+	}
+	dst = append(dst, brackets[0])
+	for i, child := range n.Children {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		if n.Kind == Map {
+			dst = append(AppendQuoted(dst, child.Key), ':')
+		}
+		dst = appendChild(dst, child)
+	}
+	return append(dst, brackets[1])
+}
+
+// Items returns the children of a List, and none for anything else.
+func (n *Node) Items() []*Node {
+	if n == nil || n.Kind != List {
+		return nil
+	}
+	return n.Children
 }
 
 // AppendQuoted appends text as a JSON string. Bytes that are not UTF-8 become U+FFFD.

@@ -29,7 +29,7 @@ func Parse(file string, data []byte) ([]*Node, error) {
 		return nil, nil
 	// JSON is YAML too, but the YAML parser refuses JSON's surrogate pairs.
 	case strings.EqualFold(filepath.Ext(file), ".json") || jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)):
-		return parseJSON(file, text)
+		return ParseJSON(file, text)
 	default:
 		return parseYAML(file, text)
 	}

@@ -1,0 +1,164 @@
+package cards
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/hookcard/hookcard/cards/document"
+)
+
+const (
+	maxTimeout = 300 * time.Second
+	// Some clients cut what is longer.
+	portableNameLength        = 49
+	portableDescriptionLength = 2000
+)
+
+// check finds what is wrong with the card as a whole.
+func (c *Card) check(report *document.Report) {
+	before := report.Faults()
+	config := &c.Config
+	config.BaseURL = strings.TrimSpace(config.BaseURL)
+	switch {
+	case c.Node.Field("baseUrl") != nil || c.Node.Field("routes") != nil: // reported as standing outside config
+	case config.BaseURL == "" && len(config.Routes) == 0:
+		report.Fault(c.At("config"), "webhook_no_config: the card has neither baseUrl nor routes; add both under config")
+	case config.BaseURL == "":
+		report.Fault(c.At("config"), "Webhook base URL not configured; add baseUrl under config, such as https://api.example.com")
+	case len(config.Routes) == 0 && !config.Faulty:
+		report.Warn(c.At("config"), "the card has no routes, so it makes no tool; add one under config.routes")
+	}
+	config.Auth.check(report)
+	config.Policy.check(config.Origin, report)
+	if signing := config.Signing; signing != nil && signing.Secret == "" {
+		report.Fault(config.At("signing"), "signing has no secret; add secret: ${NAME}")
+	}
+	c.Faulty = c.Faulty || report.Faults() > before
+}
+
+func (p *Policy) check(origin document.Origin, report *document.Report) {
+	if p.Timeout == nil {
+		return
+	}
+	switch timeout := time.Duration(*p.Timeout); {
+	case timeout > maxTimeout:
+		report.Fault(origin.At("timeout"), "timeout is %v, over the limit of 300 s; write at most 300000 (milliseconds)", timeout)
+	case timeout < 100*time.Millisecond:
+		report.Warn(origin.At("timeout"), "timeout is in milliseconds, so this is %v; for seconds write %ds", timeout, timeout.Milliseconds())
+	}
+}
+
+func (a *Auth) check(report *document.Report) {
+	needed := map[string][]string{
+		AuthBearer:            {"token"},
+		AuthAPIKey:            {"apiKey", "apiKeyName"},
+		AuthBasic:             {"username"},
+		AuthCustomHeader:      {"customHeaderName", "customHeaderValue"},
+		AuthClientCredentials: {"tokenUrl", "clientId", "clientSecret"},
+		AuthJWT:               {"tokenUrl", "issuer", "privateKey"},
+		AuthRefreshToken:      {"tokenUrl", "clientId", "refreshToken"},
+	}[a.Type]
+	switch {
+	case a.Faulty, a.Type == AuthJWT && a.ServiceAccount != "", a.Type == AuthBasic && a.Password != "":
+		return
+	case a.Type == "" && a.Node != nil && len(a.Node.Children) > 0:
+		report.Fault(a.At("type"), "auth has no type, so nothing would be sent; add one, such as type: bearer")
+	}
+	for _, field := range needed {
+		if a.Node.Field(field).String() == "" {
+			report.Fault(a.At(field), "auth of type %s needs %s; add it", a.Type, field)
+		}
+	}
+}
+
+func (c *Card) warnOfMissingText(report *document.Report) {
+	var lacking []*Route
+	for i := range c.Config.Routes {
+		route := &c.Config.Routes[i]
+		if !route.Faulty && first(true, route.Enabled) && (route.Description == "" || route.WhenToUse == "") {
+			lacking = append(lacking, route)
+		}
+	}
+	if len(lacking) == 0 {
+		return
+	}
+	which := fmt.Sprintf("route %q lacks", lacking[0].Name)
+	if len(lacking) > 1 {
+		which = fmt.Sprintf("route %q and %d more lack", lacking[0].Name, len(lacking)-1)
+	}
+	report.Warn(lacking[0].At("name"), "%s description or whenToUse; add them, as the model chooses a tool by them", which)
+}
+
+// Check finds what is wrong with the route's name, settings and parameters.
+// What concerns the request, the sending or the result is found where those are compiled.
+func (t *Tool) Check(report *document.Report) {
+	route := t.Route
+	switch at := route.At("name"); {
+	case route.Name == "":
+		report.Fault(at, "the route has no name; add one, such as name: check_order")
+	case t.Name == "":
+		report.Fault(at, "name %q leaves nothing for a tool name; use Latin letters or digits", route.Name)
+	case len(t.Name) > portableNameLength:
+		report.Warn(at, "tool name %s is over %d characters, which some clients cut; shorten it", t.Name, portableNameLength)
+	}
+	if description := t.Description(); utf8.RuneCountInString(description) > portableDescriptionLength {
+		report.Warn(route.At("description"), "the tool's description is over 2,000 characters, which some clients cut; shorten it")
+	}
+	route.Policy.check(route.Origin, report)
+
+	seen := make(map[string]*Parameter, len(route.Parameters))
+	for i := range route.Parameters {
+		p := &route.Parameters[i]
+		if earlier := seen[p.Name]; earlier != nil && p.Name != "" {
+			report.Fault(p.At("name"), "parameter %q is on line %d too; give each its own name, and use key for the name on the wire", p.Name, earlier.At("name").Line)
+		}
+		seen[p.Name] = p
+		p.check(report)
+	}
+	route.checkMocksAndTests(report)
+}
+
+func (r *Route) checkMocksAndTests(report *document.Report) {
+	var names []string
+	for _, mock := range r.Mocks {
+		names = append(names, mock.Name)
+		if mock.When == nil {
+			continue
+		}
+		if mock.When.Kind != document.Map {
+			report.Fault(mock.When.At, "when is not a mapping; write parameter: value")
+		}
+		for _, condition := range mock.When.Children {
+			if mock.When.Kind == document.Map && r.Parameter(condition.Key) == nil {
+				report.Fault(condition.At, "when names %q, which is no parameter of this route; correct or remove it", condition.Key)
+			}
+		}
+	}
+	for _, test := range r.Tests {
+		if test.Mock != "" && r.Mock(test.Mock) == nil {
+			report.Fault(test.At("mock"), "there is no mock %q; name one of this route's (%s)", test.Mock, strings.Join(names, ", "))
+		}
+	}
+}
+
+// Parameter returns the parameter of this name, or nil.
+func (r *Route) Parameter(name string) *Parameter {
+	for i := range r.Parameters {
+		if r.Parameters[i].Name == name {
+			return &r.Parameters[i]
+		}
+	}
+	return nil
+}
+
+// Mock returns the mock of this name, or nil.
+func (r *Route) Mock(name string) *Mock {
+	for i := range r.Mocks {
+		if r.Mocks[i].Name == name {
+			return &r.Mocks[i]
+		}
+	}
+	return nil
+}

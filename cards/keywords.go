@@ -1,0 +1,79 @@
+package cards
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookcard/hookcard/cards/document"
+)
+
+// The JSON Schema keywords that a parameter's schema may use, by what they hold.
+var (
+	schemaKeywords     = []string{"items", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else", "unevaluatedItems", "unevaluatedProperties", "contentSchema"}
+	schemaListKeywords = []string{"anyOf", "oneOf", "allOf", "prefixItems"}
+	schemaMapKeywords  = []string{"properties", "patternProperties", "dependentSchemas"}
+	valueKeywords      = []string{
+		"type", "enum", "const", "required", "dependentRequired", "pattern", "format", "nullable",
+		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength",
+		"minItems", "maxItems", "uniqueItems", "minContains", "maxContains", "minProperties", "maxProperties",
+		"title", "description", "default", "example", "examples", "deprecated", "readOnly", "writeOnly", "$comment", "contentEncoding", "contentMediaType",
+	}
+)
+
+// subschemas returns the schemas that a keyword holds.
+func subschemas(keyword *document.Node) []*document.Node {
+	switch {
+	case slices.Contains(schemaKeywords, keyword.Key):
+		return []*document.Node{keyword}
+	case slices.Contains(schemaListKeywords, keyword.Key), slices.Contains(schemaMapKeywords, keyword.Key):
+		return keyword.Children
+	}
+	return nil
+}
+
+// AppendKeyword appends the value of a schema's keyword as JSON, and leaves the schemas in it to appendSchema.
+func AppendKeyword(dst []byte, keyword *document.Node, appendSchema func([]byte, *document.Node) []byte) []byte {
+	schemas := subschemas(keyword)
+	switch {
+	case len(schemas) == 0:
+		return keyword.AppendJSON(dst)
+	case schemas[0] == keyword:
+		return appendSchema(dst, keyword)
+	}
+	return keyword.AppendContainer(dst, appendSchema)
+}
+
+func (p *Parameter) checkSchema(report *document.Report) {
+	if p.Schema.Kind != document.Map {
+		report.Fault(p.At("schema"), "schema is not a mapping; write JSON Schema keywords, such as minimum: 1")
+		return
+	}
+	declared := p.Schema.Member("type")
+	if declared.IsScalar() && p.Type != "" && p.Type != TypeFile && declared.Text != p.Type {
+		report.Fault(declared.At, "the schema's type is %s but the parameter's is %s; keep one of them", declared.Text, p.Type)
+	}
+	checkKeywords(p.Schema, report)
+}
+
+func checkKeywords(schema *document.Node, report *document.Report) {
+	if schema.Kind != document.Map {
+		return
+	}
+	known := slices.Concat(valueKeywords, schemaKeywords, schemaListKeywords, schemaMapKeywords)
+	for _, keyword := range schema.Children {
+		switch key := keyword.Key; {
+		case key == "type" && keyword.Kind == document.List:
+			report.Fault(keyword.At, "a list of types is rejected by some clients; write one type, with nullable: true or anyOf for more")
+		case key == "x-mcp-header":
+			report.Fault(keyword.At, "x-mcp-header is not supported; to send the value as a header to the API, write in: header")
+		case slices.Contains(known, key) || strings.HasPrefix(key, "x-"):
+		case strings.HasPrefix(key, "$") || key == "definitions":
+			report.Fault(keyword.At, "%s is rejected by some clients; write the schema in place, or share it with a YAML anchor", key)
+		default:
+			report.Fault(keyword.At, "unknown schema keyword %q; did you mean %q?", key, document.Nearest(key, known)[0])
+		}
+		for _, subschema := range subschemas(keyword) {
+			checkKeywords(subschema, report)
+		}
+	}
+}

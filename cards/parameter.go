@@ -1,0 +1,94 @@
+package cards
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/template"
+)
+
+// Kind returns the parameter's type: its own, else its schema's. A constant has the type it is written in.
+func (p *Parameter) Kind() string {
+	if kind := cmp.Or(p.Type, p.Schema.Member("type").String()); kind != "" {
+		return kind
+	}
+	if p.Value != nil {
+		return TypeAny
+	}
+	return TypeString
+}
+
+// IsFixed reports whether the card gives the value, so that the model does not see the parameter.
+func (p *Parameter) IsFixed() bool { return p.Value != nil || p.Secret != "" }
+
+// IsRequired reports whether a call must fill the parameter.
+func (p *Parameter) IsRequired() bool { return first(true, p.Required) && !p.hasDefault() }
+
+func (p *Parameter) hasDefault() bool { return p.DefaultValue.String() != "" }
+
+// WireName returns the name under which the parameter is sent.
+func (p *Parameter) WireName() string { return cmp.Or(p.Key, p.Name) }
+
+// Default returns defaultValue in the parameter's type. It does not exist when there is none.
+func (p *Parameter) Default() gjson.Result {
+	if !p.hasDefault() {
+		return gjson.Result{}
+	}
+	value, _ := ConvertNode(p.Kind(), p.DefaultValue)
+	return value
+}
+
+// Allows reports whether validValues admits a value of the parameter's type. For a list, they bind its items.
+func (p *Parameter) Allows(value gjson.Result) bool {
+	if len(p.ValidValues) == 0 {
+		return true
+	}
+	isValid := func(value gjson.Result) bool {
+		return slices.ContainsFunc(p.ValidValues, func(valid *document.Node) bool { return Matches(valid, value) })
+	}
+	return isValid(value) || value.IsArray() && !slices.ContainsFunc(value.Array(), func(item gjson.Result) bool { return !isValid(item) })
+}
+
+func (p *Parameter) check(report *document.Report) {
+	if p.Node != nil && p.Node.Kind != document.Map {
+		return
+	}
+	if p.Name == "" {
+		report.Fault(p.At("name"), "Parameter name is required; add one")
+	} else if !template.IsName(p.Name) {
+		report.Fault(p.At("name"), "parameter name %q is one that clients reject; use up to 64 letters, digits, _ . and -, and put the API's own name in key", p.Name)
+	}
+	p.checkFixed(report)
+	if p.Schema != nil {
+		p.checkSchema(report)
+	}
+	kind := p.Kind()
+	if p.hasDefault() {
+		if value, ok := ConvertNode(kind, p.DefaultValue); !ok {
+			report.Fault(p.At("defaultValue"), "defaultValue %q is not of type %s; correct it or the type", p.DefaultValue, kind)
+		} else if !p.Allows(value) {
+			report.Fault(p.At("defaultValue"), "defaultValue %q is not among validValues; add it there or choose another", p.DefaultValue)
+		}
+	}
+	for _, valid := range p.ValidValues {
+		if _, ok := ConvertNode(kind, valid); !ok && kind != TypeArray {
+			report.Fault(valid.At, "valid value %s is not of type %s; correct it or the type", valid.AppendJSON(nil), kind)
+		}
+	}
+}
+
+func (p *Parameter) checkFixed(report *document.Report) {
+	switch {
+	case p.Node.Field("value") != nil && p.Value.String() == "":
+		report.Fault(p.At("value"), "constant parameter %q needs a value; give it one, or remove value so that the model fills it", p.Name)
+	case p.Node.Field("secret") != nil && p.Secret == "":
+		report.Fault(p.At("secret"), "secret parameter %q names no secret; write secret: ${NAME}", p.Name)
+	case p.Value != nil && p.Secret != "":
+		report.Fault(p.At("secret"), "parameter %q has both value and secret; keep one", p.Name)
+	case p.Secret != "" && p.In != InHeader:
+		report.Fault(p.At("secret"), "secret parameter %q is only allowed in headers; write in: header, or use auth", p.Name)
+	}
+}
