@@ -5,11 +5,7 @@
 // and [JSONSchema] all derive from the struct tags (see package document).
 package cards
 
-import (
-	"sync"
-
-	"github.com/hookcard/hookcard/cards/document"
-)
+import "github.com/hookcard/hookcard/cards/document"
 
 // Card describes one HTTP API.
 type Card struct {
@@ -20,8 +16,7 @@ type Card struct {
 	// StartVariables are those that a HINOW workflow declares for its cards.
 	StartVariables []string
 
-	indexOnce  sync.Once
-	routeNames map[string]bool
+	prefixed map[string]bool // the route names that toolPrefix is put before
 }
 
 // Config is what the routes of a card share.

@@ -26,21 +26,11 @@ func (c *Card) ToolNames(references []string) []string {
 	names := make([]string, len(references))
 	for i, reference := range references {
 		names[i] = ToolName(reference)
-		if c.Config.ToolPrefix != "" && c.hasRoute(slug(reference)) {
+		if c.prefixed[slug(reference)] {
 			names[i] = c.ToolName(reference)
 		}
 	}
 	return names
-}
-
-func (c *Card) hasRoute(name string) bool {
-	c.indexOnce.Do(func() {
-		c.routeNames = map[string]bool{}
-		for i := range c.Config.Routes {
-			c.routeNames[slug(c.Config.Routes[i].Name)] = true
-		}
-	})
-	return c.routeNames[name]
 }
 
 func (p *Parameter) description() string {

@@ -46,7 +46,7 @@ type fishHeader struct {
 }
 
 func readFishTool(n *document.Node, report *document.Report) []*Card {
-	if kind := n.Field("tool_type"); !strings.EqualFold(kind.String(), "webhook") {
+	if kind := n.Field("tool_type"); kind != nil && !strings.EqualFold(kind.String(), "webhook") {
 		report.Warn(kind.At, "a tool of type %q makes no HTTP call, so it is left out; only webhook tools are served", kind)
 		return nil
 	}

@@ -54,7 +54,7 @@ func readItem(n *document.Node, options ReadOptions, report *document.Report) []
 	switch {
 	case n.Kind != document.Map:
 		report.Fault(n.At, "this is not a card; a card is a mapping with name and config (hookcard init writes one)")
-	case n.Field("tool_type") != nil:
+	case n.Field("tool_type") != nil || n.Field("url") != nil && n.Field("arguments") != nil:
 		return readFishTool(n, report)
 	case n.Field("workflow") != nil:
 		return readWorkflow(n.Field("workflow"), options.Agent, report)
@@ -88,5 +88,11 @@ func readCard(n *document.Node, report *document.Report) *Card {
 	document.Decode(n, card, report)
 	card.check(report)
 	card.warnOfMissingText(report)
+	if card.Config.ToolPrefix != "" {
+		card.prefixed = map[string]bool{}
+		for i := range card.Config.Routes {
+			card.prefixed[slug(card.Config.Routes[i].Name)] = true
+		}
+	}
 	return card
 }
