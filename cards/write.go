@@ -81,7 +81,13 @@ func (r *Route) YAML() *yaml.Node {
 	for i := range route.Mocks {
 		route.Mocks[i].omitDefaults()
 	}
-	return asBlock(document.Encode(&route).YAML())
+	node := asBlock(document.Encode(&route).YAML())
+	for member := range slices.Chunk(node.Content, 2) {
+		if slices.Contains([]string{"parameters", "mocks", "tests"}, member[0].Value) {
+			asBlock(member[1]) // one a line, so that another is easy to add
+		}
+	}
+	return node
 }
 
 // YAML returns the mock as Marshal writes it.

@@ -41,7 +41,8 @@ config:
       parameters:
         - {name: id, example: "007"}
         - {name: limit, type: integer, in: query, required: false, example: 9007199254740993}
-      mocks: [{body: fine}]
+      mocks:
+        - {body: fine}
 
     - name: ping
       method: POST

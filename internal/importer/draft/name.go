@@ -1,0 +1,62 @@
+package draft
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/hookcard/hookcard/cards"
+)
+
+const maxNameLength = 64
+
+// SnakeCase returns getPetByID as get_pet_by_id.
+func SnakeCase(name string) string { return cards.ToolName(strings.Join(words(name), "_")) }
+
+// words splits at what is not a letter or digit, and where a capital starts a word.
+func words(name string) []string {
+	letters := []rune(strings.ReplaceAll(name, "OAuth", "Oauth"))
+	var spaced strings.Builder
+	for i, r := range letters {
+		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(letters[i-1]) || followsAcronym(letters[i+1:])) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
+}
+
+// followsAcronym tells the S of HTTPStatus from the D of IDs, by what comes after it.
+func followsAcronym(rest []rune) bool {
+	isPlural := len(rest) > 0 && rest[0] == 's' && (len(rest) == 1 || !unicode.IsLower(rest[1]))
+	return len(rest) > 0 && unicode.IsLower(rest[0]) && !isPlural
+}
+
+// SafeName returns a parameter name that every client accepts: filter[name] gives filter_name.
+func SafeName(key string) string {
+	unaccented := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(key))
+	name := strings.Join(strings.FieldsFunc(comparisons(unaccented), func(r rune) bool { return !isWordCharacter(r) && r != '.' }), "_")
+	name = strings.TrimLeft(name, ".-")
+	return cmp.Or(name[:min(len(name), maxNameLength)], "value")
+}
+
+// comparisons keeps DateSent< and DateSent> apart by their meaning, where a number would hide it.
+func comparisons(key string) string {
+	for _, pair := range [][2]string{{"<=", "_lte"}, {">=", "_gte"}, {"<", "_lt"}, {">", "_gt"}} {
+		if stem, ok := strings.CutSuffix(key, pair[0]); ok {
+			return stem + pair[1]
+		}
+	}
+	return key
+}
+
+func isWordCharacter(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '-'
+}

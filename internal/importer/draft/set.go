@@ -1,0 +1,158 @@
+// Package draft is what the readers of every kind of source share: it gathers routes into cards,
+// keeps names distinct, keeps credentials out, and records what the person must be told.
+package draft
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
+)
+
+// Set is the cards of one import.
+type Set struct {
+	Summary
+	cards     []*cards.Card
+	byTarget  map[target]*cards.Card
+	prefix    string
+	cardNames distinct
+	toolNames distinct
+	variables distinct
+	variable  map[[3]string]string // by card, suffix and identity
+	told      map[string]bool      // variables and notes that are in the summary
+}
+
+// target is what the routes of one card have in common.
+type target struct{ name, baseURL, auth string }
+
+// NewSet returns an empty set whose cards get this toolPrefix.
+func NewSet(prefix string) *Set {
+	return &Set{
+		byTarget:  map[target]*cards.Card{},
+		prefix:    prefix,
+		cardNames: distinct{},
+		toolNames: distinct{"get_result": 1, "search_tools": 1, "call_tool": 1},
+		variables: distinct{},
+		variable:  map[[3]string]string{},
+		told:      map[string]bool{},
+	}
+}
+
+// ErrToolTooLarge is why a route whose definition would crowd a model's context is left out.
+var ErrToolTooLarge = errors.New("its parameters would make a tool of over 16 KB")
+
+// ErrCardTooLarge means that the routes would not fit in a file that the server reads.
+var ErrCardTooLarge = errors.New("the card would be over the limit of 16 MiB")
+
+// Add puts a finished route on the card for its server and credentials.
+func (s *Set) Add(r *Route) error {
+	const maxBytes = 15_500 // the rest of 16 KB is for the name and the annotations
+	schema := (&cards.Tool{Route: &r.Route}).InputSchema(func(string) bool { return false })
+	if len(schema)+len(document.AppendQuoted(nil, r.Description)) > maxBytes {
+		return ErrToolTooLarge
+	}
+	card := s.cardFor(r)
+	for _, scope := range r.Auth.Scopes {
+		if !slices.Contains(card.Config.Auth.Scopes, scope) {
+			card.Config.Auth.Scopes = append(card.Config.Auth.Scopes, scope)
+		}
+	}
+	r.Name = s.toolNames.claim(cmp.Or(cards.ToolName(r.Name), "call"), "_", card.ToolName)
+	card.Config.Routes = append(card.Config.Routes, r.Route)
+	s.Routes++
+	for _, v := range r.variables {
+		if s.isNews(v.Name) {
+			s.Variables = append(s.Variables, v)
+		}
+	}
+	for _, note := range r.notes {
+		s.Note(r.Name + ": " + note)
+	}
+	return nil
+}
+
+func (s *Set) cardFor(r *Route) *cards.Card {
+	auth := r.Auth
+	auth.Scopes = nil
+	key := target{r.card, r.BaseURL, document.Encode(&auth).String()}
+	card := s.byTarget[key]
+	if card == nil {
+		card = &cards.Card{
+			Name:   s.cardNames.claim(r.card, " ", strings.ToLower),
+			Config: cards.Config{BaseURL: r.BaseURL, ToolPrefix: s.prefix, Auth: auth},
+		}
+		s.byTarget[key], s.cards = card, append(s.cards, card)
+	}
+	return card
+}
+
+// LeaveOut records an operation that gets no route.
+func (s *Set) LeaveOut(operation string, reason error) {
+	s.LeftOut = append(s.LeftOut, Omission{Operation: operation, Reason: reason.Error()})
+}
+
+// Note records something to tell the person, once.
+func (s *Set) Note(note string) {
+	if s.isNews(note) {
+		s.Notes = append(s.Notes, note)
+	}
+}
+
+func (s *Set) isNews(text string) bool {
+	known := s.told[text]
+	s.told[text] = true
+	return !known
+}
+
+// Finish returns the cards, with the headers that all routes of one share moved up to it.
+func (s *Set) Finish() []*cards.Card {
+	for _, card := range s.cards {
+		if routes := card.Config.Routes; len(routes) > 1 {
+			card.Config.DefaultHeaders = takeSharedHeaders(routes)
+		}
+	}
+	return s.cards
+}
+
+func takeSharedHeaders(routes []cards.Route) (shared document.Pairs) {
+	users := map[document.Pair]int{}
+	for _, route := range routes {
+		for _, header := range route.Headers {
+			users[header]++
+		}
+	}
+	isShared := func(h document.Pair) bool { return users[h] == len(routes) && !strings.Contains(h.Value, "{{") }
+	for _, header := range routes[0].Headers {
+		if isShared(header) {
+			shared = append(shared, header)
+		}
+	}
+	for i := range routes {
+		if routes[i].Headers = slices.DeleteFunc(routes[i].Headers, isShared); len(routes[i].Headers) == 0 {
+			routes[i].Headers = nil
+		}
+	}
+	return shared
+}
+
+// distinct holds the names that are taken, each with the last number that was tried after it.
+type distinct map[string]int
+
+// claim returns name, or name with a number after it. Two names clash when identify gives the same for both.
+func (d distinct) claim(name, separator string, identify func(string) string) string {
+	first := identify(name)
+	free, identity := name, first
+	for d[identity] > 0 {
+		d[first]++
+		free = name + separator + strconv.Itoa(d[first])
+		identity = identify(free)
+	}
+	d[identity] = 1
+	return free
+}
+
+func asIs(name string) string { return name }

@@ -1,0 +1,268 @@
+package openapi
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/internal/importer/draft"
+	"github.com/hookcard/hookcard/internal/importer/tree"
+)
+
+// MaxToolBytes is what one tool's definition may take, by this package's estimate. It leaves room
+// below 16 KB for the words that the server adds.
+const MaxToolBytes = 14_000
+
+// detail is how much of its schemas a tool shows.
+type detail struct {
+	depth      int // levels below a parameter
+	top, inner int // bytes of a parameter's description, and of one below it
+	enum       int // values of an enum; a longer one is left to the API
+}
+
+// details are tried in order until the tool fits. Structure is kept longer than the prose within it.
+var details = []detail{
+	{12, 1000, 400, 600}, {8, 600, 160, 300}, {8, 400, 80, 60}, {6, 400, 80, 60}, {8, 400, 0, 60}, {6, 400, 0, 60}, {5, 300, 0, 40},
+	{4, 300, 0, 40}, {3, 300, 0, 30}, {2, 200, 0, 30}, {1, 200, 0, 30}, {0, 200, 0, 30}, {0, 80, 0, 10}, {0, 0, 0, 0},
+}
+
+// input is a parameter whose place is settled, and whose type and description are still to come from its schema.
+type input struct {
+	cards.Parameter
+	schema *schema
+}
+
+// inliner writes schemas out at one level of detail, and gives up once they pass its budget.
+type inliner struct {
+	*schemas
+	detail
+	budget int
+	open   []*schema // those being written, to cut recursion
+	broken error     // the first reference that led nowhere
+}
+
+// inline fills in the route's parameters, one for each input, in the greatest detail that fits.
+func (r *reader) inline(route *draft.Route, inputs []input) error {
+	for i, level := range details {
+		in := inliner{schemas: r.schemas, detail: level, budget: r.ToolBytes}
+		if i == len(details)-1 {
+			in.budget = MaxToolBytes
+		}
+		budget := in.budget
+		in.spend(len(route.Name) + len(route.Description) + 200)
+		parameters := slices.Clone(route.Parameters)
+		for j := 0; j < len(inputs) && in.budget >= 0; j++ {
+			in.fill(&parameters[j], inputs[j].schema)
+		}
+		if in.budget < 0 {
+			continue
+		}
+		if in.broken != nil {
+			route.Note("a value is left unchecked: %v", in.broken)
+		}
+		route.Parameters, r.bytes = parameters, r.bytes+budget-in.budget
+		return nil
+	}
+	return draft.ErrToolTooLarge
+}
+
+func (in *inliner) spend(bytes int) { in.budget -= bytes }
+
+func (in *inliner) fill(p *cards.Parameter, s *schema) {
+	if s == nil { // the parameter is complete
+		in.spend(2*len(p.Name) + len(p.Description) + 60)
+		return
+	}
+	p.Type = cmp.Or(p.Type, s.kind, cards.TypeAny)
+	p.Description = in.describe(cmp.Or(p.Description, s.description), s, in.top, p.Name)
+	if len(s.enum) <= in.enum {
+		p.ValidValues = s.enum
+	}
+	p.Example = showable(as(s.kind, cmp.Or(p.Example, s.example)))
+	if in.top < 200 || s.enum != nil || s.kind == cards.TypeBoolean || p.Example != nil && draft.IsCredentialField(p.Name, p.Example.Text) {
+		p.Example = nil
+	}
+	in.spend(2*len(p.Name) + quotedSize(p.Description) + quotedSize(p.Example.String()) + len(tree.List(p.ValidValues...).String()) + len(p.ValidValues) + 60)
+	if p.Nullable {
+		in.spend(50)
+	}
+	if keywords := in.keywords(s, 0); len(keywords) > 0 {
+		p.Schema = tree.Mapping(keywords...)
+	}
+}
+
+// node writes a schema that stands below a parameter.
+func (in *inliner) node(key string, n *document.Node, depth int) *document.Node {
+	s, out := in.get(n), tree.Named(key, tree.Mapping())
+	add := func(key string, value *document.Node) {
+		out.Children = append(out.Children, tree.Named(key, value))
+		in.spend(len(key) + quotedSize(value.String()) + 6)
+	}
+	if in.spend(quotedSize(key) + 6); in.budget < 0 {
+		return out
+	}
+	if s.kind != "" {
+		add("type", document.Text(s.kind))
+	}
+	if description := in.describe(s.description, s, in.inner, key); description != "" {
+		add("description", document.Text(description))
+	}
+	if s.enum != nil && len(s.enum) <= in.enum {
+		add("enum", tree.List(s.enum...))
+	}
+	if s.nullable && !s.isAny() {
+		add("nullable", &document.Node{Kind: document.Bool, Text: "true"})
+	}
+	out.Children = append(out.Children, in.keywords(s, depth)...)
+	if s.kind == cards.TypeArray && out.Member("items") == nil {
+		add("items", tree.Mapping())
+	}
+	return out
+}
+
+// keywords returns what a schema says beyond its type, description and enum.
+func (in *inliner) keywords(s *schema, depth int) []*document.Node {
+	in.broken = cmp.Or(in.broken, s.err)
+	var out []*document.Node
+	if in.top > 0 {
+		out = slices.Clone(s.limits)
+	}
+	if s.kind == cards.TypeString && isStandardFormat(s.format) && in.top > 0 {
+		out = append(out, tree.Named("format", document.Text(s.format)))
+	}
+	for _, keyword := range out {
+		in.spend(len(keyword.Key) + quotedSize(keyword.Text) + 6)
+	}
+	if slices.Contains(in.open, s) || depth >= in.depth && !in.holdsScalars(s) {
+		return out
+	}
+	in.open = append(in.open, s)
+	defer func() { in.open = in.open[:len(in.open)-1] }()
+
+	add := func(key string, value *document.Node) {
+		out = append(out, tree.Named(key, value))
+		in.spend(len(key) + 8)
+	}
+	if s.items != nil {
+		add("items", in.node("", s.items, depth+1))
+	}
+	if properties := in.properties(s, depth+1); properties != nil {
+		add("properties", tree.Mapping(properties...))
+	}
+	if required := in.required(s); required != nil {
+		add("required", tree.List(required...))
+	}
+	if s.values != nil && s.variants == nil {
+		add("additionalProperties", in.node("", s.values, depth+1))
+	}
+	if variants := in.variants(s, depth+1); variants != nil {
+		add("anyOf", tree.List(variants...))
+	}
+	return out
+}
+
+// holdsScalars reports whether s is a plain list, whose items cost little and are worth showing at any depth.
+func (in *inliner) holdsScalars(s *schema) bool {
+	return s.items != nil && s.variants == nil && isScalar(in.get(s.items).kind) && in.get(s.items).variants == nil
+}
+
+func (in *inliner) properties(s *schema, depth int) (properties []*document.Node) {
+	for _, p := range s.properties {
+		if in.budget < 0 {
+			break
+		}
+		properties = append(properties, in.node(p.name, p.schema, depth))
+	}
+	return properties
+}
+
+// required leaves out the names that have no property, which some clients refuse.
+func (in *inliner) required(s *schema) (names []*document.Node) {
+	for _, name := range s.required {
+		if in.budget >= 0 && slices.ContainsFunc(s.properties, func(p property) bool { return p.name == name }) {
+			names = append(names, document.Text(name))
+			in.spend(quotedSize(name) + 2)
+		}
+	}
+	return names
+}
+
+// variants are all written as anyOf: once cut, those of a oneOf may overlap, and would then refuse a right value.
+func (in *inliner) variants(s *schema, depth int) (variants []*document.Node) {
+	seen := map[string]bool{}
+	for _, n := range s.variants {
+		if in.budget < 0 {
+			break
+		}
+		variant := in.node("", n, depth)
+		if written := variant.String(); !seen[written] {
+			seen[written], variants = true, append(variants, variant)
+		}
+	}
+	if len(variants) == 1 && len(variants[0].Children) <= 1 {
+		return nil // all that is left of each is the type that they share
+	}
+	return variants
+}
+
+// describe returns a description, followed by what the schema says in keywords that are not carried over.
+func (in *inliner) describe(description string, s *schema, limit int, name string) string {
+	if limit == 0 {
+		return ""
+	}
+	description = in.prose(description, limit)
+	if s.deprecated && !strings.Contains(strings.ToLower(description), "deprecated") {
+		description = sentences("Deprecated.", description)
+	}
+	switch {
+	case s.format == "byte":
+		description = sentences(description, "In base64.")
+	case s.format == "unix-time":
+		description = sentences(description, "Seconds since 1970.")
+	}
+	fallback := showable(s.fallback)
+	isTold := strings.Contains(strings.ToLower(description), "default") && strings.Contains(description, fallback.String())
+	if fallback != nil && !isTold && !draft.IsCredentialField(name, fallback.Text) {
+		description = sentences(description, fmt.Sprintf("Default: %s.", fallback))
+	}
+	return description
+}
+
+func isStandardFormat(format string) bool {
+	return slices.Contains([]string{"date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uri", "uuid"}, format)
+}
+
+// showable returns an example or a default if it is short, says something and holds no credential.
+func showable(value *document.Node) *document.Node {
+	const longest = 200
+	if value == nil || !fitsIn(value, new(longest)) {
+		return nil
+	}
+	if written := value.String(); slices.Contains([]string{"", "[]", "{}", "string"}, written) || draft.HoldsCredential(value) {
+		return nil
+	}
+	return value
+}
+
+func fitsIn(value *document.Node, room *int) bool {
+	*room -= len(value.Key) + len(value.Text) + 2
+	return *room >= 0 && value.Kind != document.Unquoted &&
+		!slices.ContainsFunc(value.Children, func(child *document.Node) bool { return !fitsIn(child, room) })
+}
+
+// quotedSize is the length of text in JSON.
+func quotedSize(text string) int {
+	size := len(text) + len(`""`)
+	for _, c := range []byte(text) {
+		switch {
+		case c == '"' || c == '\\' || c == '\n':
+			size++
+		case c < ' ':
+			size += len(`u0000`)
+		}
+	}
+	return size
+}

@@ -1,0 +1,168 @@
+package openapi
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/internal/importer/tree"
+)
+
+// get returns a schema in its simplest form: with a type wherever one can be told, and with
+// variants only where there is a real choice. A nil node allows any value.
+func (ss *schemas) get(n *document.Node) *schema {
+	merged := ss.merge(n)
+	if s := ss.reduced[merged]; s != nil {
+		return s
+	}
+	s := new(*merged)
+	if ss.hops >= maxHops {
+		s.variants = nil
+		return s
+	}
+	ss.hops++
+	defer func() { ss.hops-- }()
+	ss.reduced[merged] = s
+	ss.reduceVariants(s)
+	s.inferKind()
+	ss.tidy(s)
+	return s
+}
+
+func (ss *schemas) reduceVariants(s *schema) {
+	var nodes []*document.Node
+	var choices []*schema
+	ss.work += len(s.variants)
+	for _, node := range s.variants {
+		choice := ss.get(node)
+		s.nullable, s.err = s.nullable || choice.nullable, cmp.Or(s.err, choice.err)
+		if choice.isAny() && choice.nullable || choice == s {
+			continue
+		}
+		nodes, choices = append(nodes, node), append(choices, choice)
+	}
+	s.variants = nil
+	switch {
+	case len(choices) == 0 || slices.ContainsFunc(choices, (*schema).isAny):
+	case len(choices) == 1:
+		only := *choices[0]
+		ss.overlay(&only, s)
+		*s = only
+	case !slices.ContainsFunc(choices, func(c *schema) bool { return c.kind != choices[0].kind }):
+		s.kind = cmp.Or(s.kind, choices[0].kind)
+		ss.joinAlike(s, nodes, choices)
+	default:
+		s.variants = nodes
+	}
+}
+
+// joinAlike reduces variants of one type: scalars need none, as their enums can be joined.
+func (ss *schemas) joinAlike(s *schema, nodes []*document.Node, choices []*schema) {
+	if !isScalar(s.kind) {
+		s.variants = nodes
+		return
+	}
+	if s.enum != nil || slices.ContainsFunc(choices, func(c *schema) bool { return c.enum == nil }) {
+		return
+	}
+	for _, choice := range choices {
+		if ss.work += len(choice.enum); ss.work <= maxWork {
+			s.enum = append(s.enum, choice.enum...)
+		}
+	}
+}
+
+func (s *schema) isAny() bool { return s.kind == "" && s.variants == nil && s.enum == nil }
+
+func isScalar(kind string) bool {
+	return kind != "" && kind != cards.TypeArray && kind != cards.TypeObject
+}
+
+func (s *schema) inferKind() {
+	switch {
+	case s.kind != "":
+	case s.properties != nil || s.values != nil:
+		s.kind = cards.TypeObject
+	case s.items != nil:
+		s.kind = cards.TypeArray
+	case s.format == formatBinary:
+		s.kind = cards.TypeString
+	case s.enum != nil:
+		for _, kind := range []string{cards.TypeString, cards.TypeInteger, cards.TypeNumber, cards.TypeBoolean} {
+			if !slices.ContainsFunc(s.enum, func(v *document.Node) bool { return as(kind, v) == nil || as(kind, v).Kind != v.Kind }) {
+				s.kind = kind
+				break
+			}
+		}
+	}
+}
+
+// tidy drops what does not fit the schema's type, and the properties that a request never holds.
+func (ss *schemas) tidy(s *schema) {
+	if s.kind == cards.TypeArray && s.enum != nil && s.enum[0].IsScalar() { // meant for the items
+		s.items = both(s.items, tree.Mapping(tree.Named("enum", tree.List(s.enum...))))
+	}
+	var enum []*document.Node
+	for _, value := range s.enum {
+		if value = as(s.kind, value); !value.IsScalar() {
+			enum = nil // the document contradicts itself, and the API is the better judge
+			break
+		}
+		enum = append(enum, value)
+	}
+	s.enum = union(nil, enum, (*document.Node).String, func(first, _ *document.Node) *document.Node { return first })
+	if s.kind == cards.TypeBoolean && len(s.enum) == 2 {
+		s.enum = nil
+	}
+	s.limits = slices.DeleteFunc(slices.Clone(s.limits), func(limit *document.Node) bool {
+		return limitKind(limit.Key) != strings.Replace(s.kind, cards.TypeInteger, cards.TypeNumber, 1)
+	})
+	if s.kind != cards.TypeArray {
+		s.items = nil
+	}
+	if s.kind != cards.TypeObject {
+		s.properties, s.values, s.required = nil, nil, nil
+		return
+	}
+	readOnly := map[string]bool{}
+	s.properties = slices.DeleteFunc(slices.Clone(s.properties), func(p property) bool {
+		readOnly[p.name] = ss.merge(p.schema).readOnly
+		return readOnly[p.name]
+	})
+	s.required = slices.DeleteFunc(slices.Clone(s.required), func(name string) bool {
+		isReadOnly, isDeclared := readOnly[name]
+		return isReadOnly || !isDeclared && s.closed
+	})
+	ss.work += len(s.properties) + len(s.required)
+}
+
+// as returns a value in the given type, or nil if it is not one. Documents often quote numbers, or fail to quote text.
+func as(kind string, value *document.Node) *document.Node {
+	if value == nil || value.Kind == document.Null {
+		return nil
+	}
+	converted := document.Node{Kind: value.Kind, Text: value.Text, Children: value.Children}
+	var ok bool
+	switch kind {
+	case cards.TypeString:
+		converted.Kind, ok = document.String, value.IsScalar()
+	case cards.TypeNumber, cards.TypeInteger:
+		converted.Kind = document.Number
+		ok = document.IsNumber(value.Text) && (kind == cards.TypeNumber || !strings.ContainsAny(value.Text, ".eE"))
+	case cards.TypeBoolean:
+		converted.Kind, converted.Text = document.Bool, strings.ToLower(value.Text)
+		ok = converted.Text == "true" || converted.Text == "false"
+	case cards.TypeArray:
+		ok = value.Kind == document.List
+	case cards.TypeObject:
+		ok = value.Kind == document.Map
+	default:
+		ok = value.Kind != document.Unquoted
+	}
+	if !ok {
+		return nil
+	}
+	return &converted
+}
