@@ -50,7 +50,9 @@ var build = sync.OnceValues(func() (string, error) {
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	if output, err := exec.Command("go", "build", "-o", path, "..").CombinedOutput(); err != nil {
+	cmd := exec.Command("go", "build", "-trimpath", "-o", path, "..") // as releases are built
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building hookcard: %w\n%s", err, output)
 	}
 	return path, nil
