@@ -83,7 +83,7 @@ func (c *call) attempt(ctx context.Context) (wire.Reply, *setback) {
 			abort:         cancel,
 		}
 		reply, err := x.do(ctx, next)
-		if x.connected.Load() && !turnedAway(reply.Status) {
+		if x.connected.Load() && !turnedAway(reply.Status) || x.writes.Load() > 1 {
 			c.arrived = true
 		}
 		if err != nil {

@@ -30,7 +30,7 @@ type grantor struct {
 
 	style   oauth2.AuthStyle // how the server took the client's secret last time
 	retired wire.Secret      // the access token that is being replaced
-	unsaved *unsavedTokens
+	rotated rotation
 }
 
 // issued is what a token server gave. The vault keeps it in this form.

@@ -15,11 +15,9 @@ import (
 // lockTimeout outlasts another process's fetch.
 const lockTimeout = 3 * fetchTimeout
 
-// unsavedTokens are those that the vault failed to take. The server has already retired their
-// predecessor, so they are held until it does.
-type unsavedTokens struct {
-	tokens, replace []byte
-}
+// rotation is the latest value given to the vault, and the one that it replaces. The server has
+// retired the earlier token, so this is the only copy if the vault failed to take it, or lost it.
+type rotation struct{ from, to []byte }
 
 // refresh is the grant of RFC 6749, section 6. The token is spent and its successor saved under
 // one lock, since a server may revoke them all when it sees a spent one again.
@@ -28,8 +26,8 @@ func (g *grantor) refresh(transport *egress.Transport) (issued, error) {
 	var fetchErr error
 	change := func(saved []byte) ([]byte, error) {
 		latest := saved
-		if g.unsaved != nil && bytes.Equal(g.unsaved.replace, saved) {
-			latest = g.unsaved.tokens
+		if g.rotated.to != nil && (saved == nil || bytes.Equal(saved, g.rotated.from)) {
+			latest = g.rotated.to
 		}
 		if got, fetchErr = g.renew(transport, latest); fetchErr != nil {
 			return nil, fetchErr
@@ -38,7 +36,7 @@ func (g *grantor) refresh(transport *egress.Transport) (issued, error) {
 		if err != nil || bytes.Equal(next, saved) {
 			return nil, err
 		}
-		g.unsaved = &unsavedTokens{tokens: next, replace: saved}
+		g.rotated = rotation{from: saved, to: next}
 		return next, nil
 	}
 	if g.vault == nil {
@@ -54,9 +52,8 @@ func (g *grantor) refresh(transport *egress.Transport) (issued, error) {
 	case fetchErr != nil:
 		return issued{}, fetchErr
 	case err != nil:
-		return issued{}, fmt.Errorf("the refresh token cannot be saved: %w", err)
+		return issued{}, fmt.Errorf("the refresh token cannot be read or saved: %w", err)
 	}
-	g.unsaved = nil
 	return got, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/net/http/httpguts"
@@ -23,14 +24,19 @@ import (
 
 // Sender holds what outlasts a reload: connections and tokens. It is safe for concurrent use.
 type Sender struct {
-	guard  *egress.Guard
-	tokens *tokenCache
+	guard     *egress.Guard
+	tokens    *tokenCache
+	rotations sync.WaitGroup // fetches that may have a refresh token to save
 }
 
 // New returns a Sender. With a nil vault, rotated refresh tokens last only as long as the process.
 func New(guard *egress.Guard, vault Vault) *Sender {
 	return &Sender{guard: guard, tokens: newTokenCache(vault)}
 }
+
+// Wait returns once no refresh token is on its way to the vault, as one may be after its call was
+// cancelled. Call it before the process ends, when every Send has returned.
+func (s *Sender) Wait() { s.rotations.Wait() }
 
 // Plan is how one route's requests are sent. It does not change once made.
 type Plan struct {

@@ -81,7 +81,7 @@ func (s *tokenSource) token(ctx context.Context, p *Plan, rejected *token, patie
 	if s.pending == nil {
 		s.current.Store(nil) // later calls wait for the fresh one
 		s.pending = &fetch{done: make(chan struct{})}
-		go s.run(s.pending, p, stale)
+		s.start(s.pending, p, stale)
 	}
 	f := s.pending
 	s.mu.Unlock()
@@ -96,11 +96,18 @@ func (s *tokenSource) token(ctx context.Context, p *Plan, rejected *token, patie
 	}
 }
 
-func (s *tokenSource) run(f *fetch, p *Plan, stale *token) {
-	f.token, f.setback = s.grantor.obtain(p, stale)
-	s.mu.Lock()
-	s.current.Store(f.token)
-	s.pending = nil
-	s.mu.Unlock()
-	close(f.done)
+func (s *tokenSource) start(f *fetch, p *Plan, stale *token) {
+	work := func() {
+		f.token, f.setback = s.grantor.obtain(p, stale)
+		s.mu.Lock()
+		s.current.Store(f.token)
+		s.pending = nil
+		s.mu.Unlock()
+		close(f.done)
+	}
+	if s.grantor.grant.RefreshToken != "" {
+		p.sender.rotations.Go(work)
+	} else {
+		go work()
+	}
 }
