@@ -12,11 +12,15 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/hookcard/hookcard/exec/egress"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
 var errNoReply = errors.New("the connection ended before a reply came")
+
+// transport is an [egress.Transport].
+type transport interface {
+	Send(req *http.Request, hasCredential bool) (*http.Response, error)
+}
 
 // exchange is one request on the wire, and its whole reply.
 //
@@ -24,7 +28,7 @@ var errNoReply = errors.New("the connection ended before a reply came")
 // read them: on HTTP/1.1 any GET and anything with an Idempotency-Key, on HTTP/2 everything.
 // An exchange watches it and stops that, so that only the retry policy repeats a request.
 type exchange struct {
-	transport     *egress.Transport
+	transport     transport
 	hasCredential bool
 	repeatable    bool
 	limit         int

@@ -199,5 +199,5 @@ func (d *denial) Error() string { return d.text }
 
 // mayBeStyle reports whether the server might take the client's secret in the other place.
 func (d *denial) mayBeStyle() bool {
-	return d.status < http.StatusInternalServerError && d.status != http.StatusTooManyRequests
+	return d.status/100 == 2 || d.status/100 == 4 && d.status != http.StatusTooManyRequests
 }

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	longestWait = 30 * time.Second
+	defaultFirstWait = time.Second
+	longestWait      = 30 * time.Second
 	// blockingBudget leaves time to answer a client that gives up after a minute.
 	blockingBudget = 55 * time.Second
 	// shortestAttempt keeps a hopeless last attempt from replacing a real answer with a timeout.

@@ -48,7 +48,7 @@ type Plan struct {
 	firstWait         time.Duration // before the first retry; each later one doubles it
 
 	tls        egress.TLS
-	transport  *egress.Transport
+	transport  transport
 	unreadable error // a TLS file that was missing at load
 }
 
@@ -59,7 +59,7 @@ func (s *Sender) Compile(t *cards.Tool, readFile func(path string) ([]byte, erro
 		sender:            s,
 		settings:          t.Settings,
 		readOnly:          t.ReadOnly,
-		firstWait:         time.Second,
+		firstWait:         defaultFirstWait,
 		repeatable:        t.Idempotent || t.Route.IdempotencyHeader != "",
 		idempotencyHeader: http.CanonicalHeaderKey(t.Route.IdempotencyHeader),
 	}

@@ -1,0 +1,209 @@
+package send
+
+import (
+	"bytes"
+	"crypto/tls"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"maps"
+	mathrand "math/rand/v2"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"golang.org/x/net/http2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/exec/wire"
+)
+
+var faultWrites = flag.Int("writes", 400, "how many writes TestFaultRun sends, over both protocols")
+
+const faultTimeout = 100 * time.Millisecond
+
+// faultProxy passes bytes on to a server, and now and then breaks the connection, before or after
+// the server has the request. Its HTTP/2 frames lie: they deny requests that the server has received.
+type faultProxy struct {
+	net.Listener
+	target string
+	tls    *tls.Config // set for HTTP/2
+
+	mu     sync.Mutex
+	random *mathrand.Rand
+	faults map[string]int
+}
+
+func (p *faultProxy) serve() {
+	for conn, err := p.Accept(); err == nil; conn, err = p.Accept() {
+		socket, _ := conn.(*net.TCPConn)
+		go p.relay(socket)
+	}
+}
+
+// choose returns a fault one time in so many, and how much of size bytes the server gets first.
+func (p *faultProxy) choose(oneIn, size int, faults ...string) (fault string, passed int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.random.IntN(oneIn) > 0 {
+		return "", size
+	}
+	fault = faults[p.random.IntN(len(faults))]
+	p.faults[fault]++
+	return fault, []int{0, size / 2, size, size}[p.random.IntN(4)]
+}
+
+// read returns what comes next: on HTTP/2 one whole frame, so that others can be put between them.
+func (p *faultProxy) read(from io.Reader) ([]byte, error) {
+	if p.tls == nil {
+		data := make([]byte, 4096)
+		n, err := from.Read(data)
+		return data[:n], err
+	}
+	var frame bytes.Buffer
+	header, err := http2.ReadFrameHeader(io.TeeReader(from, &frame))
+	if err == nil {
+		_, err = io.CopyN(&frame, from, int64(header.Length))
+	}
+	return frame.Bytes(), err
+}
+
+func (p *faultProxy) relay(socket *net.TCPConn) {
+	defer socket.Close()
+	server, err := net.Dial("tcp", p.target)
+	if err != nil {
+		return
+	}
+	defer server.Close()
+	client, faults, oneIn := net.Conn(socket), []string{"reset", "close", "half-close", "stall"}, 4
+	if p.tls != nil {
+		if fault, _ := p.choose(5, 0, "close in the handshake"); fault != "" {
+			return
+		}
+		client, faults, oneIn = tls.Server(socket, p.tls), append(faults, "GOAWAY", "graceful GOAWAY", "REFUSED_STREAM", "PROTOCOL_ERROR"), 12
+		_, _ = io.CopyN(server, client, int64(len(http2.ClientPreface)))
+	}
+	var silent atomic.Bool
+	go func() {
+		for data, err := p.read(server); err == nil && !silent.Load(); data, err = p.read(server) {
+			_, _ = client.Write(data)
+		}
+	}()
+
+	frames := http2.NewFramer(client, nil)
+	for data, err := p.read(client); err == nil; data, err = p.read(client) {
+		var stream uint32
+		if p.tls != nil {
+			header, _ := http2.ReadFrameHeader(bytes.NewReader(data))
+			if stream = header.StreamID; stream == 0 {
+				_, _ = server.Write(data)
+				continue
+			}
+		}
+		fault, passed := p.choose(oneIn, len(data), faults...)
+		switch fault {
+		case "reset", "close", "stall":
+			silent.Store(true)
+			_, _ = server.Write(data[:passed])
+			if fault == "reset" {
+				_ = socket.SetLinger(0)
+			} else if fault == "stall" {
+				time.Sleep(faultTimeout * 3 / 2)
+			}
+			time.Sleep(time.Millisecond) // lets the server act on it
+			return
+		case "half-close":
+			_ = socket.CloseWrite()
+		case "GOAWAY":
+			_ = frames.WriteGoAway(0, http2.ErrCodeNo, nil)
+		case "graceful GOAWAY":
+			_ = frames.WriteGoAway(stream, http2.ErrCodeNo, nil)
+		case "REFUSED_STREAM":
+			_ = frames.WriteRSTStream(stream, http2.ErrCodeRefusedStream)
+		case "PROTOCOL_ERROR":
+			_ = frames.WriteRSTStream(stream, http2.ErrCodeProtocol)
+		}
+		_, _ = server.Write(data)
+	}
+}
+
+func TestFaultRun(t *testing.T) {
+	for _, protocol := range []string{"HTTP/1.1", "HTTP/2.0"} {
+		t.Run(protocol, func(t *testing.T) {
+			failures, a, faults := sendThroughFaults(t, protocol, *faultWrites/2)
+			deliveries := map[string]int{}
+			for _, r := range a.requests() {
+				deliveries[r.URL.Path]++
+				same(t, "protocol", r.Proto, protocol)
+			}
+			counts := map[string]int{}
+			for n, failure := range failures {
+				delivered := deliveries[fmt.Sprint("/", n)]
+				outcome := "answered"
+				if failure != nil {
+					outcome = map[bool]string{true: "may have arrived", false: "unsent"}[failure.MayHaveArrived]
+				}
+				if delivered > 1 || outcome == "answered" && delivered == 0 || outcome == "unsent" && delivered > 0 {
+					t.Errorf("write %d was delivered %d times, and reported as %s (%v)", n, delivered, outcome, failure)
+				}
+				counts[fmt.Sprintf("%s, delivered %d", outcome, delivered)]++
+			}
+			t.Logf("%d writes: %v; faults: %v", len(failures), counts, faults)
+			if counts["answered, delivered 1"] == 0 || counts["may have arrived, delivered 1"] == 0 {
+				t.Error("the run lacks successes or lost replies, so it proves nothing")
+			}
+		})
+	}
+}
+
+// sendThroughFaults returns each write's failure, once nothing more can reach the server.
+func sendThroughFaults(t *testing.T, protocol string, writes int) ([]*wire.Failure, *api, map[string]int) {
+	a := unstartedAPI(t, ok)
+	a.Config.ErrorLog = log.New(io.Discard, "", 0)
+	a.Config.Protocols = new(http.Protocols)
+	a.Config.Protocols.SetHTTP1(true)
+	a.Config.Protocols.SetUnencryptedHTTP2(true)
+	a.Start()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	proxy := &faultProxy{Listener: listener, target: a.Listener.Addr().String(), random: mathrand.New(mathrand.NewPCG(1, 2)), faults: map[string]int{}}
+	id, scheme := newIdentity(t), "http"
+	if protocol == "HTTP/2.0" {
+		proxy.tls, scheme = &tls.Config{Certificates: []tls.Certificate{id.Certificate}, NextProtos: []string{"h2"}}, "https"
+	}
+	go proxy.serve()
+	p := compile(t, newSender(t, "127.0.0.1", nil), cards.Config{TLS: &cards.TLS{CAFile: id.certFile}},
+		cards.Route{Method: "POST", Policy: cards.Policy{Timeout: new(document.Duration(faultTimeout))}})
+
+	// Each of these but the first is one that net/http would repeat on HTTP/1.1 too.
+	kinds := []struct{ method, body, key string }{{"POST", "{}", ""}, {"POST", "{}", "k"}, {"DELETE", "", "k"}, {"GET", "", ""}}
+	failures := make([]*wire.Failure, writes)
+	var group errgroup.Group
+	group.SetLimit(8)
+	for n := range writes {
+		kind := kinds[n%len(kinds)]
+		req := request(t, kind.method, fmt.Sprintf("%s://%s/%d", scheme, listener.Addr(), n), kind.body)
+		if kind.key != "" {
+			req.Header.Set("Idempotency-Key", kind.key)
+		}
+		group.Go(func() error {
+			_, _, failures[n] = p.Send(t.Context(), req, true)
+			return nil
+		})
+	}
+	_ = group.Wait()
+	_ = listener.Close()
+	time.Sleep(2 * faultTimeout) // a late second delivery must be counted too
+	a.Close()
+	proxy.mu.Lock()
+	defer proxy.mu.Unlock()
+	return failures, a, maps.Clone(proxy.faults)
+}

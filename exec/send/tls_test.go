@@ -1,0 +1,135 @@
+package send
+
+import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/pem"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/exec/wire"
+)
+
+// identity is a self-signed certificate for 127.0.0.1, and its files.
+type identity struct {
+	tls.Certificate
+	certFile, keyFile string
+}
+
+func newIdentity(t testing.TB) identity {
+	t.Helper()
+	public, private, _ := ed25519.GenerateKey(nil)
+	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{{127, 0, 0, 1}}, Subject: pkix.Name{CommonName: rand.Text()}}
+	cert, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
+	if err != nil {
+		t.Fatal(err)
+	}
+	key, _ := x509.MarshalPKCS8PrivateKey(private)
+	id := identity{
+		certFile: writeFile(t, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert})),
+		keyFile:  writeFile(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})),
+	}
+	if id.Certificate, err = tls.LoadX509KeyPair(id.certFile, id.keyFile); err != nil {
+		t.Fatal(err)
+	}
+	return id
+}
+
+func writeFile(t testing.TB, data []byte) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "file.pem")
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func mutualAPI(t *testing.T, server, client identity, script ...http.HandlerFunc) *api {
+	a := unstartedAPI(t, script...)
+	a.Config.ErrorLog = log.New(io.Discard, "", 0)
+	a.TLS = &tls.Config{Certificates: []tls.Certificate{server.Certificate}, ClientAuth: tls.RequireAndVerifyClientCert, ClientCAs: x509.NewCertPool()}
+	a.TLS.ClientCAs.AddCert(client.Leaf)
+	return a
+}
+
+func TestMutualTLS(t *testing.T) {
+	server, client, stranger := newIdentity(t), newIdentity(t), newIdentity(t)
+	sender := newSender(t, "127.0.0.1", nil)
+	plan := func(files *cards.TLS) *Plan { return compile(t, sender, cards.Config{TLS: files}, cards.Route{}) }
+	for _, protocol := range []int{1, 2} {
+		a := mutualAPI(t, server, client, issue(3600), ok)
+		a.EnableHTTP2 = protocol == 2
+		a.StartTLS()
+
+		req := request(t, "GET", a.URL, "")
+		req.Grant = clientGrant(a)
+		mustSend(t, plan(&cards.TLS{CAFile: server.certFile, CertFile: client.certFile, KeyFile: client.keyFile}), req)
+		same(t, "protocol", a.requests()[1].ProtoMajor, protocol)
+
+		for _, files := range []*cards.TLS{nil, {CAFile: stranger.certFile}} {
+			_, attempts, failure := plan(files).Send(t.Context(), request(t, "GET", a.URL, ""), true)
+			if attempts != 1 || failure == nil || !strings.Contains(failure.Detail, "tls.caFile") {
+				t.Errorf("an unknown server: got %d attempts and %#v", attempts, failure)
+			}
+		}
+		mustFail(t, plan(&cards.TLS{CAFile: server.certFile}), request(t, "GET", a.URL, ""), wire.Network)
+		mustFail(t, plan(&cards.TLS{CAFile: server.certFile, CertFile: stranger.certFile, KeyFile: stranger.keyFile}), request(t, "GET", a.URL, ""), wire.Network)
+		same(t, "requests", len(a.requests()), 2)
+	}
+}
+
+func TestRefusedHandshakeIsExplainedAndNotRetried(t *testing.T) {
+	server := newIdentity(t)
+	a := mutualAPI(t, server, newIdentity(t), ok)
+	a.TLS.MaxVersion = tls.VersionTLS12 // in 1.3 the alert races with the closing of the connection
+	a.StartTLS()
+	p := compile(t, newSender(t, "127.0.0.1", nil), cards.Config{TLS: &cards.TLS{CAFile: server.certFile}}, cards.Route{})
+	_, attempts, failure := p.Send(t.Context(), request(t, "GET", a.URL, ""), true)
+	if attempts != 1 || failure == nil || !strings.Contains(failure.Detail, "tls.certFile") {
+		t.Errorf("got %d attempts and %#v", attempts, failure)
+	}
+}
+
+func TestHTTPSToAPlainPort(t *testing.T) {
+	address := strings.Replace(newAPI(t, ok).URL, "http", "https", 1)
+	mustFail(t, planFor(t, cards.Route{}), request(t, "GET", address, ""), wire.Network, "does not speak TLS")
+}
+
+func TestProblemsAtLoad(t *testing.T) {
+	id, other := newIdentity(t), newIdentity(t)
+	missing := filepath.Join(t.TempDir(), "missing.pem")
+	for want, c := range map[string]struct {
+		files   cards.TLS
+		header  string
+		warning bool
+	}{
+		"missing.pem cannot be read": {files: cards.TLS{CAFile: missing}, warning: true},
+		"is empty":                   {files: cards.TLS{CAFile: writeFile(t, nil)}, warning: true},
+		"holds no certificate":       {files: cards.TLS{CAFile: id.keyFile}},
+		"both certFile and keyFile":  {files: cards.TLS{CertFile: id.certFile}},
+		"does not match":             {files: cards.TLS{CertFile: id.certFile, KeyFile: other.keyFile}},
+		"not a header's name":        {header: "Idempotency Key"},
+	} {
+		var report document.Report
+		tool := cards.NewTool(&cards.Card{Config: cards.Config{TLS: &c.files}}, &cards.Route{IdempotencyHeader: c.header})
+		p := newSender(t, "127.0.0.1", nil).Compile(tool, os.ReadFile, &report)
+		if len(report.Problems) != 1 || report.Problems[0].Warning != c.warning || !strings.Contains(report.Problems[0].Message, want) {
+			t.Errorf("got %v, want %q", report.Problems, want)
+		}
+		if c.warning {
+			mustFail(t, p, request(t, "GET", newAPI(t, ok).URL, ""), wire.NotConfigured, "tls.caFile", want)
+		}
+	}
+}
