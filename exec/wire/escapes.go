@@ -37,6 +37,9 @@ func appendReadings(readings []reading, text []byte) []reading {
 		for _, opener := range [...]string{"%", "%25"} {
 			if escape := percentEscape(text, opener); escape.size > 0 {
 				readings = append(readings, escape)
+				if escape.char == '+' {
+					readings = append(readings, reading{' ', escape.size})
+				}
 			}
 		}
 	case '&':

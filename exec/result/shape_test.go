@@ -1,0 +1,174 @@
+package result
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/exec/wire"
+)
+
+const secret = "tök/9f8e7d6c5b4a"
+
+var redactor = (*wire.Redactor)(nil).With(secret)
+
+// compile takes a route's fields, as YAML.
+func compile(t testing.TB, fields string) (*Plan, []document.Problem) {
+	t.Helper()
+	nodes, err := document.Parse("card.yaml", []byte("{name: t, "+fields+"}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var route cards.Route
+	var report document.Report
+	document.Decode(nodes[0], &route, &report)
+	return Compile(cards.NewTool(&cards.Card{}, &route), &report), report.Problems
+}
+
+func plan(t testing.TB, fields string) *Plan {
+	t.Helper()
+	p, problems := compile(t, fields)
+	if len(problems) > 0 {
+		t.Fatal(problems)
+	}
+	return p
+}
+
+func jsonReply(body string) wire.Reply {
+	return wire.Reply{Status: 200, Header: http.Header{"Content-Type": {"application/json"}}, Body: []byte(body)}
+}
+
+func utf16LE(text string) (encoded string) {
+	for _, char := range text {
+		encoded += string([]byte{byte(char), byte(char >> 8)})
+	}
+	return encoded
+}
+
+func TestShape(t *testing.T) {
+	const accepted = "The API accepted the request, so do not send it again. Its reply cannot be shown: "
+	for _, c := range []struct {
+		name, route       string
+		status            int
+		contentType, body string
+		header            http.Header
+		tooLarge          bool
+		want, detail      string
+		isError           bool
+	}{
+		{name: "JSON", body: `{"z": 1.10, "a": ["\u00e9"]}`, want: "{\n  \"z\": 1.10,\n  \"a\": [\n    \"é\"\n  ]\n}"},
+		{name: "+json with a BOM", contentType: "Application/Problem+JSON; x", body: "\uFEFF[1]", want: "[\n  1\n]"},
+		{name: "compact", route: "responseFormat: compact", body: "[ 1 ]", want: "[1]"},
+		{name: "compact where indenting would pass the limit", route: "maxResponseChars: 8", body: "[1,2]", want: "[1,2]"},
+		{name: "broken JSON", body: `{"a":`, want: `{"a":`},
+		{name: "JSON sent as text", contentType: "text/plain", body: "[ 1 ]", want: "[ 1 ]"},
+		{name: "no body", status: 204, want: "OK (HTTP 204)"},
+		{name: "Latin-1", contentType: "text/plain; charset=ISO-8859-1", body: "S\xe3o t\xf6k/9f8e7d6c5b4a", want: "São [redacted]"},
+		{name: "UTF-8 called Latin-1", contentType: "text/plain; charset=latin1", body: secret, want: "[redacted]"},
+		{name: "UTF-16", body: utf16LE("\uFEFF\"" + secret + `"`), want: `"[redacted]"`},
+		{name: "bad bytes", contentType: "text/html; charset=nonsense", body: "a\xffb", want: "a\uFFFDb"},
+		{name: "an unknown type that is text", contentType: "application/x-ndjson", body: "1\n2", want: "1\n2"},
+		{name: "SVG", contentType: "image/svg+xml", body: "<svg/>", want: "<svg/>"},
+		{name: "cut text", route: "maxResponseChars: 3", contentType: "text/plain", body: "éééé", want: "ééé\n[Truncated: 3 of 4 characters are shown.]"},
+		{name: "a large file", contentType: "application/pdf", body: strings.Repeat("x", 1<<20+1),
+			want: "OK (HTTP 200): application/pdf, 1048577 bytes, which is too large to pass on (the limit is 1 MiB)"},
+
+		{name: "an error", status: 404, body: `{"error": "no"}`, want: `Error: HTTP 404 - {"error": "no"}`, isError: true},
+		{name: "redaction comes before the cut", status: 401, body: strings.Repeat("é", 495) + secret,
+			want: "Error: HTTP 401 - " + strings.Repeat("é", 495) + "[reda", isError: true},
+		{name: "an empty error", status: 500, want: "Error: HTTP 500 - (no body)", isError: true},
+		{name: "a redirect", status: 302, header: http.Header{"Location": {"https://u:p@example.com/t%C3%B6k%2f9f8e7d6c5b4a/@me?sig=1"}},
+			want: "Error: HTTP 302 - a redirect to https://example.com/[redacted]/@me, which was not followed", isError: true},
+		{name: "hidden", route: "errorHandling: hide, responseFormat: envelope", status: 500, body: "trace",
+			want: "Error: the call failed", detail: "Error: HTTP 500 - trace", isError: true},
+		{name: "too large", route: "maxResponseBytes: 9", tooLarge: true,
+			want: "Error: response too large (HTTP 200): it is over 9 bytes (maxResponseBytes)", isError: true},
+		{name: "too large after a write", route: "method: POST, maxResponseBytes: 9", status: 201, tooLarge: true,
+			want: "OK (HTTP 201). " + accepted + "response too large: it is over 9 bytes (maxResponseBytes)"},
+
+		{name: "errorWhen", route: "errorWhen: .ok == false, responseMapping: {a: $.ok}", body: `{"ok":false}`, want: `Error: HTTP 200 - {"ok":false}`, isError: true},
+		{name: "errorWhen on mislabelled JSON", route: "errorWhen: .bad", contentType: "text/html", body: `{"bad":1}`, want: `Error: HTTP 200 - {"bad":1}`, isError: true},
+		{name: "errorWhen on text", route: "errorWhen: .bad", contentType: "text/plain", body: "ok", want: "ok"},
+		{name: "a transform, then the mapping", route: "transform: .a, responseMapping: {x: $.b}, responseFormat: compact", body: `{"a":{"b":1}}`, want: `{"x":1}`},
+		{name: "a transform sees no credential", route: "transform: '.[:6]'", body: `"` + secret + `"`, want: `"[redac"`},
+		{name: "nor can it make one", route: "transform: add", body: `["tök/9f8e","7d6c5b4a"]`, want: `"[redacted]"`},
+		{name: "a failed transform", route: `transform: 'error("no")'`, body: "1", want: "Error: transform failed (HTTP 200): error: no", isError: true},
+		{name: "a failed transform after a write", route: `method: PUT, errorHandling: hide, transform: 'error("no")'`, body: "1",
+			want: "OK (HTTP 200). " + accepted + "transform failed", detail: accepted + "transform failed: error: no"},
+
+		{name: "an envelope", route: "responseFormat: envelope, maxResponseChars: 45", status: 410, contentType: "text/plain", body: "gone",
+			want: `{"status":410,"ok":false,"body":"gone"}`, isError: true},
+		{name: "headers", route: "responseHeaders: [link, X-Absent], responseFormat: compact", header: http.Header{"Link": {"a", secret}, "Set-Cookie": {"s"}},
+			want: `{"status":200,"ok":true,"headers":{"link":"a, [redacted]"},"body":null}`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			reply := wire.Reply{Status: cmp.Or(c.status, 200), Header: http.Header{}, Body: []byte(c.body), TooLarge: c.tooLarge}
+			if c.header != nil {
+				reply.Header = c.header
+			}
+			reply.Header.Set("Content-Type", cmp.Or(c.contentType, "application/json"))
+			got := plan(t, c.route).Shape(t.Context(), reply, redactor, nil)
+			if string(got.Text) != c.want || got.IsError != c.isError || string(got.Detail) != c.detail {
+				t.Errorf("got  %s (error %t, detail %q)\nwant %s", got.Text, got.IsError, got.Detail, c.want)
+			}
+			if string(reply.Body) != c.body {
+				t.Error("the reply was written to")
+			}
+		})
+	}
+}
+
+func TestBinaryRepliesBecomeMedia(t *testing.T) {
+	for contentType, want := range map[string]string{"image/PNG; q=1": "image/png", "application/zip": "application/zip", "": "application/octet-stream"} {
+		reply := wire.Reply{Status: 200, Header: http.Header{"Content-Type": {contentType}}, Body: []byte("\x89\x00" + secret)}
+		got := plan(t, "").Shape(t.Context(), reply, redactor, nil).Media
+		if got == nil || got.Type != want || string(got.Data) != "\x89\x00[redacted]" {
+			t.Errorf("%q gave %+v", contentType, got)
+		}
+	}
+}
+
+func TestFail(t *testing.T) {
+	hiding := plan(t, "errorHandling: hide")
+	for _, c := range []struct {
+		plan    *Plan
+		failure wire.Failure
+		want    string
+	}{
+		{nil, wire.Failure{Kind: wire.TokenFailed, Detail: "bad " + secret + "\xff"}, "Error: could not get an access token: bad [redacted]\uFFFD"},
+		{nil, wire.Failure{Kind: wire.Timeout, Detail: "no answer.", MayHaveArrived: true}, "Error: Timeout: no answer. " + mayHaveArrived},
+		{hiding, wire.Failure{Kind: wire.Network, Detail: "example.com", MayHaveArrived: true}, "Error: the call failed. " + mayHaveArrived},
+		{hiding, wire.Failure{Kind: wire.BadArguments, Detail: "id is missing"}, "Error: invalid arguments: id is missing"},
+	} {
+		if got := c.plan.Fail(&c.failure, redactor); string(got.Text) != c.want || !got.IsError {
+			t.Errorf("got %s, want %s", got.Text, c.want)
+		}
+	}
+	for kind := wire.BadArguments; kind <= wire.Cancelled; kind++ {
+		if got := (*Plan)(nil).Fail(&wire.Failure{Kind: kind}, nil); !strings.HasPrefix(string(got.Text), "Error: ") {
+			t.Errorf("kind %d is worded %q", kind, got.Text)
+		}
+	}
+}
+
+func TestFaultsNameTheirCure(t *testing.T) {
+	for fields, want := range map[string]string{
+		"responseMapping: {a: $.first-name}":                      "write $['first-name']",
+		"responseMapping: {a: $.user.@id.x}":                      "write $.user['@id'].x",
+		"responseMapping: {a: items.0.sku}":                       "write $.items[0].sku",
+		"responseMapping: {a: '.items[].sku'}":                    "write $.items[*].sku",
+		"responseMapping: {a: '$.items[?'}":                       "write it like $.order.id",
+		"responseMapping: {a: [$.a, $.b]}":                        "several paths",
+		"responseMapping: {a: '$[?@.id > 1234567890123456789]'}":  "use == or a transform",
+		"responseMapping: {a: '$[?1234567890123456789 <= @.id]'}": "use == or a transform",
+		"transform: '.a |'":                                       "transform is not a valid jq program",
+		"errorWhen: nosuch":                                       "errorWhen is not a valid jq program",
+	} {
+		if _, problems := compile(t, fields); len(problems) != 1 || !strings.Contains(problems[0].Message, want) || problems[0].Column < 10 {
+			t.Errorf("%s: got %v, want %q at the field", fields, problems, want)
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"pgregory.net/rapid"
+)
+
+func TestRedact(t *testing.T) {
+	const key = `k3y/é +&"😀=`
+	for _, c := range []struct {
+		name       string
+		secret     Secret
+		text, want string
+	}{
+		{"plain, twice", key, "a " + key + key, "a [redacted][redacted]"},
+		{"query", key, "?k=" + url.QueryEscape(key) + "&n=1", "?k=[redacted]&n=1"},
+		{"path, lower-case hex", key, strings.ToLower(url.PathEscape(key)), "[redacted]"},
+		{"URL in a URL", key, url.QueryEscape(url.QueryEscape("a/b=c/d=e")) + url.QueryEscape(url.PathEscape(key)), "a%252Fb%253Dc%252Fd%253De[redacted]"},
+		{"form in a URL", "open sesame", "next=open%2Bsesame", "next=[redacted]"},
+		{"JSON", key, `{"k":"k3y\/\u00E9 \u002b\u0026\"\ud83d\ude00="}`, `{"k":"[redacted]"}`},
+		{"JSON in JSON", "abc/def\"gh", `"{\"k\":\"abc\\\/def\\\"gh\"}"`, `"{\"k\":\"[redacted]\"}"`},
+		{"URL in JSON", "abc/defgh", `"abc\u0025\u0032Fdefgh"`, `"[redacted]"`},
+		{"HTML", `a&b/c'd<efg`, "<p>a&amp;b&#x2F;c&#39;d&lt;efg</p>", "<p>[redacted]</p>"},
+		{"Latin-1 in a URL", "contraseña", "contrase%F1a", "[redacted]"},
+		{"a secret that looks escaped", `50%25\n\off`, `50%2525%5Cn\\off`, "[redacted]"},
+		{"lines of a key", "AAAA\nBBBB\n", `["AAAA\nBBBB"]`, `["[redacted]"]`},
+		{"a number", "12345678", `{"pin": 12345678, "n": [-9912345678.5]}`, `{"pin": "[redacted]", "n": ["[redacted]"]}`},
+		{"starting inside an escape", "nabcdefgh", `["x\nabcdefgh"]`, `["x[redacted]"]`},
+		{"ending inside an escape", `abcdefgh\`, `["abcdefgh\"x"]`, `["[redacted]x"]`},
+		{"across values", `{"a":"bcdef"}`, `[{"a":"bcdef"},1]`, `[{"[redacted]":"[redacted]"},1]`},
+		{"a near miss", "abc/defgh", `abc%2Fdefg abc%2Edefgh \u12 %2 &; \`, `abc%2Fdefg abc%2Edefgh \u12 %2 &; \`},
+		{"too short", "1234567", "1234567", "1234567"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			text := []byte(c.text)
+			if got := (*Redactor)(nil).With(c.secret).Redact(text); string(got) != c.want || string(text) != c.text {
+				t.Errorf("got %s, want %s; the input is now %s", got, c.want, text)
+			}
+		})
+	}
+}
+
+func TestOverlappingSecretsLeaveNoPart(t *testing.T) {
+	r := (*Redactor)(nil).With("abcdefgh", "efghijklmn", "Bearer abcdefgh")
+	if got := r.Redact([]byte("Bearer abcdefghijklmn.")); string(got) != "[redacted]." {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestWithLeavesItsReceiverAlone(t *testing.T) {
+	shared := (*Redactor)(nil).With("shared-01", "shared-02", "shared-03")
+	first, second := shared.With("tenant-01"), shared.With("tenant-02")
+	for r, want := range map[*Redactor]string{shared: "tenant-01 tenant-02", first: "[redacted] tenant-02", second: "tenant-01 [redacted]"} {
+		if got := r.Redact([]byte("tenant-01 tenant-02")); string(got) != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+// echoIsRedacted spells each character of a secret its own way, inside a JSON string.
+func echoIsRedacted(t *rapid.T) {
+	secret := "k" + rapid.StringOfN(rapid.RuneFrom([]rune("ab1u5%\\/\"+ &\né😀")), 7, 30, -1).Draw(t, "secret") + "z"
+	var echo strings.Builder
+	for _, char := range secret {
+		switch rapid.IntRange(0, 3).Draw(t, "spelling") {
+		case 0:
+			quoted, _ := json.Marshal(string(char))
+			echo.Write(quoted[1 : len(quoted)-1])
+		case 1:
+			echo.WriteString(url.QueryEscape(string(char)))
+		case 2:
+			for _, b := range []byte(string(char)) {
+				fmt.Fprintf(&echo, "%%%02x", b)
+			}
+		default:
+			for _, unit := range utf16.Encode([]rune{char}) {
+				fmt.Fprintf(&echo, `\u%04X`, unit)
+			}
+		}
+	}
+	got := (*Redactor)(nil).With(Secret(secret)).Redact([]byte(`{"echo":"<` + echo.String() + `>"}`))
+	if string(got) != `{"echo":"<[redacted]>"}` {
+		t.Fatalf("%s became %s", echo.String(), got)
+	}
+}
+
+func TestAnyMixOfEscapesIsRedacted(t *testing.T) { rapid.Check(t, echoIsRedacted) }
+
+func FuzzRedact(f *testing.F) {
+	f.Add(`{"a":"x\n12345678","b":12345678}`, "12345678")
+	f.Add(`%25%2\u0025&#x2f;\\\\\ud83d`, `%\/%\/%\/`)
+	f.Fuzz(func(t *testing.T, text, secret string) {
+		got := (*Redactor)(nil).With(Secret(secret)).Redact([]byte(text))
+		if json.Valid([]byte(text)) && !json.Valid(got) {
+			t.Errorf("%s is no longer JSON", got)
+		}
+		// Punctuation and the marker's own letters stay, so only a secret without them must be gone.
+		if len(secret) >= minRedactedLength && strings.Trim(secret, "0123456789") == "" && bytes.Contains(got, []byte(secret)) {
+			t.Errorf("%s still holds the secret", got)
+		}
+	})
+}
+
+func BenchmarkRedact(b *testing.B) {
+	r := (*Redactor)(nil).With("tok_9f8e7d6c5b4a3f2e1d0c")
+	for name, row := range map[string]string{"plain": `{"id":"row-0001-ok","product":"Fountain pen"},`, "escapes": `{"text":"a \"b\"\n100% & more","u":"/a%2Fb"},`} {
+		text := bytes.Repeat([]byte(row), 100_000/len(row))
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				r.Redact(text)
+			}
+		})
+	}
+}
+
+func BenchmarkWith(b *testing.B) {
+	r := (*Redactor)(nil).With("tok_9f8e7d6c5b4a3f2e1d0c")
+	for b.Loop() {
+		r.With("tenant_9f8e7d6c5b4a3f2e")
+	}
+}
