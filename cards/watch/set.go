@@ -57,7 +57,7 @@ func (s *watchSet) concerns(event fsnotify.Event) bool {
 	if _, named := s.names[path]; named {
 		return true
 	}
-	if isWrite(event) { // a log among the cards must not cause reloads
+	if event.Op == fsnotify.Write { // a log among the cards must not cause reloads
 		extension := strings.ToLower(filepath.Ext(path))
 		return s.folders[filepath.Dir(path)] && (extension == ".yaml" || extension == ".yml" || extension == ".json")
 	}

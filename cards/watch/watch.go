@@ -5,8 +5,6 @@ import (
 	"context"
 	"log/slog"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 )
 
 const (
@@ -42,7 +40,7 @@ func run(ctx context.Context, log *slog.Logger, reload func() Targets, poll time
 			return
 		case event := <-watches.events:
 			if watches.concerns(event) {
-				next.changed()
+				next.fileChanged(event.Name, sizeOf(event.Name))
 			} else if watches.mute(event) && checkMuted == nil {
 				checkMuted = time.After(0)
 			}
@@ -71,7 +69,7 @@ func run(ctx context.Context, log *slog.Logger, reload func() Targets, poll time
 			if targets.Again > 0 {
 				wait = min(wait, targets.Again)
 			}
-			next.restart(wait)
+			next.restart(wait, targets.Again > 0)
 		}
 	}
 }
@@ -80,21 +78,45 @@ func run(ctx context.Context, log *slog.Logger, reload func() Targets, poll time
 type schedule struct {
 	timer  *time.Timer
 	latest time.Time // zero until something changes
+
+	// While all that happens is that one file grows, it is being written slowly, and is waited for.
+	file      string
+	size      int64
+	otherNews bool
+}
+
+func (s *schedule) fileChanged(path string, size int64) {
+	if s.file != "" && (path != s.file || size < s.size) {
+		s.otherNews = true
+	}
+	if !s.otherNews && size > s.size {
+		s.latest = time.Time{}
+	}
+	s.file, s.size = path, size
+	s.settle()
 }
 
 func (s *schedule) changed() {
+	s.otherNews = true
+	s.settle()
+}
+
+func (s *schedule) settle() {
 	if s.latest.IsZero() {
 		s.latest = time.Now().Add(longestWait)
 	}
 	s.timer.Reset(min(settleTime, time.Until(s.latest)))
 }
 
-func (s *schedule) restart(wait time.Duration) {
-	s.latest = time.Time{}
+// restart is called after a reload. A promised one is not put off for a growing file.
+func (s *schedule) restart(wait time.Duration, promised bool) {
+	*s = schedule{timer: s.timer, otherNews: promised}
 	s.timer.Reset(wait)
 }
 
-// isWrite reports whether an event leaves the names in its folder as they were.
-func isWrite(event fsnotify.Event) bool {
-	return !event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename | fsnotify.Chmod)
+func sizeOf(path string) int64 {
+	if info := stat(path); info != nil {
+		return info.Size()
+	}
+	return 0
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -185,5 +186,36 @@ func TestLogsCauseNoReload(t *testing.T) {
 	}
 	if added, complete := watches.update(targets); added || !complete || len(watches.watcher.WatchList()) != 2 {
 		t.Errorf("after a reload: added %t, complete %t, watching %v", added, complete, watches.watcher.WatchList())
+	}
+}
+
+func TestWhenAReloadComes(t *testing.T) {
+	const pace, writes = 25 * time.Millisecond, 40
+	for name, c := range map[string]struct {
+		event func(i int64) (file string, size int64)
+		want  time.Duration
+	}{
+		"a slow save is waited for":     {func(i int64) (string, int64) { return "a", i }, (writes-1)*pace + settleTime},
+		"endless rewriting is not":      {func(int64) (string, int64) { return "a", 9 }, longestWait},
+		"nor is one that is seen empty": {func(i int64) (string, int64) { return "a", 9 * (1 - i%2) }, longestWait},
+		"nor is growth beside a change": {func(i int64) (string, int64) { return []string{"a", "b"}[min(i, 1)], i }, longestWait},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			start, next := time.Now(), schedule{timer: time.NewTimer(time.Hour)}
+			var came time.Time
+			for i := int64(0); came.IsZero(); i++ {
+				if i < writes {
+					next.fileChanged(c.event(i))
+				}
+				select {
+				case came = <-next.timer.C:
+				case <-time.After(pace - time.Nanosecond):
+					time.Sleep(time.Nanosecond)
+				}
+			}
+			if got := came.Sub(start); got != c.want {
+				t.Errorf("%s: after %s, want %s", name, got, c.want)
+			}
+		})
 	}
 }

@@ -34,13 +34,13 @@ func write(dir string, records ...*exec.Record) {
 	}
 }
 
-func readIDs(t testing.TB, dir string, from Cursor, filter Filter) (ids []string, end Cursor) {
+func readIDs(t testing.TB, dir string, from Cursor, filter Filter) (ids []string) {
 	t.Helper()
-	end, err := Read(dir, from, filter, func(e Entry) error { ids = append(ids, e.ID); return nil })
+	_, err := Read(dir, from, filter, func(e Entry) error { ids = append(ids, e.ID); return nil })
 	if err != nil {
 		t.Fatal(err)
 	}
-	return ids, end
+	return ids
 }
 
 func TestLine(t *testing.T) {
@@ -88,7 +88,7 @@ func TestFilters(t *testing.T) {
 	other.Tool = "refund"
 	write(dir, record("ok"), failed, other)
 	for filter, want := range map[Filter]string{{}: "ok failed other", {Failed: true}: "failed", {Tool: "refund"}: "other", {"refund", true}: ""} {
-		if got, _ := readIDs(t, dir, Cursor{}, filter); strings.Join(got, " ") != want {
+		if got := readIDs(t, dir, Cursor{}, filter); strings.Join(got, " ") != want {
 			t.Errorf("%+v gave %v", filter, got)
 		}
 	}
@@ -112,7 +112,7 @@ func TestWritersShareAndRotate(t *testing.T) {
 		})
 	}
 	done.Wait()
-	ids, _ := readIDs(t, dir, Cursor{}, Filter{})
+	ids := readIDs(t, dir, Cursor{}, Filter{})
 	if distinct := slices.Compact(slices.Sorted(slices.Values(ids))); len(ids) != writers*each || len(distinct) != len(ids) {
 		t.Errorf("%d entries, %d distinct", len(ids), len(distinct))
 	}
@@ -155,7 +155,7 @@ func TestATornLineCostsNoOther(t *testing.T) {
 	}
 	newest, end, _ := Newest(dir, Filter{}, 5)
 	write(dir, record("after"))
-	later, _ := readIDs(t, dir, end, Filter{})
+	later := readIDs(t, dir, end, Filter{})
 	if len(newest) != 1 || newest[0].ID != "before" || !slices.Equal(later, []string{"after"}) {
 		t.Errorf("got %v, then %v", newest, later)
 	}
@@ -197,7 +197,7 @@ func TestAnUnwritableFolderWarnsOnceAndRecovers(t *testing.T) {
 		log.Finished(t.Context(), record(id))
 		log.flush()
 	}
-	if ids, _ := readIDs(t, obstacle, Cursor{}, Filter{}); strings.Count(said.String(), "\n") != 1 || !slices.Equal(ids, []string{"kept"}) {
+	if ids := readIDs(t, obstacle, Cursor{}, Filter{}); strings.Count(said.String(), "\n") != 1 || !slices.Equal(ids, []string{"kept"}) {
 		t.Errorf("kept %v and said %s", ids, &said)
 	}
 }

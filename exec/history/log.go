@@ -57,7 +57,7 @@ func (l *Log) Started(ctx context.Context, _ string, _ http.Header) context.Cont
 
 // Finished implements [exec.Observer].
 func (l *Log) Finished(_ context.Context, record *exec.Record) {
-	buffer := lineBuffers.Get().(*[]byte)
+	buffer, _ := lineBuffers.Get().(*[]byte)
 	defer lineBuffers.Put(buffer)
 	*buffer = appendLine((*buffer)[:0], record, l.options.Brief)
 	if !l.enqueue(*buffer) {

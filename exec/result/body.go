@@ -72,11 +72,11 @@ func parseContentType(header string, redactor *wire.Redactor) (mediaType, charse
 	case "application/json", "application/json; charset=utf-8":
 		return "application/json", ""
 	}
-	// The type is still returned when only a parameter is malformed.
-	mediaType, parameters, _ := mime.ParseMediaType(string(redactor.Redact([]byte(header))))
-	if mediaType == "" {
-		mediaType, _, _ = mime.ParseMediaType(strings.Split(string(redactor.Redact([]byte(header))), ";")[0])
-	}
+	header = string(redactor.Redact([]byte(header)))
+	// Parsed apart, so that a malformed parameter does not lose the type.
+	bare, _, _ := strings.Cut(header, ";")
+	mediaType, _, _ = mime.ParseMediaType(bare)
+	_, parameters, _ := mime.ParseMediaType(header)
 	return mediaType, parameters["charset"]
 }
 

@@ -175,7 +175,7 @@ func shareRoom(bySize []*member, room int) bool {
 // stays: the last member, and those much shorter than the median.
 func chooseMembers(members []member, median, room int) {
 	reserve := room / 2
-	for i := len(members) - 1; i >= 0; i-- {
+	for i := range slices.Backward(members) {
 		m := &members[i]
 		m.room = 0
 		cost := m.overhead() + m.chars

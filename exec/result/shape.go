@@ -100,17 +100,21 @@ func (s *shaping) refusal() wire.Result {
 		content := readBody(s.reply, s.redactor, s.jsonRule())
 		return wire.Result{Text: s.enveloped(s.envelopeHead(false), content), IsError: true}
 	}
-	var said []byte
+	return s.failed(fmt.Appendf(nil, "Error: HTTP %d - %s", s.reply.Status, s.reason()))
+}
+
+func (s *shaping) reason() []byte {
 	if target := s.redirectTarget(); target != nil {
-		said = fmt.Appendf(nil, "a redirect to %s, which was not followed", target)
-	} else if content := readBody(s.reply, s.redactor, neverJSON); content.kind == textBody {
-		said = firstChars(content.data, maxErrorChars)
-	} else if content.kind == binaryBody {
-		said = fmt.Appendf(nil, "(%s)", content.summary())
-	} else {
-		said = []byte("(no body)")
+		return fmt.Appendf(nil, "a redirect to %s, which was not followed", target)
 	}
-	return s.failed(fmt.Appendf(nil, "Error: HTTP %d - %s", s.reply.Status, said))
+	switch content := readBody(s.reply, s.redactor, neverJSON); content.kind {
+	case noBody:
+		return []byte("(no body)")
+	case binaryBody:
+		return fmt.Appendf(nil, "(%s)", content.summary())
+	default:
+		return firstChars(content.data, maxErrorChars)
+	}
 }
 
 // redirectTarget returns where a redirect leads, less the parts that may hold a signature, or nil.

@@ -156,12 +156,18 @@ type worker struct {
 	expiry  *time.Timer
 }
 
+func executable() (string, error) {
+	const running = "/proc/self/exe" // still this program after an upgrade has replaced its file
+	if _, err := os.Stat(running); err == nil {
+		return running, nil
+	}
+	return os.Executable()
+}
+
 func startWorker() (*worker, error) {
-	path, err := "/proc/self/exe", error(nil) // still this program after an upgrade has replaced its file
-	if _, missing := os.Stat(path); missing != nil {
-		if path, err = os.Executable(); err != nil {
-			return nil, err
-		}
+	path, err := executable()
+	if err != nil {
+		return nil, err
 	}
 	process := &exec.Cmd{Path: path, Args: []string{workerName}, Env: []string{}}
 	input, err := process.StdinPipe()

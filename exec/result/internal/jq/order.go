@@ -118,8 +118,8 @@ func objectLiterals(query *gojq.Query) (objects [][]string) {
 			if object, ok := reflect.TypeAssert[gojq.Object](node); ok {
 				objects = append(objects, literalNames(object))
 			}
-			for i := range node.NumField() {
-				visit(node.Field(i))
+			for _, field := range node.Fields() {
+				visit(field)
 			}
 		default:
 		}

@@ -34,7 +34,7 @@ const (
 )
 
 // A worker takes over before main, so that any program that embeds hookcard can be one unawares.
-func init() {
+func init() { //nolint:gochecknoinits // one comparison, except in a worker
 	if len(os.Args) != 1 || os.Args[0] != workerName {
 		return
 	}
