@@ -16,11 +16,7 @@ import (
 )
 
 func (r *request) addBody() error {
-	isJSON := slices.ContainsFunc(r.data, func(o option) bool { return o.name == "json" })
-	if isJSON && !slices.ContainsFunc(r.Headers, func(h document.Pair) bool { return strings.EqualFold(h.Key, "Accept") }) {
-		r.SetHeader("Accept", draft.JSON)
-	}
-	if isJSON {
+	if slices.ContainsFunc(r.data, func(o option) bool { return o.name == "json" }) {
 		r.ContentType = cmp.Or(r.ContentType, draft.JSON)
 	}
 	data := r.joinedData()

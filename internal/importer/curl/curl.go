@@ -192,6 +192,8 @@ func (r *request) addHeader(line string) error {
 	switch {
 	case !hasColon && !strings.HasSuffix(name, ";"):
 		return errors.New("this header has no colon; write it as 'Name: value'")
+	case strings.EqualFold(name, "Accept") && value == draft.JSON: // a card sends that by itself
+		return nil
 	case value == "" || name == "" || isBrowserHabit(strings.ToLower(name), value):
 		return nil
 	}
@@ -203,10 +205,10 @@ func (r *request) addHeader(line string) error {
 
 // isBrowserHabit reports whether a header tells of the browser, its cache or one trace, and not of the request.
 func isBrowserHabit(name, value string) bool {
-	return strings.HasPrefix(name, "sec-") || name == "accept" && value == "*/*" || slices.Contains([]string{
+	return strings.HasPrefix(name, "sec-") || slices.Contains([]string{
 		"authority", "priority", "pragma", "cache-control", "dnt", "upgrade-insecure-requests", "alt-used",
 		"if-none-match", "if-modified-since", "traceparent", "tracestate", "sentry-trace", "baggage",
-	}, name) && value != "*"
+	}, name) && value != "*" // If-None-Match: * keeps a write from replacing anything
 }
 
 func (r *request) impliedMethod() string {

@@ -72,7 +72,14 @@ func (r *Route) Conceal(marked, place string) string {
 
 // ConcealNamed is Conceal for a value whose name may say that all of it is a credential.
 func (r *Route) ConcealNamed(name, marked, place string) string {
-	if !IsCredential(name) || IsMarked(marked) || marked == "" {
+	if !IsCredential(name) {
+		return r.Conceal(marked, place)
+	}
+	return r.concealWhole(name, marked, place)
+}
+
+func (r *Route) concealWhole(name, marked, place string) string {
+	if IsMarked(marked) || marked == "" {
 		return r.Conceal(marked, place)
 	}
 	return r.Own(CredentialSuffix(name), marked, "the value of "+place)
@@ -90,12 +97,12 @@ func CredentialSuffix(name string) string {
 // IsCredential reports whether a name says that its value is a credential. It is narrower than the
 // rule for masking, since a page_token or a sort_key must stay with the model.
 func IsCredential(name string) bool {
-	parts := words(name)
+	isAmong := func(list string) func(string) bool {
+		return func(word string) bool { return strings.Contains(" "+list+" ", " "+word+" ") }
+	}
+	parts := slices.DeleteFunc(words(strings.TrimRight(name, "0123456789")), isAmong("value confirm confirmation"))
 	if len(parts) == 0 {
 		return false
-	}
-	isAmong := func(list string) func(string) bool {
-		return func(word string) bool { return slices.Contains(strings.Fields(list), word) }
 	}
 	last, before := parts[len(parts)-1], parts[:len(parts)-1]
 	switch {

@@ -171,6 +171,8 @@ func (r *Route) AddHeader(name, marked string) error {
 		r.setAuthorization(marked)
 	case IsIdempotencyHeader(name) && !IsMarked(marked):
 		r.IdempotencyHeader = name
+	case cards.IsCredentialName(name) || strings.Contains(strings.ToLower(name), "session"): // the model fills no header, so doubt costs little
+		r.SetHeader(name, r.concealWhole(name, marked, "the "+name+" header"))
 	default:
 		r.SetHeader(name, r.ConcealNamed(name, marked, "the "+name+" header"))
 	}

@@ -178,7 +178,7 @@ func (r *Route) Constant(marked string) *document.Node { return document.Text(r.
 
 // AddQuery adds a fixed query entry.
 func (r *Route) AddQuery(key, marked string) {
-	r.QueryParams = append(r.QueryParams, document.Pair{Key: key, Value: r.Template(marked)})
+	r.QueryParams = append(r.QueryParams, document.Pair{Key: r.Template(key), Value: r.Template(marked)})
 }
 
 // AddFile adds two parameters: a multipart file or a list of them, and the file name, by which many APIs store it or tell its type.

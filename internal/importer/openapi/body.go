@@ -14,7 +14,7 @@ import (
 )
 
 // maxFields is the most properties that become parameters; a tool could not list many more.
-const maxFields = 120
+const maxFields = 250
 
 // body is a request body in the one media type that the route will use.
 type body struct {
@@ -46,10 +46,18 @@ func (b *builder) body(op operation, parameters []parameter) (*body, error) {
 		return nil, chosen.schema.err
 	}
 	chosen.contentType = concreteType(chosen.contentType, chosen.schema)
-	if _, _, err := mime.ParseMediaType(chosen.contentType); err != nil || strings.ContainsAny(chosen.contentType, "{$") {
+	if !isMediaType(chosen.contentType) {
+		chosen.contentType = draft.MediaType(chosen.contentType)
+	}
+	if !isMediaType(chosen.contentType) {
 		return nil, fmt.Errorf("its body's media type %q is not valid", chosen.contentType)
 	}
 	return chosen, nil
+}
+
+func isMediaType(text string) bool {
+	_, _, err := mime.ParseMediaType(text)
+	return err == nil && strings.Contains(text, "/") && !strings.ContainsFunc(text, func(r rune) bool { return r == '{' || r < ' ' || r > '~' })
 }
 
 // swaggerBody gathers the body that 2.0 spreads over parameters.
@@ -203,8 +211,13 @@ func (b *builder) addForm(body *body, whole input) error {
 	case len(s.properties) > 0 || s.isEmpty():
 		s.properties = slices.DeleteFunc(slices.Clone(s.properties), func(p property) bool { return p.name == "" })
 		return b.addFields(body, &s)
+	case body.contentType == draft.Multipart && b.fileKind(&s) != "":
+		b.route.Note(`the document does not name the upload's field, so it is sent as "file"; if the API differs, set key`)
+		b.addFile(input{schema: &s, Parameter: cards.Parameter{Key: "file"}}, "")
+		return nil
 	case s.kind != "" && s.kind != cards.TypeObject:
-		return fmt.Errorf("its body is a form, but its schema is of type %s and names no fields", s.kind)
+		b.route.Note("the document does not name the form's fields, so the model must")
+		s = schema{description: s.description}
 	}
 	s.kind, whole.schema = cards.TypeObject, &s
 	b.addWhole(whole)
@@ -222,8 +235,8 @@ func (b *builder) addFields(body *body, s *schema) error {
 		}
 	}
 	for _, p := range union(s.properties, undeclared, func(p property) string { return p.name }, func(declared, _ property) property { return declared }) {
-		if len(b.inputs) > 4*maxFields {
-			return draft.ErrToolTooLarge
+		if b.work++; b.isCopyOfToken(p.name, b.get(p.schema).description) {
+			continue
 		}
 		field := input{schema: b.get(p.schema), Parameter: cards.Parameter{Key: p.name, In: cards.InBody, Required: new(required[p.name] && !isOptional)}}
 		if required[p.name] && isOptional {
@@ -242,7 +255,7 @@ func (b *builder) addFields(body *body, s *schema) error {
 func (b *builder) addFormField(field input, encoding *document.Node, isMultipart bool) error {
 	s := field.schema
 	partType, _, _ := strings.Cut(tree.Text(encoding, "contentType"), ",")
-	if _, _, err := mime.ParseMediaType(partType); err != nil || strings.ContainsAny(partType, "*{$") {
+	if !isMediaType(partType) || strings.Contains(partType, "*") {
 		partType = ""
 	}
 	if isMultipart && (b.fileKind(s) != "" || s.isAny() && partType != "" && !draft.IsText(partType)) {

@@ -16,6 +16,9 @@ import (
 // below 16 KB for the words that the server adds.
 const MaxToolBytes = 14_000
 
+// minParameterBytes is what a parameter takes in a schema beside its name.
+const minParameterBytes = len(`"":{"type":"boolean"},`)
+
 // detail is how much of its schemas a tool shows.
 type detail struct {
 	depth      int // levels below a parameter
@@ -26,7 +29,7 @@ type detail struct {
 // details are tried in order until the tool fits. Structure is kept longer than the prose within it.
 var details = []detail{
 	{12, 1000, 400, 600}, {8, 600, 160, 300}, {8, 400, 80, 60}, {6, 400, 80, 60}, {8, 400, 0, 60}, {6, 400, 0, 60}, {5, 300, 0, 40},
-	{4, 300, 0, 40}, {3, 300, 0, 30}, {2, 200, 0, 30}, {1, 200, 0, 30}, {0, 200, 0, 30}, {0, 80, 0, 10}, {0, 0, 0, 0},
+	{4, 300, 0, 40}, {3, 300, 0, 30}, {2, 200, 0, 30}, {1, 200, 0, 30}, {0, 200, 0, 30}, {0, 80, 0, 10},
 }
 
 // input is a parameter whose place is settled, and whose type and description are still to come from its schema.
@@ -46,34 +49,61 @@ type inliner struct {
 
 // inline fills in the route's parameters, one for each input, in the greatest detail that fits.
 func (r *reader) inline(route *draft.Route, inputs []input) error {
-	for i, level := range details {
-		in := inliner{schemas: r.schemas, detail: level, budget: r.ToolBytes}
-		if i == len(details)-1 {
-			in.budget = MaxToolBytes
+	for _, level := range details {
+		in := r.newInliner(route, level, r.ToolBytes)
+		parameters := slices.Clone(route.Parameters[:min(len(inputs), MaxToolBytes/minParameterBytes)])
+		for i := 0; i < len(parameters) && in.budget >= 0; i++ {
+			in.fill(&parameters[i], inputs[i].schema)
 		}
-		budget := in.budget
-		in.spend(len(route.Name) + len(route.Description) + 200)
-		parameters := slices.Clone(route.Parameters)
-		for j := 0; j < len(inputs) && in.budget >= 0; j++ {
-			in.fill(&parameters[j], inputs[j].schema)
+		if in.budget >= 0 && len(parameters) == len(inputs) {
+			if in.broken != nil {
+				route.Note("a value is left unchecked: %v", in.broken)
+			}
+			route.Parameters, r.bytes = parameters, r.bytes+r.ToolBytes-in.budget
+			return nil
 		}
-		if in.budget < 0 {
-			continue
-		}
-		if in.broken != nil {
-			route.Note("a value is left unchecked: %v", in.broken)
-		}
-		route.Parameters, r.bytes = parameters, r.bytes+budget-in.budget
-		return nil
 	}
-	return draft.ErrToolTooLarge
+	return r.inlineBare(route, inputs)
+}
+
+// inlineBare gives only names and types. Where even those are too many, the last optional parameters go.
+func (r *reader) inlineBare(route *draft.Route, inputs []input) error {
+	in := r.newInliner(route, detail{}, MaxToolBytes)
+	isNeeded := func(i int) bool { return inputs[i].schema == nil || inputs[i].IsRequired() || inputs[i].In == "" }
+	for i := range inputs {
+		if isNeeded(i) && in.budget >= 0 {
+			in.fill(&route.Parameters[i], inputs[i].schema)
+		}
+	}
+	if in.budget < 0 {
+		return draft.ErrToolTooLarge
+	}
+	var kept []cards.Parameter
+	for i, p := range route.Parameters {
+		if !isNeeded(i) && in.budget >= 0 {
+			in.fill(&p, inputs[i].schema)
+		}
+		if isNeeded(i) || in.budget >= 0 {
+			kept = append(kept, p)
+		}
+	}
+	if dropped := len(inputs) - len(kept); dropped > 0 {
+		route.Note("its last %d optional parameters are left out, to keep the tool under 16 KB", dropped)
+	}
+	route.Parameters, r.bytes = kept, r.bytes+MaxToolBytes-in.budget
+	return nil
+}
+
+func (r *reader) newInliner(route *draft.Route, level detail, budget int) *inliner {
+	const frame = 200 // the keys of a definition, and its annotations
+	return &inliner{schemas: r.schemas, detail: level, budget: budget - frame - len(route.Name) - quotedSize(route.Description)}
 }
 
 func (in *inliner) spend(bytes int) { in.budget -= bytes }
 
 func (in *inliner) fill(p *cards.Parameter, s *schema) {
+	defer func() { in.spend(ownSize(p)) }()
 	if s == nil { // the parameter is complete
-		in.spend(2*len(p.Name) + len(p.Description) + 60)
 		return
 	}
 	p.Type = cmp.Or(p.Type, s.kind, cards.TypeAny)
@@ -85,13 +115,26 @@ func (in *inliner) fill(p *cards.Parameter, s *schema) {
 	if in.top < 200 || s.enum != nil || s.kind == cards.TypeBoolean || p.Example != nil && draft.IsCredentialField(p.Name, p.Example.Text) {
 		p.Example = nil
 	}
-	in.spend(2*len(p.Name) + quotedSize(p.Description) + quotedSize(p.Example.String()) + len(tree.List(p.ValidValues...).String()) + len(p.ValidValues) + 60)
-	if p.Nullable {
-		in.spend(50)
-	}
 	if keywords := in.keywords(s, 0); len(keywords) > 0 {
 		p.Schema = tree.Mapping(keywords...)
 	}
+}
+
+// ownSize estimates what a parameter takes in its tool's schema, apart from its keywords.
+func ownSize(p *cards.Parameter) int {
+	size := minParameterBytes + len(p.Name)
+	add := func(applies bool, bytes int) {
+		if applies {
+			size += bytes
+		}
+	}
+	add(p.IsRequired(), len(p.Name)+len(`"",`))
+	add(p.Description != "", quotedSize(p.Description)+len(`,"description":`))
+	add(p.Example != nil, quotedSize(p.Example.String())+len(`,"description": Example: `))
+	add(p.ValidValues != nil, len(tree.List(p.ValidValues...).String())+len(p.ValidValues)+len(`,"description": One of: `))
+	add(p.Type == cards.TypeArray, len(`,"items":{}`))
+	add(p.Nullable || p.Filename != "", 60) // the sentence that explains it
+	return size
 }
 
 // node writes a schema that stands below a parameter.

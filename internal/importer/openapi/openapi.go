@@ -97,6 +97,9 @@ func Read(ctx context.Context, root *document.Node, set *draft.Set, o Options) e
 			return err
 		}
 	}
+	if len(set.Variables) == 0 && len(r.security.schemes) == 0 {
+		set.Note("the document names no authentication; if the API needs some, add auth to the card")
+	}
 	return nil
 }
 
@@ -215,7 +218,7 @@ func (r *reader) description(op operation) string {
 	return shorten(description, limit)
 }
 
-// setAccept asks for JSON where the API might otherwise answer in something else.
+// setAccept replaces the usual Accept: application/json where the API could answer that only with a 406.
 func (r *reader) setAccept(op operation, route *draft.Route) {
 	offered := tree.Texts(r.root, "produces")
 	if op.node.Member("produces") != nil {
@@ -229,13 +232,16 @@ func (r *reader) setAccept(op operation, route *draft.Route) {
 			}
 		}
 	}
-	first := slices.IndexFunc(offered, func(mediaType string) bool { return draft.IsJSON(mediaType) && !strings.Contains(mediaType, "*") })
+	offered = slices.DeleteFunc(offered, func(mediaType string) bool { return !isMediaType(mediaType) })
+	admitsJSON := func(mediaType string) bool {
+		return slices.Contains([]string{draft.JSON, "*/*", "application/*"}, draft.MediaType(mediaType))
+	}
 	isGiven := slices.ContainsFunc(route.Headers, func(h document.Pair) bool { return strings.EqualFold(h.Key, "Accept") })
-	switch {
-	case first < 0 || isGiven:
-	case !slices.ContainsFunc(offered, func(mediaType string) bool { return draft.MediaType(mediaType) == draft.JSON }):
-		_ = route.AddHeader("Accept", offered[first]) // a value that HTTP refuses is only not asked for
-	case slices.ContainsFunc(offered, func(mediaType string) bool { return !draft.IsJSON(mediaType) && mediaType != "*/*" }):
-		route.SetHeader("Accept", draft.JSON)
+	switch vendorJSON := slices.IndexFunc(offered, draft.IsJSON); {
+	case len(offered) == 0 || isGiven || slices.ContainsFunc(offered, admitsJSON):
+	case vendorJSON >= 0 && !strings.Contains(offered[vendorJSON], "*"):
+		route.SetHeader("Accept", offered[vendorJSON])
+	default:
+		route.SetHeader("Accept", "*/*")
 	}
 }

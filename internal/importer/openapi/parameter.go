@@ -129,6 +129,7 @@ func (b *builder) supply(in input) bool {
 		}
 	case isHeader && draft.IsIdempotencyHeader(name):
 		b.route.IdempotencyHeader = in.Key
+	case b.isCopyOfToken(in.Key, in.Description):
 	case !isAPIKey(in):
 		return false
 	case b.route.Auth.Type != "" && (!*in.Required || isHeader && name == "authorization"):
@@ -139,6 +140,11 @@ func (b *builder) supply(in input) bool {
 		moveKey(cards.Auth{APIKey: b.route.Template(value), APIKeyName: in.Key, APIKeyLocation: in.In}, b.route)
 	}
 	return true
+}
+
+// isCopyOfToken reports whether a parameter is another place for the token that auth sends, as all of Slack's are.
+func (b *builder) isCopyOfToken(name, description string) bool {
+	return name == "token" && b.route.Auth.Type == cards.AuthBearer && strings.HasPrefix(strings.ToLower(description), "authentication token")
 }
 
 // isAPIKey finds the credentials that documents declare as plain parameters.

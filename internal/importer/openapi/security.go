@@ -94,8 +94,10 @@ func readScheme(id string, n *document.Node) *scheme {
 	case kind == "basic" || kind == "http" && strings.EqualFold(method, "basic"):
 		s.kind = basic
 	case kind == "http" && slices.Contains([]string{"digest", "negotiate", "ntlm", "hoba", "mutual"}, strings.ToLower(method)):
-	case kind == "http" || kind == "bearer":
-		s.kind, s.prefix = authorization, cmp.Or(method, "Bearer")
+	case kind == "bearer" || kind == "http" && (method == "" || strings.EqualFold(method, "bearer")):
+		s.kind, s.prefix = authorization, "Bearer"
+	case kind == "http" && draft.CheckHeaderName(method) == nil: // a scheme is spelled as a header's name is
+		s.kind, s.prefix = authorization, method
 	case kind == "oauth2" && tokenURL(n) != "":
 		s.kind = clientCredentials
 	case kind == "oauth2" || kind == "openidconnect":

@@ -1,0 +1,12 @@
+curl 'https://app.example.com/api/items?filter\[state\]=open&n=1&n=2&raw' \
+  -X 'PATCH' \
+  -H 'accept: application/json, text/plain, */*' \
+  -H 'accept-encoding: gzip, br' \
+  -H 'content-type: application/json' \
+  -b 'session=s3cr3t; theme=dark' \
+  -H 'priority: u=1, i' \
+  -H 'referer: https://app.example.com/items?invite=s3cr3t' \
+  -H 'sec-fetch-mode: cors' \
+  -H 'x-csrf-token: s3cr3t' \
+  --data-raw $'{"title":"It\'s late\u0021","price":1.10,"tags":["a"],"owner":null,"password":"s3cr3t"}' \
+  --compressed
