@@ -1,0 +1,127 @@
+package request
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hookcard/hookcard/cards"
+)
+
+// maxNesting bounds a[b][c]…, whose names would grow with the square of the depth.
+const maxNesting = 32
+
+// spread turns the slot that is an entry's whole value into names and values, both escaped, as its style says.
+// An entry without a name stands for the members of an object.
+func (r *rendering) spread(e *entry, name string, at place, emit func(name string, value []byte)) {
+	s := e.value.only()
+	v := r.value(s, at)
+	w := spreader{r, s, at, emit}
+	switch style := s.param.Style; {
+	case style == cards.StyleJSON:
+		emit(name, at.append(nil, v.Raw))
+	case len(e.name) == 0 || style == cards.StyleRepeat && v.IsObject():
+		v.ForEach(func(key, member gjson.Result) bool {
+			root, _, _ := strings.Cut(key.Str, "[")
+			r.refuseTaken(e, s, key.Str)
+			r.refuseTaken(e, s, root)
+			w.repeat(string(at.append(nil, key.Str)), member)
+			return true
+		})
+	case v.Raw == "[]" || v.Raw == "{}":
+	case style == cards.StyleComma || style == cards.StyleSpace || style == cards.StylePipe:
+		emit(name, appendJoined(nil, s, v, at, at.append))
+	case style == cards.StyleBrackets && v.IsArray():
+		for _, item := range v.Array() {
+			w.nest(w.index(name, ""), item, 1)
+		}
+	case style == cards.StyleDeepObject:
+		w.nest(name, v, 0)
+	default:
+		w.repeat(name, v)
+	}
+}
+
+type spreader struct {
+	r    *rendering
+	slot *slot
+	at   place
+	emit func(name string, value []byte)
+}
+
+// repeat writes a list of scalars as a=1&a=2, and anything else as nest does.
+func (w spreader) repeat(name string, v gjson.Result) {
+	if items := v.Array(); v.IsArray() && !slices.ContainsFunc(items, func(item gjson.Result) bool { return item.Type == gjson.JSON }) {
+		for _, item := range items {
+			w.nest(name, item, 0)
+		}
+		return
+	}
+	w.nest(name, v, 0)
+}
+
+// nest writes a[b]=1 and a[0][b]=1.
+func (w spreader) nest(name string, v gjson.Result, depth int) {
+	switch {
+	case v.Type != gjson.JSON:
+		w.emit(name, w.at.append(nil, textOf(v)))
+	case depth == maxNesting:
+		w.r.problems.add(w.slot, "is nested more than %d deep", maxNesting)
+	case v.IsArray():
+		for i, item := range v.Array() {
+			w.nest(w.index(name, strconv.Itoa(i)), item, depth+1)
+		}
+	default:
+		v.ForEach(func(key, member gjson.Result) bool {
+			w.nest(w.index(name, key.Str), member, depth+1)
+			return true
+		})
+	}
+}
+
+func (w spreader) index(name, key string) string {
+	return string(w.at.append([]byte(name), "["+key+"]"))
+}
+
+// appendJoined writes a value in one piece, in OpenAPI's styles: a,b or .a.b or ;id=a;id=b.
+func appendJoined(dst []byte, s *slot, v gjson.Result, at place, write func([]byte, string) []byte) []byte {
+	style, explode := s.param.Style, s.param.Explode
+	prefix, separator := "", ","
+	switch style {
+	case cards.StyleJSON:
+		return write(dst, v.Raw)
+	case cards.StyleSpace:
+		separator = string(at.append(nil, " "))
+	case cards.StylePipe:
+		separator = string(at.append(nil, "|"))
+	case cards.StyleLabel:
+		if prefix = "."; explode {
+			separator = "."
+		}
+	case cards.StyleMatrix:
+		if prefix = string(at.append([]byte(";"), s.param.WireName())) + "="; explode && v.IsObject() {
+			prefix = ";"
+		}
+		if explode {
+			separator = prefix
+		}
+	}
+	dst = append(dst, prefix...)
+	if v.Type != gjson.JSON {
+		return write(dst, textOf(v))
+	}
+	between, named := "", v.IsObject()
+	v.ForEach(func(key, member gjson.Result) bool {
+		dst, between = append(dst, between...), separator
+		if named && explode {
+			dst = append(write(dst, key.Str), '=')
+		} else if named {
+			dst = append(write(dst, key.Str), separator...)
+		}
+		dst = write(dst, textOf(member))
+		return true
+	})
+	return dst
+}

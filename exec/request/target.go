@@ -1,0 +1,210 @@
+package request
+
+import (
+	"bytes"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/template"
+	"github.com/hookcard/hookcard/exec/wire"
+)
+
+// target is a compiled URL.
+type target struct {
+	scheme, host string
+	hostMasked   bool
+	path         text
+	query        []entry
+}
+
+var (
+	inQuery    = place{escape: escapeComponent, inURL: true}
+	inSegment  = place{escape: escapeComponent, inURL: true}
+	inSegments = place{escape: escapeSegments, inURL: true}
+)
+
+func (c *compiler) compileTarget() {
+	config, route, t := &c.tool.Card.Config, c.tool.Route, &c.plan.target
+	baseAt, pathAt := config.At("baseUrl"), route.At("path")
+
+	basePath, baseQuery := c.compileBase(config.BaseURL, baseAt)
+	path, pathQuery, _ := c.text(strings.TrimSpace(route.Path), pathAt).cut("?", false)
+	c.checkPath(basePath, baseAt)
+	path = c.singleBraces(path, pathAt)
+	c.checkPath(path, pathAt)
+	t.path = joinPaths(basePath, path)
+
+	t.query = append(c.typedEntries(baseQuery, baseAt), c.typedEntries(pathQuery, pathAt)...)
+	for _, pair := range route.QueryParams {
+		t.query = append(t.query, c.entry(c.text(pair.Key, pair.At), c.text(pair.Value, pair.At), pair.At))
+	}
+	for _, e := range t.query {
+		c.checkOptionals(e)
+	}
+}
+
+// compileBase sets the scheme and host, and returns the rest. Its messages quote nothing, as the URL may be a credential.
+func (c *compiler) compileBase(source string, at document.Position) (path, query text) {
+	t := &c.plan.target
+	t.scheme, t.host, t.hostMasked = "https", "unset.invalid", true
+	parts, _ := template.Parse(source) // c.text reports the error
+	if source == "" || c.reportUnset(parts, at) {
+		return nil, nil
+	}
+	base := c.text(source, at)
+	if len(base) > 0 && base[0].unresolved {
+		return nil, nil
+	}
+	scheme, rest, _ := base.cut("://", true)
+	authority, query, _ := rest.cut("?", true)
+	authority, path, hasPath := authority.cut("/", true)
+	if hasPath {
+		path = append(literal("/"), path...)
+	}
+	origin := slices.Concat(scheme, literal("://"), authority)
+	if slices.ContainsFunc(origin, func(p piece) bool { return p.unresolved }) {
+		return path, query
+	}
+	address, static := origin.static()
+	parsed, err := url.Parse(address)
+	switch {
+	case !static:
+		c.report.Fault(at, "baseUrl has a {{placeholder}} in its scheme, host or port, which would let a value choose where requests go; write the host out, or use ${NAME}")
+	case strings.Contains(address, "@"):
+		c.report.Fault(at, "baseUrl holds credentials; move them to auth, with type: basic")
+	case err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || parsed.Fragment != "":
+		c.report.Fault(at, "baseUrl is not an http or https URL; write one such as https://api.example.com/v1")
+	case slices.ContainsFunc(rest, func(p piece) bool { return p.isLiteral() && strings.Contains(p.text, "#") }):
+		c.report.Fault(at, "baseUrl has a #fragment, which is never sent; remove it, or write %%23")
+	default:
+		t.scheme, t.host = parsed.Scheme, parsed.Host
+		t.hostMasked = slices.ContainsFunc(authority, func(p piece) bool { return p.masked })
+	}
+	// A query that came whole from a reference is split as a typed one is, and stays masked.
+	if len(query) > 0 && query[0].masked {
+		query[0].verbatim = true
+	}
+	return path, query
+}
+
+func (c *compiler) reportUnset(parts []template.Part, at document.Position) (found bool) {
+	for _, part := range parts {
+		if !c.env.Offline && (part.Kind == template.Env || part.Kind == template.File) {
+			if _, problem := c.lookUp(part); problem != "" {
+				c.report.Fault(at, "Webhook base URL not configured: %s", problem)
+				found = true
+			}
+		}
+	}
+	return found
+}
+
+// singleBraces makes a slot of each {name}, as EchoNova and OpenAPI write them.
+func (c *compiler) singleBraces(path text, at document.Position) text {
+	before, rest, found := path.cut("{", false)
+	if !found {
+		return path
+	}
+	inside, after, closed := rest.cut("}", false)
+	name, _ := inside.static()
+	var s *slot
+	for _, candidate := range c.plan.slots {
+		if candidate.param.In == cards.InPath && (candidate.name == name || s == nil && candidate.param.Key == name) {
+			s = candidate
+		}
+	}
+	if !closed || s == nil {
+		c.report.Fault(at, "URL placeholder {%s} has no matching path parameter; write {{%[1]s}}, or declare it with in: path (a brace that is meant as text is %%7B)", name)
+		if meant := c.slots[name]; meant != nil {
+			meant.placed = true // one slip gives one fault
+		}
+		return slices.Concat(before, c.singleBraces(after, at))
+	}
+	s.placed = true
+	return slices.Concat(before, text{{slot: s}}, c.singleBraces(after, at)).withQuotes()
+}
+
+func (c *compiler) checkPath(path text, at document.Position) {
+	if len(path) > 0 && path[0].isLiteral() && (strings.HasPrefix(path[0].text, "http://") || strings.HasPrefix(path[0].text, "https://")) {
+		c.report.Fault(at, "path is a whole URL; write only what follows baseUrl")
+	}
+	var shape strings.Builder
+	for i := range path {
+		p := &path[i]
+		if p.slot == nil {
+			p.text, p.verbatim = asTyped(p.text, keptInPath), true
+			shape.WriteString(p.plain())
+			continue
+		}
+		if shape.WriteByte('x'); p.slot.mayBeUnfilled() {
+			c.report.Fault(at, "%s is optional, but a path cannot do without it; make it required, give it a defaultValue, or move it to the query", p.slot.name)
+		}
+	}
+	if slices.ContainsFunc(strings.Split(shape.String(), "/"), isDotSegment) {
+		c.report.Fault(at, "the path has a . or .. segment; write the path that it stands for")
+	}
+}
+
+func isDotSegment(segment string) bool { return segment == "." || segment == ".." }
+
+// joinPaths puts one slash between the two. Without a path, the base stays as it is.
+func joinPaths(base, path text) text {
+	if len(path) == 0 {
+		return base
+	}
+	for len(base) > 0 && base[len(base)-1].slot == nil && strings.HasSuffix(base[len(base)-1].text, "/") {
+		base[len(base)-1].text = strings.TrimRight(base[len(base)-1].text, "/")
+		base = base.trim()
+	}
+	if path[0].slot == nil {
+		path[0].text = strings.TrimPrefix(path[0].text, "/")
+	}
+	return slices.Concat(base, text{{text: "/", verbatim: true}}, path.trim())
+}
+
+func (t *target) render(r *rendering, u *url.URL) {
+	u.Scheme, u.Host = t.scheme, t.host
+	if r.masked && t.hostMasked {
+		u.Host = wire.Mask
+	}
+	rendered := t.appendPath(make([]byte, 0, 128), r)
+	pathEnd := len(rendered)
+	whole := string(r.appendEntries(rendered, t.query, inQuery, "&"))
+	u.RawPath, u.RawQuery = whole[:pathEnd], whole[pathEnd:]
+	u.Path, _ = url.PathUnescape(u.RawPath) // every escape in it is valid
+}
+
+func (t *target) appendPath(dst []byte, r *rendering) []byte {
+	type span struct {
+		slot       *slot
+		start, end int
+	}
+	spans := make([]span, 0, 4)
+	for i := range t.path {
+		p, at, start := &t.path[i], inSegment, len(dst)
+		if p.slot != nil && p.slot.param.KeepSlashes {
+			at = inSegments
+		}
+		if dst = r.appendPiece(dst, p, at); p.slot != nil {
+			spans = append(spans, span{p.slot, start, len(dst)})
+		}
+	}
+	for _, s := range spans {
+		if len(bytes.Trim(dst[s.start:s.end], "/")) == 0 {
+			r.problems.add(s.slot, "cannot be empty, as it is part of the path")
+			continue
+		}
+		// The segments that the value has a part in.
+		start := bytes.LastIndexByte(dst[:s.start], '/') + 1
+		tail, _, _ := bytes.Cut(dst[s.end:], []byte("/"))
+		for segment := range bytes.SplitSeq(dst[start:s.end+len(tail)], []byte("/")) {
+			if isDotSegment(string(segment)) {
+				r.problems.add(s.slot, `cannot make a path segment "." or ".."`)
+			}
+		}
+	}
+	return dst
+}
