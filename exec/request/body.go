@@ -1,7 +1,6 @@
 package request
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 	"strings"
@@ -174,8 +173,10 @@ func (d *bodyDraft) whole(s *slot) body {
 	own := text{{slot: s}}
 	switch {
 	case s.kind == cards.TypeFile && d.encoding != asMultipart:
-		if d.contentType == nil || s.param.MediaType != "" && d.tool.Route.ContentType == "" {
-			d.contentType = d.text(cmp.Or(s.param.MediaType, defaultFileType), s.param.At("mediaType"))
+		if s.part.mediaType != nil && d.tool.Route.ContentType == "" {
+			d.contentType = s.part.mediaType
+		} else if d.contentType == nil {
+			d.contentType = literal(defaultFileType)
 		}
 		return fileBody{s, d.contentType}
 	case d.encoding == asJSON:

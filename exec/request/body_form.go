@@ -18,7 +18,7 @@ type formBody struct {
 func (d *bodyDraft) fields(entries []entry) body {
 	entries = d.seal(entries, "body")
 	if d.encoding == asMultipart {
-		return d.multipartBody(entries)
+		return multipartBody{entries}
 	}
 	return formBody{entries, d.contentType}
 }

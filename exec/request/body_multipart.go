@@ -22,20 +22,16 @@ type partPlan struct {
 	filename, mediaType text
 }
 
-func (d *bodyDraft) multipartBody(entries []entry) body {
-	for i := range entries {
-		if s := entries[i].value.only(); s != nil {
-			p := s.param
-			part := &partPlan{
-				isFile:    s.kind == cards.TypeFile || p.Schema.Member("items").Member("contentEncoding").String() == "base64",
-				filename:  d.text(p.Filename, p.At("filename")),
-				mediaType: d.text(p.MediaType, p.At("mediaType")),
-			}
-			d.checkHeaderValue(part.mediaType, p.At("mediaType"))
-			entries[i].part = part
-		}
+func (c *compiler) compilePart(s *slot) {
+	p := s.param
+	s.part.isFile = s.kind == cards.TypeFile || p.Schema.Member("items").Member("contentEncoding").String() == "base64"
+	if p.Filename != "" {
+		s.part.filename = c.text(p.Filename, p.At("filename"))
 	}
-	return multipartBody{entries}
+	if p.MediaType != "" {
+		s.part.mediaType = c.text(p.MediaType, p.At("mediaType"))
+		c.checkHeaderValue(s.part.mediaType, p.At("mediaType"))
+	}
 }
 
 func (b multipartBody) render(r *rendering) ([]byte, string) {
@@ -47,7 +43,7 @@ func (b multipartBody) render(r *rendering) ([]byte, string) {
 			continue
 		}
 		name := string(r.appendName(nil, e, inPart))
-		if e.part == nil {
+		if e.value.only() == nil {
 			w.write(name, "", "", r.appendText(nil, e.value, inPart))
 		} else {
 			w.writeSlot(r, e, name)
@@ -62,19 +58,19 @@ type partWriter struct{ *multipart.Writer }
 func (w partWriter) writeSlot(r *rendering, e *entry, name string) {
 	s := e.value.only()
 	v, style := r.value(s, inPart), s.param.Style
-	mediaType := r.headerValue(e.part.mediaType, false)
+	mediaType := r.headerValue(s.part.mediaType, false)
 	holdsObject := v.IsObject() || v.IsArray() && v.Get("0").Type == gjson.JSON
 	switch {
-	case e.part.isFile:
+	case s.part.isFile:
 		for _, file := range v.Array() {
-			w.write(name, cmp.Or(r.text(e.part.filename, inPart), name), cmp.Or(mediaType, defaultFileType), r.file(s, file))
+			w.write(name, cmp.Or(r.text(s.part.filename, inPart), name), cmp.Or(mediaType, defaultFileType), r.file(s, file))
 		}
 	case len(e.name) > 0 && (style == cards.StyleJSON || style == "" && holdsObject):
-		w.write(name, r.text(e.part.filename, inPart), cmp.Or(mediaType, "application/json"), []byte(v.Raw))
+		w.write(name, r.text(s.part.filename, inPart), cmp.Or(mediaType, "application/json"), []byte(jsonText(s, v)))
 	case v.Type == gjson.JSON:
 		r.spread(e, name, inPart, func(name string, value []byte) { w.write(name, "", mediaType, value) })
 	default:
-		w.write(name, r.text(e.part.filename, inPart), mediaType, []byte(textOf(v)))
+		w.write(name, r.text(s.part.filename, inPart), mediaType, []byte(textOf(v)))
 	}
 }
 

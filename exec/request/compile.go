@@ -69,7 +69,7 @@ func (c *compiler) declareParameters() {
 		}
 	}
 	for _, s := range c.plan.slots[:len(parameters)] {
-		if s.source == constant {
+		if c.compilePart(s); s.source == constant {
 			c.compileConstant(s)
 		}
 	}

@@ -12,8 +12,7 @@ import (
 // entry is a name and a value in a query, a form or the Cookie header.
 type entry struct {
 	name, value text
-	flag        bool      // typed without "="
-	part        *partPlan // in a multipart body
+	flag        bool // typed without "="
 	at          document.Position
 
 	// taken holds the names of the other entries, where a value can choose a name.

@@ -36,6 +36,12 @@ type Plan struct {
 // Secrets returns the credentials that are the same for every call.
 func (p *Plan) Secrets() []wire.Secret { return p.secrets }
 
+// SigningSecret returns the card's signing secret, if it is known before any call.
+func (p *Plan) SigningSecret() (secret wire.Secret, known bool) {
+	fixed, static := p.auth.signing.static()
+	return wire.Secret(fixed), static && fixed != "" && len(p.unresolved) == 0
+}
+
 // Destination returns the scheme and host that requests go to.
 func (p *Plan) Destination() *url.URL { return &url.URL{Scheme: p.target.scheme, Host: p.target.host} }
 

@@ -32,6 +32,7 @@ type slot struct {
 	required bool
 	fallback gjson.Result // its defaultValue
 	schema   *schema
+	part     partPlan
 
 	placed     bool
 	credential bool

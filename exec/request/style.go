@@ -21,7 +21,7 @@ func (r *rendering) spread(e *entry, name string, at place, emit func(name strin
 	w := spreader{r, s, at, emit}
 	switch style := s.param.Style; {
 	case style == cards.StyleJSON:
-		emit(name, at.append(nil, v.Raw))
+		emit(name, at.append(nil, jsonText(s, v)))
 	case len(e.name) == 0 || style == cards.StyleRepeat && v.IsObject():
 		v.ForEach(func(key, member gjson.Result) bool {
 			root, _, _ := strings.Cut(key.Str, "[")
@@ -37,11 +37,23 @@ func (r *rendering) spread(e *entry, name string, at place, emit func(name strin
 		for _, item := range v.Array() {
 			w.nest(w.index(name, ""), item, 1)
 		}
+	case style == cards.StyleRepeat:
+		for _, item := range v.Array() {
+			emit(name, at.append(nil, textOf(item)))
+		}
 	case style == cards.StyleDeepObject:
 		w.nest(name, v, 0)
 	default:
 		w.repeat(name, v)
 	}
+}
+
+// jsonText returns a value for style: json. Where any type will do, models often send the JSON already as text.
+func jsonText(s *slot, v gjson.Result) string {
+	if s.kind == cards.TypeAny && v.Type == gjson.String && gjson.Valid(v.Str) && gjson.Parse(v.Str).Type == gjson.JSON {
+		return v.Str
+	}
+	return v.Raw
 }
 
 type spreader struct {
@@ -91,7 +103,7 @@ func appendJoined(dst []byte, s *slot, v gjson.Result, at place, write func([]by
 	prefix, separator := "", ","
 	switch style {
 	case cards.StyleJSON:
-		return write(dst, v.Raw)
+		return write(dst, jsonText(s, v))
 	case cards.StyleSpace:
 		separator = string(at.append(nil, " "))
 	case cards.StylePipe:

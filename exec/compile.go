@@ -1,0 +1,130 @@
+package exec
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/exec/egress"
+	"github.com/hookcard/hookcard/exec/request"
+	"github.com/hookcard/hookcard/exec/result"
+	"github.com/hookcard/hookcard/exec/send"
+	"github.com/hookcard/hookcard/exec/wire"
+)
+
+// compiler turns the text of card files into tools.
+type compiler struct {
+	Sources
+	guard     *egress.Guard
+	sender    *send.Sender
+	userAgent string
+	offline   bool
+}
+
+// compiled is what one file gives.
+type compiled struct {
+	tools    []*Tool
+	problems []document.Problem
+	// uses holds the secrets and certificates that it read, so that a change to one compiles it again.
+	uses map[string]*snapshot
+}
+
+func (c *compiler) isVariable(name string) bool {
+	_, given := c.Variables[name]
+	return given || slices.Contains(c.CallerVariables, name)
+}
+
+func (c *compiler) compileFile(path string, text []byte) (file compiled, parsed bool) {
+	var report document.Report
+	found, parsed := cards.Read(path, text, cards.ReadOptions{Agent: c.Agent}, &report)
+	file.uses = map[string]*snapshot{}
+	env := &request.Environment{
+		Getenv: c.Getenv, IsVariable: c.isVariable, UserAgent: c.userAgent, Offline: c.offline,
+		ReadFile: func(name string) ([]byte, error) {
+			if !filepath.IsAbs(name) {
+				name = filepath.Join(filepath.Dir(path), name)
+			}
+			if file.uses[name] == nil {
+				file.uses[name] = takeSnapshot(name)
+			}
+			return file.uses[name].data, file.uses[name].err
+		},
+	}
+	for _, card := range found {
+		file.tools = append(file.tools, c.compileCard(card, env, &report)...)
+	}
+	file.problems = report.Sorted()
+	return file, parsed
+}
+
+func (c *compiler) compileCard(card *cards.Card, env *request.Environment, report *document.Report) []*Tool {
+	tools := make([]*Tool, len(card.Config.Routes))
+	var secrets []wire.Secret
+	for i := range tools {
+		route := &card.Config.Routes[i]
+		before := report.Faults()
+		tool := c.compileRoute(cards.NewTool(card, route), env, report)
+		tool.Withheld = card.Faulty || route.Faulty || report.Faults() > before
+		if tools[i] = tool; tool.request != nil {
+			secrets = append(secrets, tool.request.Secrets()...)
+		}
+	}
+	slices.Sort(secrets)
+	redactor := (*wire.Redactor)(nil).With(slices.Compact(secrets)...)
+	for _, tool := range tools {
+		tool.redactor = redactor
+	}
+	return tools
+}
+
+func (c *compiler) compileRoute(source *cards.Tool, env *request.Environment, report *document.Report) *Tool {
+	tool := &Tool{
+		Name: source.Name, Description: source.Description(), Schema: source.InputSchema(c.isVariable),
+		ReadOnly: source.ReadOnly, Destructive: source.Destructive, Idempotent: source.Idempotent,
+		Pinned: source.Route.Pinned, NeedsApproval: source.RequireApproval, Source: source,
+	}
+	if !source.Enabled || source.Route.Node.Kind != document.Map {
+		return tool
+	}
+	source.Check(report)
+	tool.request = request.Compile(source, env, report)
+	tool.send = c.sender.Compile(source, env.ReadFile, report)
+	tool.result = result.Compile(source, report)
+	tool.windows = windowsOf(source, tool.request.Destination().Host)
+
+	config := &source.Card.Config
+	if secret, known := tool.request.SigningSecret(); known {
+		if err := send.CheckSigningSecret(secret); err != nil {
+			report.Fault(config.Signing.At("secret"), "%v", err)
+		}
+	}
+	if !c.offline {
+		if err := c.guard.CheckLiteral(tool.request.Destination(), tool.request.HasCredential()); err != nil {
+			report.Warn(config.At("baseUrl"), "calls will be refused: %v", err)
+		}
+	}
+	return tool
+}
+
+// windowsOf keys a route's rate windows by what outlasts a reload.
+func windowsOf(tool *cards.Tool, host string) []Window {
+	var windows []Window
+	card := tool.Card
+	if limit := card.Config.MaxRequestsPerMinute; limit > 0 {
+		windows = append(windows, Window{Key: hashKey("card", card.Name, card.Config.BaseURL, host), Limit: limit})
+	}
+	if limit := tool.Route.MaxRequestsPerMinute; limit > 0 {
+		windows = append(windows, Window{Key: hashKey("route", card.Name, card.Config.BaseURL, host, tool.Name), Limit: limit})
+	}
+	return slices.Clip(windows)
+}
+
+// hashKey makes a key for the limiter or the store that is short and gives away no part.
+func hashKey(kind string, parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return kind + ":" + hex.EncodeToString(sum[:16])
+}

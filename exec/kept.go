@@ -1,0 +1,124 @@
+package exec
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/hookcard/hookcard/exec/result"
+	"github.com/hookcard/hookcard/exec/wire"
+)
+
+const (
+	keptLife = 15 * time.Minute
+	// longestCall is over 11 attempts of 300 s and the waits between them.
+	longestCall = 2 * time.Hour
+	// A running call renews its lease, so that other replicas can tell when its own has died.
+	leaseLife    = 6 * time.Second
+	leaseRenewal = 2 * time.Second
+)
+
+type keptState string
+
+const (
+	keptRunning keptState = "running"
+	keptResult  keptState = "result" // of a background call, as the model gets it
+	keptWhole   keptState = "whole"  // a reply that the model got cut
+)
+
+// kept is what get_result reads. It is stored as a line of JSON, then the data.
+type kept struct {
+	State     keptState `json:"state"`
+	IsError   bool      `json:"isError,omitzero"`
+	IsJSON    bool      `json:"isJSON,omitzero"`
+	MediaType string    `json:"mediaType,omitzero"`
+	MaxChars  int       `json:"maxChars,omitzero"`
+	data      []byte
+}
+
+// The caller is part of each key, so that an id is of no use to another.
+func keptKey(caller *Caller, id string) string  { return hashKey("result", caller.ID, id) }
+func leaseKey(caller *Caller, id string) string { return hashKey("lease", caller.ID, id) }
+
+func (r *Runner) putKept(ctx context.Context, call *Call, id string, k kept, life time.Duration) error {
+	k.MaxChars = call.tool.Source.MaxResponseChars
+	head, err := json.Marshal(k)
+	if err != nil {
+		return err
+	}
+	return r.options.Store.Put(ctx, keptKey(call.caller, id), append(append(head, '\n'), k.data...), life)
+}
+
+// getKept returns a zero State for an id that is not known.
+func (r *Runner) getKept(ctx context.Context, caller *Caller, id string) (k kept, err error) {
+	stored, err := r.options.Store.Get(ctx, keptKey(caller, id))
+	if stored == nil {
+		return k, err
+	}
+	head, data, _ := bytes.Cut(stored, []byte("\n"))
+	err = json.Unmarshal(head, &k)
+	k.data = data
+	return k, err
+}
+
+func (r *Runner) keeper(ctx context.Context, call *Call) result.Keep {
+	return func(whole []byte, isJSON bool) (string, error) {
+		id := rand.Text()
+		return id, r.putKept(ctx, call, id, kept{State: keptWhole, IsJSON: isJSON, data: whole}, keptLife)
+	}
+}
+
+func (r *Runner) renewLease(ctx context.Context, call *Call, id string) error {
+	return r.options.Store.Put(ctx, leaseKey(call.caller, id), []byte{1}, leaseLife)
+}
+
+func (r *Runner) markRunning(ctx context.Context, call *Call, id string) *wire.Failure {
+	err := r.renewLease(ctx, call, id)
+	if err == nil {
+		err = r.putKept(ctx, call, id, kept{State: keptRunning}, longestCall)
+	}
+	if err != nil {
+		return unavailable("the result could not be kept, so nothing was sent", err)
+	}
+	return nil
+}
+
+func (r *Runner) runInBackground(ctx context.Context, call *Call, id string) {
+	storeCtx, done := context.WithCancel(context.WithoutCancel(ctx))
+	defer done()
+	go func() {
+		for storeCtx.Err() == nil {
+			if sleep(storeCtx, leaseRenewal) {
+				_ = r.renewLease(storeCtx, call, id) // if it lapses, the call is reported as lost
+			}
+		}
+	}()
+
+	res := r.run(ctx, call, id)
+	k := kept{State: keptResult, IsError: res.IsError, data: res.Text}
+	if res.Media != nil {
+		k.MediaType, k.data = res.Media.Type, res.Media.Data
+	}
+	// The store gets a few chances, as the result cannot be had again.
+	var err error
+	for range 3 {
+		if err = r.putKept(storeCtx, call, id, k, keptLife); err == nil {
+			return
+		}
+		sleep(storeCtx, time.Second)
+	}
+	r.options.Log.Warn("a background result could not be kept", "tool", call.tool.Name, "error", err)
+}
+
+// sleep reports whether the whole time passed.
+func sleep(ctx context.Context, duration time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(duration):
+		return true
+	}
+}
