@@ -3,6 +3,7 @@ package result
 import (
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -14,6 +15,11 @@ import (
 
 	"github.com/hookcard/hookcard/exec/wire"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the same cases in every run, unless the command line says otherwise
+	m.Run()
+}
 
 // repeated joins n copies of format, each given its number.
 func repeated(n int, format string) string {

@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"net/url"
 	"strings"
@@ -11,6 +12,11 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the same cases in every run, unless the command line says otherwise
+	m.Run()
+}
 
 func TestRedact(t *testing.T) {
 	const key = `k3y/é +&"😀=`

@@ -77,8 +77,8 @@ func TimeLimit(size int) time.Duration {
 	return max(time.Second, time.Duration(size)*time.Microsecond).Round(100 * time.Millisecond)
 }
 
-// memoryLimit leaves room for the decoded input, which can be fifty times the size of its text.
-func memoryLimit(size int) uint64 { return 256<<20 + 100*uint64(size) } //nolint:gosec // a length
+// memoryLimit leaves room for garbage and the decoded input, which can be fifty times its text.
+func memoryLimit(size int) uint64 { return 256<<20 + 100*uint64(size) }
 
 // pool bounds the workers. There are more than cores, so that a few stuck programs hold up no other.
 type pool struct {

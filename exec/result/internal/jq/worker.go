@@ -62,27 +62,25 @@ func serve(in io.Reader, out io.Writer) {
 		}
 		stop := enforceLimits(len(j.Input))
 		a, err := run(&j, programs)
-		stop()
+		wasLong := stop()
 		if err != nil {
 			a = answer{Error: err.Error()}
 		}
 		if answers.Encode(&a) != nil {
 			return
 		}
+		if wasLong { // its garbage must not count against the next job
+			debug.FreeOSMemory()
+		}
 	}
 }
 
 // enforceLimits ends the process if it passes a limit before stop is called.
-func enforceLimits(inputSize int) (stop func()) {
+func enforceLimits(inputSize int) (stop func() (wasLong bool)) {
 	deadline, done := time.Now().Add(TimeLimit(inputSize)), make(chan struct{})
 	// Most jobs are over before the first check, and then cost one timer.
 	first := time.AfterFunc(checkInterval, func() {
 		heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-		// Garbage, from this job or a larger one before it, must not count.
-		debug.SetMemoryLimit(int64(memoryLimit(inputSize) / 4 * 3)) //nolint:gosec // far below the sign bit
-		if metrics.Read(heap); heap[0].Value.Uint64() > memoryLimit(inputSize) {
-			debug.FreeOSMemory()
-		}
 		for {
 			metrics.Read(heap)
 			select {
@@ -90,18 +88,18 @@ func enforceLimits(inputSize int) (stop func()) {
 				return
 			default:
 			}
-			if time.Now().After(deadline) {
-				os.Exit(exitTooSlow)
-			}
 			if heap[0].Value.Uint64() > memoryLimit(inputSize) {
 				os.Exit(exitTooLarge)
+			}
+			if time.Now().After(deadline) {
+				os.Exit(exitTooSlow)
 			}
 			time.Sleep(checkInterval)
 		}
 	})
-	return func() {
-		first.Stop()
+	return func() bool {
 		close(done)
+		return !first.Stop()
 	}
 }
 

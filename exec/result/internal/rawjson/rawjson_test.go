@@ -3,6 +3,7 @@ package rawjson
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"reflect"
 	"strings"
 	"testing"
@@ -10,6 +11,11 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the same cases in every run, unless the command line says otherwise
+	m.Run()
+}
 
 func TestCompact(t *testing.T) {
 	deep := func(n int) string { return strings.Repeat("[", n) + strings.Repeat("]", n) }
