@@ -1,0 +1,191 @@
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"strconv"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/hookcard/hookcard/mcpserver/access"
+)
+
+// endpoint serves /mcp. It settles who is calling and in which session, and mcp-go does the rest.
+type endpoint struct {
+	*Server
+	gate      *access.Gate
+	stateless bool
+	transport *server.StreamableHTTPServer
+	sessions  sessions
+	activity  activity
+}
+
+func newEndpoint(s *Server, o HTTPOptions, httpServer *http.Server) *endpoint {
+	return &endpoint{Server: s, gate: o.Gate, stateless: o.Stateless, transport: server.NewStreamableHTTPServer(s.protocol,
+		server.WithStreamableHTTPServer(httpServer),
+		server.WithSessionIdManagerResolver(checkedSession("")),
+		// It logs session ids, and calls it an error when a client hangs up.
+		server.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)),
+	)}
+}
+
+func (e *endpoint) serve(w http.ResponseWriter, r *http.Request) {
+	e.activity.begin()
+	defer e.activity.end()
+	visitor, admitted := e.gate.Admit(w, r)
+	if !admitted {
+		return
+	}
+	x := &exchange{caller: visitor.Caller, header: r.Header}
+	switch r.Method {
+	case http.MethodPost:
+		if !readMessage(w, r, x) {
+			return
+		}
+	case http.MethodGet, http.MethodDelete:
+	default:
+		w.Header().Set("Allow", "GET, POST, DELETE")
+		http.Error(w, "MCP takes GET, POST and DELETE", http.StatusMethodNotAllowed)
+		return
+	}
+	session, ok := e.sessionFor(w, r, x, visitor)
+	if !ok {
+		return
+	}
+	if session != nil {
+		x.peer = session.peer
+		defer e.release(session)
+	}
+
+	ctx := x.into(r.Context())
+	switch {
+	case x.method == mcp.MethodNotificationCancelled && x.id == nil:
+		// Without a session, mcp-go would cancel anyone's request of that id.
+		if x.peer != nil {
+			x.peer.calls.cancel(x.requestID, true)
+		}
+		w.WriteHeader(http.StatusAccepted)
+	case x.method == mcp.MethodToolsCall && x.id != nil:
+		e.call(ctx, w, x)
+	case x.opensStream(r):
+		e.stream(ctx, w, r, x, visitor)
+	default:
+		if status := e.handOver(ctx, w, r.Method, x); r.Method == http.MethodDelete && status == http.StatusOK && x.peer != nil {
+			x.peer.end()
+		}
+	}
+}
+
+func (x *exchange) opensStream(r *http.Request) bool {
+	return r.Method == http.MethodGet || x.method == mcp.MethodSubscriptionsListen
+}
+
+func readMessage(w http.ResponseWriter, r *http.Request, x *exchange) (ok bool) {
+	body, err := readBody(w, r)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		writeJSON(w, http.StatusRequestEntityTooLarge, marshal(x.refusal(mcp.INVALID_REQUEST, errTooLarge.Error())))
+	} else if err != nil {
+		http.Error(w, "the request did not arrive whole", http.StatusBadRequest)
+	} else {
+		x.message = scan(body)
+	}
+	return err == nil
+}
+
+func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	switch size := r.ContentLength; {
+	case size > maxMessageBytes:
+		return nil, &http.MaxBytesError{Limit: maxMessageBytes}
+	case size < 0 || size > 64<<10: // memory is spent as bytes arrive, not on a promise
+		return io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessageBytes))
+	default:
+		body := make([]byte, size)
+		_, err := io.ReadFull(r.Body, body)
+		return body, err
+	}
+}
+
+func (e *endpoint) call(ctx context.Context, w http.ResponseWriter, x *exchange) {
+	if x.peer != nil {
+		var finish func()
+		ctx, finish = x.peer.calls.start(ctx, x.id)
+		defer finish()
+	}
+	if answered := e.callDirectly(ctx, w, x); !answered && e.handOver(ctx, w, http.MethodPost, x) == 0 {
+		w.Header().Set("Content-Type", eventStream) // a cancelled call gets a stream with nothing in it
+	}
+}
+
+// callDirectly spares a plain call the channels, goroutine and second parse of mcp-go's transport.
+// When it has not answered, nothing was sent to the API, and that transport says what is wrong.
+func (e *endpoint) callDirectly(ctx context.Context, w http.ResponseWriter, x *exchange) (answered bool) {
+	if contentType := x.header.Get("Content-Type"); contentType != jsonType && contentType != jsonType+"; charset=utf-8" {
+		return false
+	}
+	x.direct = true
+	response := e.protocol.HandleMessage(ctx, x.rest)
+	x.direct = false
+	if _, content := finished(response); content == nil {
+		return false
+	}
+	if ctx.Err() != nil {
+		w.Header().Set("Content-Type", eventStream)
+		return true
+	}
+	withBuffer(func(buffer []byte) []byte {
+		buffer = x.appendResponse(buffer, response)
+		writeJSON(w, http.StatusOK, buffer)
+		return buffer
+	})
+	return true
+}
+
+// headersAgree reports whether mcp-go's transport would accept the headers of this call.
+func headersAgree(x *exchange, info *server.RequestProtocolInfo) bool {
+	revision := x.header.Get(mcp.HeaderProtocolVersion)
+	if !info.Modern {
+		return revision == "" || mcp.IsValidProtocolVersion(revision) && !mcp.IsModernProtocol(revision)
+	}
+	return revision == info.ProtocolVersion && x.header.Get(mcp.HeaderLastEventID) == "" &&
+		mcp.ValidateStandardHeadersFunc(x.header.Get, revision, x.method, func() (string, bool) { return x.tool, true }) == nil
+}
+
+// stream holds a notification stream open, for as long as its session and its token last.
+func (e *endpoint) stream(ctx context.Context, w http.ResponseWriter, r *http.Request, x *exchange, visitor access.Visitor) {
+	e.activity.end() // draining does not wait for it
+	defer e.activity.begin()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	defer context.AfterFunc(x.peer.alive, stop)()
+	if !visitor.Expires.IsZero() {
+		var stopTimer context.CancelFunc
+		ctx, stopTimer = context.WithDeadline(ctx, visitor.Expires)
+		defer stopTimer()
+	}
+	e.handOver(ctx, w, r.Method, x)
+}
+
+// handOver gives a request to mcp-go's transport, and returns the status that it wrote, if any.
+func (e *endpoint) handOver(ctx context.Context, w http.ResponseWriter, method string, x *exchange) (status int) {
+	header := x.header.Clone()
+	header.Del(mcp.HeaderSessionID)
+	if x.peer != nil {
+		header.Set(mcp.HeaderSessionID, x.peer.id)
+	}
+	response := &responseWriter{ResponseWriter: w, exchange: x}
+	defer response.close()
+	e.transport.Handle(response, &server.HTTPRequest{Method: method, Header: header, Body: x.rest, Context: ctx})
+	return response.status
+}
+
+func writeJSON(w http.ResponseWriter, status int, body []byte) {
+	header := w.Header()
+	header["Content-Type"] = []string{jsonType}
+	header["Content-Length"] = []string{strconv.Itoa(len(body))}
+	w.WriteHeader(status)
+	_, _ = writeInTime(w, body) // a client that has gone cannot be told
+}

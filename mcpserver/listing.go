@@ -1,0 +1,73 @@
+package mcpserver
+
+import (
+	"bytes"
+	"hash/maphash"
+	"strconv"
+	"sync"
+
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/exec"
+	"github.com/hookcard/hookcard/mcpserver/search"
+)
+
+// listing is a view as its callers get it.
+type listing struct {
+	build  sync.Once
+	view   *exec.View
+	json   []byte // {"tools":[…]}
+	digest uint64
+	index  func() *search.Index // over the view's tools, made on first use
+}
+
+var digestSeed = maphash.MakeSeed()
+
+func (s *Server) listingFor(caller *exec.Caller) *listing {
+	view := s.runner.Tools(caller)
+	cached, ok := s.listings.Load(view)
+	if !ok {
+		cached, _ = s.listings.LoadOrStore(view, &listing{view: view})
+	}
+	l, _ := cached.(*listing)
+	l.build.Do(func() {
+		listed := view.Tools
+		if s.options.Search {
+			listed = standIns(view)
+			l.index = sync.OnceValue(func() *search.Index { return newIndex(view) })
+		}
+		l.json = encodeList(listed)
+		l.digest = maphash.Bytes(digestSeed, l.json)
+	})
+	return l
+}
+
+// ListJSON returns {"tools":[…]} exactly as the caller gets it. A nil caller is the local user.
+func (s *Server) ListJSON(caller *exec.Caller) []byte { return bytes.Clone(s.listingFor(caller).json) }
+
+// Definition returns one tool as clients get it.
+func Definition(tool *exec.Tool) []byte { return appendDefinition(nil, tool) }
+
+func encodeList(tools []*exec.Tool) []byte {
+	size := 0
+	for _, tool := range tools {
+		size += len(tool.Name) + len(tool.Description) + len(tool.Schema) + 150
+	}
+	dst := append(make([]byte, 0, size), `{"tools":[`...)
+	for i, tool := range tools {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = appendDefinition(dst, tool)
+	}
+	return append(dst, "]}"...)
+}
+
+func appendDefinition(dst []byte, tool *exec.Tool) []byte {
+	dst = document.AppendQuoted(append(dst, `{"name":`...), tool.Name)
+	dst = document.AppendQuoted(append(dst, `,"description":`...), tool.Description)
+	dst = append(append(dst, `,"inputSchema":`...), tool.Schema...)
+	dst = strconv.AppendBool(append(dst, `,"annotations":{"readOnlyHint":`...), tool.ReadOnly)
+	dst = strconv.AppendBool(append(dst, `,"destructiveHint":`...), tool.Destructive)
+	dst = strconv.AppendBool(append(dst, `,"idempotentHint":`...), tool.Idempotent)
+	return append(dst, "}}"...)
+}

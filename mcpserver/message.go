@@ -1,0 +1,121 @@
+package mcpserver
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/mark3labs/mcp-go/mcp"
+)
+
+// maxMessageBytes is the limit on one request, on both transports.
+const maxMessageBytes = 16 << 20
+
+var errTooLarge = errors.New("the request is over 16 MiB; send less in one call")
+
+// message is what a transport needs to know of a JSON-RPC message. Judging it is left to mcp-go.
+type message struct {
+	id        jsontext.Value // nil when absent or null
+	method    mcp.MCPMethod
+	arguments jsontext.Value // params.arguments
+	requestID jsontext.Value // params.requestId, of a cancellation
+	// rest is the message with null for its arguments. It is nil, which mcp-go answers with a
+	// parse error, when the message is not one JSON object.
+	rest []byte
+}
+
+type scanner struct {
+	jsontext.Decoder
+	data  []byte
+	input bytes.Buffer // which the decoder reads in place
+}
+
+var scanners = sync.Pool{New: func() any { return new(scanner) }}
+
+// scan reads data once. The result points into data.
+func scan(data []byte) message {
+	s, _ := scanners.Get().(*scanner)
+	s.open(data)
+	defer func() {
+		s.open(nil) // or the pool would keep a large message alive
+		scanners.Put(s)
+	}()
+
+	var m message
+	var argumentsEnd int
+	param := func(name []byte) error {
+		value, err := s.value()
+		switch string(name) {
+		case "arguments":
+			m.arguments, argumentsEnd = value, int(s.InputOffset())
+		case "requestId":
+			m.requestID = value
+		}
+		return err
+	}
+	err := s.members(func(name []byte) error {
+		if string(name) == "params" && s.PeekKind() == '{' {
+			return s.members(param)
+		}
+		value, err := s.value()
+		switch {
+		case string(name) == "id" && value.Kind() != 'n':
+			m.id = value
+		case string(name) == "method" && value.Kind() == '"':
+			m.method = mcp.MCPMethod(unquote(value))
+		}
+		return err
+	})
+	switch {
+	case err != nil || len(bytes.Trim(data[s.InputOffset():], " \t\r\n")) > 0:
+		return message{id: m.id}
+	case m.arguments == nil:
+		m.rest = data
+	default:
+		m.rest = slices.Concat(data[:argumentsEnd-len(m.arguments)], []byte("null"), data[argumentsEnd:])
+	}
+	return m
+}
+
+// open is lenient, since mcp-go refuses a repeated member, and the Runner bad arguments, with better words.
+func (s *scanner) open(data []byte) {
+	s.data, s.input = data, *bytes.NewBuffer(data)
+	s.Reset(&s.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// members reads an object. The function must read each member's value.
+func (s *scanner) members(member func(name []byte) error) error {
+	if open, err := s.ReadToken(); err != nil || open.Kind() != '{' {
+		return io.ErrUnexpectedEOF
+	}
+	for s.PeekKind() == '"' {
+		name, err := s.value()
+		if err != nil {
+			return err
+		}
+		if err := member(unquote(name)); err != nil {
+			return err
+		}
+	}
+	_, err := s.ReadToken()
+	return err
+}
+
+// value reads a value as a part of data, since the decoder's own is spoilt by its next read.
+func (s *scanner) value() (jsontext.Value, error) {
+	value, err := s.ReadValue()
+	end := int(s.InputOffset())
+	return s.data[end-len(value) : end : end], err
+}
+
+// unquote returns the text of a JSON string that has been checked.
+func unquote(quoted []byte) []byte {
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return quoted[1 : len(quoted)-1]
+	}
+	text, _ := jsontext.AppendUnquote(nil, quoted) // its only error is having replaced bad UTF-8
+	return text
+}

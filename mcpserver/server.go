@@ -1,0 +1,108 @@
+// Package mcpserver serves a Runner's tools over MCP, on stdio and on streamable HTTP.
+//
+// mcp-go decides everything about the protocol. The code here carries messages to it, and keeps
+// what is large (arguments, results, the list of tools) as bytes that it never has to decode.
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net/http"
+	"sync"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/hookcard/hookcard/exec"
+)
+
+// Options configures a Server. Its zero value is ready.
+type Options struct {
+	Version string
+	// Search lists search_tools, call_tool and the pinned tools in place of every tool.
+	Search bool
+	// Log defaults to silence.
+	Log *slog.Logger
+	// Trace, when set, is given the W3C trace context that came with a call. The call runs in its result.
+	Trace func(ctx context.Context, traceparent, tracestate string) context.Context
+}
+
+// Server speaks MCP for one Runner, to any number of clients at once.
+type Server struct {
+	runner   *exec.Runner
+	options  Options
+	protocol *server.MCPServer
+	listings sync.Map // *exec.View → *listing, until the next reload
+
+	listenersMu sync.Mutex
+	listeners   map[*listener]struct{}
+}
+
+// dispatcher is the one tool that mcp-go knows. Every call is routed to it, so a reload changes
+// nothing in mcp-go, and the Runner alone decides who may call what.
+const dispatcher = "dispatcher"
+
+// New returns a Server that follows the runner's reloads.
+func New(runner *exec.Runner, o Options) *Server {
+	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
+	s := &Server{runner: runner, options: o, listeners: map[*listener]struct{}{}}
+	s.protocol = server.NewMCPServer("hookcard", cmp.Or(o.Version, "dev"), server.WithToolCapabilities(true), server.WithHooks(s.hooks()))
+	s.protocol.AddTool(mcp.Tool{Name: dispatcher}, s.callTool)
+	runner.OnReload(func(bool) {
+		s.listings.Clear()
+		s.announce()
+	})
+	return s
+}
+
+func (s *Server) hooks() *server.Hooks {
+	var hooks server.Hooks
+	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *mcp.InitializeRequest, result *mcp.InitializeResult) {
+		if p := exchangeOf(ctx).peer; p != nil {
+			p.handshake.Store(&handshake{result.ProtocolVersion, canAsk(&request.Params.Capabilities)})
+		}
+	})
+	hooks.AddOnRegisterSession(func(ctx context.Context, session server.ClientSession) {
+		p := exchangeOf(ctx).peer
+		s.listen(p.alive, p, session, nil)
+	})
+	hooks.AddBeforeSubscriptionsListen(func(ctx context.Context, id any, request *mcp.SubscriptionsListenRequest) {
+		if request.Params.Notifications.ToolsListChanged {
+			s.listen(ctx, exchangeOf(ctx).peer, server.ClientSessionFromContext(ctx), id)
+		}
+	})
+	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
+		x := exchangeOf(ctx)
+		x.listing, result.Tools = s.listingFor(x.caller), []mcp.Tool{}
+	})
+	hooks.AddBeforeCallTool(func(ctx context.Context, _ any, request *mcp.CallToolRequest) {
+		exchangeOf(ctx).tool, request.Params.Name = request.Params.Name, dispatcher
+	})
+	return &hooks
+}
+
+// exchange is one message on its way through mcp-go: what the transport knows and the hooks need,
+// and what they leave for the answer.
+type exchange struct {
+	message
+	caller *exec.Caller
+	peer   *peer       // nil for an HTTP request outside any session
+	header http.Header // nil on stdio
+	// direct is set while an HTTP call is tried without mcp-go's transport.
+	direct bool
+
+	tool    string
+	listing *listing
+}
+
+type exchangeKey struct{}
+
+func (x *exchange) into(ctx context.Context) context.Context {
+	return context.WithValue(ctx, exchangeKey{}, x)
+}
+
+func exchangeOf(ctx context.Context) *exchange {
+	x, _ := ctx.Value(exchangeKey{}).(*exchange)
+	return x
+}

@@ -1,0 +1,100 @@
+package mcpserver
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/mark3labs/mcp-go/mcp"
+)
+
+func TestStdioRunsCallsSideBySideAndAnswersThemAtTheEnd(t *testing.T) {
+	t.Parallel()
+	for name, end := range map[string]func(*stdioClient){
+		"input ends":   func(c *stdioClient) { c.in.Close() },
+		"context ends": func(c *stdioClient) { c.stop() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			const calls = 200
+			f := newFixture(t, Options{}, routes)
+			c := f.stdio()
+			for range calls {
+				c.send(c.message("tools/call", `"name":"wait"`))
+			}
+			for range calls {
+				await(t, f.arrived)
+			}
+			end(c)
+			f.release()
+			answered := map[string]bool{}
+			for answer := range c.inbox {
+				same(t, answer.text(), "done")
+				answered[string(answer.ID)] = true
+			}
+			same(t, len(answered), calls)
+			same(t, await(t, c.done), nil)
+		})
+	}
+}
+
+func TestStdioGivesACancelledCallNoAnswer(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, Options{}, routes)
+	c := f.stdio()
+	c.begin(legacy, "{}").send(c.message("tools/call", `"name":"wait"`))
+	await(t, f.arrived)
+	c.send(cancellation(c.lastID))
+	await(t, f.aborted)
+	for range 50 {
+		call := c.message("tools/call", `"name":"wait"`)
+		c.send(call + "\n" + cancellation(c.lastID))
+	}
+	c.in.Close()
+	same(t, await(t, c.done), nil)
+	same(t, c.next().raw, "")
+}
+
+func TestStdioSurvivesJunk(t *testing.T) {
+	t.Parallel()
+	c := newFixture(t, Options{}, routes).stdio()
+	ping := `{"jsonrpc":"2.0","id":"a\u0062","method":"ping"}`
+	sized := func(size int) string { return ping + strings.Repeat(" ", size-len(ping)) }
+	for _, test := range []struct {
+		line, id string
+		code     int
+	}{
+		{"\uFEFF" + ping + "\r", `"ab"`, 0},
+		{"\n \n" + `{"jsonrpc":"2.0","id":7,"result":{}}` + "\n" + cancellation(9) + "\n" + ping, `"ab"`, 0},
+		{"not json", "null", mcp.PARSE_ERROR},
+		{"[" + ping + "]", "null", mcp.PARSE_ERROR},
+		{ping + ping, "null", mcp.PARSE_ERROR},
+		{`{"id":1,"params":{"arguments":` + strings.Repeat("[", 100_000), "null", mcp.PARSE_ERROR},
+		{`{"id":1,"method":"ping"}`, "1", mcp.INVALID_REQUEST},
+		{`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":7}`, "1", mcp.INVALID_REQUEST},
+		{sized(maxMessageBytes), `"ab"`, 0},
+		{sized(maxMessageBytes + 1), `"ab"`, mcp.INVALID_REQUEST},
+		{`{"jsonrpc":"2.0","id":9007199254740993,"method":"tools/call","params":{"name":"echo"}}`, "9007199254740993", 0},
+	} {
+		c.send(test.line)
+		answer := c.next()
+		if string(answer.ID) != test.id || answer.Error.Code != test.code {
+			t.Errorf("%.60q got %.200s, want id %s and code %d", test.line, answer.raw, test.id, test.code)
+		}
+	}
+	fmt.Fprint(c.in, ping) // and no line break
+	c.in.Close()
+	same(t, string(c.next().ID), `"ab"`)
+}
+
+func TestStdioEndsWhenItsOutputFails(t *testing.T) {
+	t.Parallel()
+	in, requests := io.Pipe()
+	defer requests.Close()
+	answers, out := io.Pipe()
+	answers.Close()
+	go fmt.Fprintln(requests, `{"jsonrpc":"2.0","id":1,"method":"ping"}`)
+	err := newFixture(t, Options{}, routes).ServeStdio(t.Context(), in, out)
+	same(t, errors.Is(err, io.ErrClosedPipe), true)
+}

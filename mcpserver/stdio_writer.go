@@ -1,0 +1,49 @@
+package mcpserver
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// lineWriter writes whole lines for many goroutines. Lines that are ready together share one system call.
+type lineWriter struct {
+	onFailure func()
+	expected  atomic.Int32 // lines that are being worked on
+	queued    atomic.Int32 // lines that are ready; the last of them flushes
+
+	mu     sync.Mutex
+	buffer *bufio.Writer // which keeps its first error
+}
+
+func newLineWriter(out io.Writer, onFailure func()) *lineWriter {
+	return &lineWriter{buffer: bufio.NewWriterSize(out, 32<<10), onFailure: onFailure}
+}
+
+func (w *lineWriter) expect(lines int32) { w.expected.Add(lines) }
+
+func (w *lineWriter) write(line []byte) {
+	w.queued.Add(1)
+	if w.expected.Load() > 0 {
+		runtime.Gosched() // lets those that can finish now do so
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, _ = w.buffer.Write(line)
+	_ = w.buffer.WriteByte('\n')
+	if w.queued.Add(-1) == 0 && w.buffer.Flush() != nil {
+		w.onFailure()
+	}
+}
+
+func (w *lineWriter) failure() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if err := w.buffer.Flush(); err != nil {
+		return fmt.Errorf("writing to the client: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package mcpserver
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/hookcard/hookcard/mcpserver/access"
+)
+
+func entry(name, fields string) string {
+	return fmt.Sprintf("\n  - {name: %s, keySha256: %x, %s}", name, sha256.Sum256([]byte("key-of-"+name)), fields)
+}
+
+func (f *fixture) serveClients(entries ...string) *site {
+	return f.serve(HTTPOptions{Gate: f.gate(access.Options{ClientsFile: f.writeClients(entries...)})})
+}
+
+func (f *fixture) writeClients(entries ...string) string {
+	return f.write("clients.yaml", "clients:"+strings.Join(entries, ""))
+}
+
+func (s *site) as(name string, header ...string) *httpClient {
+	return s.client(append(header, "Authorization", "Bearer key-of-"+name)...)
+}
+
+func TestEachClientHasOnlyItsOwnTools(t *testing.T) {
+	t.Parallel()
+	entries := []string{entry("low", "tools: [w*, echo], readOnly: true"), entry("none", "tools: null"), entry("ops", "")}
+	s := newFixture(t, Options{}, routes).serveClients(entries...)
+	for name, want := range map[string]string{"low": "wait", "none": "", "ops": "echo wait media refund"} {
+		same(t, s.as(name).begin(legacy, "{}").request("tools/list", "").tools(), want)
+	}
+	low := s.as("low").begin(modern, "{}")
+	has(t, low.call("echo", `{"value":1}`).Error.Message, "not found")
+	lacks(t, low.call("ecko", "{}").raw, "echo")
+	same(t, s.as("stranger").post(cancellation(1)), http.StatusUnauthorized)
+	same(t, s.get("/healthz"), http.StatusOK)
+
+	s = newFixture(t, Options{Search: true}, routes).serveClients(entries...)
+	has(t, s.as("ops").begin(modern, "{}").call(searchToolsName, `{"query":"money"}`).text(), "refund")
+	low = s.as("low").begin(modern, "{}")
+	same(t, low.call(searchToolsName, `{"query":"money"}`).text(), `{"tools":[]}`)
+	has(t, low.call(callToolName, `{"name":"echo","arguments":{"value":1}}`).text(), "not found")
+}
+
+func TestSessionsApprovalsAndResultsBelongToTheirCaller(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, Options{}, routes+"    - {name: later, path: /private, executionMode: background}\n")
+	s := f.serveClients(entry("a", ""), entry("b", ""))
+	owner, thief := s.as("a").begin(legacy, "{}"), s.as("b")
+	thief.session.Store(owner.session.Load())
+	for _, method := range []string{http.MethodPost, http.MethodGet, http.MethodDelete} {
+		same(t, thief.do(method, cancellation(2), nil), http.StatusNotFound)
+	}
+
+	thief = s.as("b").begin(modern, asks)
+	state := s.as("a").begin(modern, asks).call("refund", `{"amount":5}`).Result.RequestState
+	has(t, thief.request("tools/call", callOf("refund", `{"amount":5}`)+answering(state, yes)).text(), "Error: not approved")
+
+	_, after, _ := strings.Cut(owner.call("later", "{}").text(), "id: ")
+	fetch := fmt.Sprintf(`{"id":%q}`, strings.TrimRight(strings.Fields(after)[0], ".,;)"))
+	has(t, owner.call("get_result", fetch).text(), "/private")
+	lacks(t, thief.call("get_result", fetch).text(), "/private")
+	same(t, f.requests.Load(), 1)
+}
+
+func TestAChangeToTheClientsReachesOpenStreams(t *testing.T) {
+	t.Parallel()
+	const tenantRoute = "    - {name: account, path: '/t/{{tenant}}', parameters: [{name: tenant}]}\n"
+	for _, revision := range []string{legacy, modern} {
+		f := newFixture(t, Options{}, routes+tenantRoute)
+		s := f.serveClients(entry("removed", ""), entry("narrowed", ""), entry("untouched", "tools: [echo]"))
+		removed, narrowed, untouched := s.as("removed").begin(revision, "{}"), s.as("narrowed").begin(revision, "{}"), s.as("untouched").begin(revision, "{}")
+		stream := removed.subscribe()
+		narrowed.subscribe()
+		untouched.subscribe()
+
+		f.writeClients(entry("narrowed", "tools: [account]"), entry("untouched", "tools: [echo]"))
+		await(t, stream)
+		same(t, removed.post(removed.message("tools/list", "")), http.StatusUnauthorized)
+		same(t, narrowed.next().Method, listChanged)
+		has(t, narrowed.request("tools/list", "").raw, `"tenant"`)
+
+		f.writeClients(entry("narrowed", "tools: [account]"), entry("untouched", "tools: [echo]"), entry("new", "variables: {tenant: acme}"))
+		same(t, narrowed.next().Method, listChanged)
+		lacks(t, narrowed.request("tools/list", "").raw, `"tenant"`)
+		has(t, narrowed.call("account", "{}").text(), "Error: ", "tenant")
+		same(t, untouched.request("tools/list", "").tools(), "echo")
+	}
+}
+
+func TestFiftyTenantsAtOnceEachSendTheirOwnValuesAndToken(t *testing.T) {
+	t.Parallel()
+	const tenants, calls = 50, 10
+	const card = "\n    - {name: account, path: '/{{tenant}}/{{user}}/{{n}}', parameters: [{name: n}]}\n  auth: {type: bearer, token: '{{token}}'}\n"
+	f := newFixture(t, Options{}, card, "tenant", "token", "user")
+	var entries []string
+	for i := range tenants {
+		entries = append(entries, entry(fmt.Sprint("c", i), fmt.Sprintf("variables: {tenant: t%d, token: secret-of-%[1]d}", i)))
+	}
+	s := f.serve(HTTPOptions{Gate: f.gate(access.Options{
+		ClientsFile: f.writeClients(entries...),
+		VarHeaders:  map[string]string{"tenant": "X-Tenant", "user": "X-User"},
+	})})
+	var all sync.WaitGroup
+	for i := range tenants {
+		c := s.as(fmt.Sprint("c", i), "X-Tenant", "t0", "X-User", fmt.Sprint("u", i)).begin([]string{legacy, modern}[i%2], "{}")
+		all.Go(func() {
+			for n := range calls {
+				same(t, c.call("account", fmt.Sprintf(`{"n":"%d"}`, n)).text(), fmt.Sprintf("/t%d/u%[1]d/%d BEARER SECRET-OF-%[1]d", i, n))
+			}
+		})
+	}
+	all.Wait()
+	same(t, f.requests.Load(), tenants*calls)
+}
