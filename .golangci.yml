@@ -63,6 +63,7 @@ linters:
             - github.com/hookcard/hookcard/cards
             - github.com/hookcard/hookcard/config
             - github.com/hookcard/hookcard/exec/egress
+            - github.com/hookcard/hookcard/exec/result/internal/
             - github.com/hookcard/hookcard/exec/wire
           deny: *upward
         runner:
