@@ -41,6 +41,11 @@ const (
 	anyJSON
 )
 
+// Body returns a reply's body for a person to read: redacted, and as UTF-8 unless it is binary.
+func Body(reply wire.Reply, redactor *wire.Redactor) []byte {
+	return readBody(reply, redactor, neverJSON).data
+}
+
 func readBody(reply wire.Reply, redactor *wire.Redactor, rule jsonRule) body {
 	if len(reply.Body) == 0 {
 		return body{}

@@ -131,6 +131,12 @@ func TestBinaryRepliesBecomeMedia(t *testing.T) {
 	}
 }
 
+func TestBodyIsDecodedBeforeItIsRedacted(t *testing.T) {
+	if got := Body(jsonReply(utf16LE("\uFEFF[ \""+secret+`" ]`)), redactor); string(got) != `[ "[redacted]" ]` {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestFail(t *testing.T) {
 	hiding := plan(t, "errorHandling: hide")
 	for _, c := range []struct {
