@@ -2,8 +2,10 @@
 package search
 
 import (
+	"maps"
 	"math"
 	"slices"
+	"strings"
 )
 
 // Document is the text of one tool.
@@ -92,15 +94,33 @@ func (x *Index) score() {
 // Find returns the positions of at most limit documents that share a word with the query, the best first.
 // Documents that match equally well keep their order.
 func (x *Index) Find(query string, limit int) []int {
-	terms := stemmer{}.terms(query)
-	slices.Sort(terms)
 	scores := make([]float32, x.size)
-	for _, term := range slices.Compact(terms) {
+	weights := queryWeights(query)
+	for _, term := range slices.Sorted(maps.Keys(weights)) { // in one order, as sums of floats depend on it
+		weight := weights[term]
 		for _, p := range x.postings[term] {
-			scores[p.document] += p.score
+			scores[p.document] += weight * p.score
 		}
 	}
 	return best(scores, limit)
+}
+
+// queryWeights returns the terms to look up. Those that the query only implies count for less than its own words.
+func queryWeights(query string) map[string]float32 {
+	const implied = 0.5
+	weights := map[string]float32{}
+	for _, term := range (stemmer{}).terms(query) {
+		// A verb shares its weight with its action, so the same verb earns the whole and a synonym half.
+		if strings.HasPrefix(term, actionMark) || actionOf(term) != "" {
+			weights[term] = implied
+			continue
+		}
+		weights[term] = 1
+		for _, short := range abbreviations(term) {
+			weights[short] = max(weights[short], implied)
+		}
+	}
+	return weights
 }
 
 func best(scores []float32, limit int) []int {

@@ -50,6 +50,15 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestImpliedWordsCountForLess(t *testing.T) {
+	index := New([]Document{{Name: "get_org"}, {Name: "delete_org"}, {Name: "remove_org"}, {Name: "get_organization"}})
+	for query, want := range map[string][]int{"removing": {2, 1}, "erase": {1, 2}, "organizations": {3, 0, 1, 2}} {
+		if got := index.Find(query, 5); !slices.Equal(got, want) {
+			t.Errorf("Find(%q) = %v, want %v", query, got, want)
+		}
+	}
+}
+
 func TestEqualMatchesKeepTheirOrder(t *testing.T) {
 	same := Document{Name: "ping"}
 	if got := New([]Document{same, same, same}).Find("ping", 2); !slices.Equal(got, []int{0, 1}) {

@@ -39,10 +39,46 @@ func wordTerms(word string) []string {
 	var terms []string
 	for _, part := range parts {
 		if part = strings.ToLower(part); !english.IsStopWord(part) {
-			terms = append(terms, english.Stem(part, true))
+			stem := english.Stem(part, true)
+			terms = append(terms, stem)
+			if action := actionOf(stem); action != "" {
+				terms = append(terms, actionMark+action)
+			}
 		}
 	}
 	return terms
+}
+
+// actionMark starts the term that the verbs for one action share. No word can hold it.
+const actionMark = "+"
+
+// actionOf returns what a verb does, or "": people and APIs differ in their words for the few things that every API does.
+func actionOf(stem string) string {
+	switch stem {
+	case "creat", "add", "new", "make", "regist":
+		return "create"
+	case "get", "read", "show", "view", "fetch", "retriev", "list":
+		return "read"
+	case "updat", "edit", "chang", "modifi":
+		return "update"
+	case "delet", "remov", "eras":
+		return "delete"
+	case "search", "find", "lookup":
+		return "search"
+	case "run", "trigger", "execut", "dispatch":
+		return "run"
+	}
+	return ""
+}
+
+// abbreviations returns the openings by which a name may shorten the term, as "org" or "config" do.
+func abbreviations(term string) []string {
+	const shortest, longest, leastCut = 3, 6, 2
+	var openings []string
+	for length := shortest; length <= min(longest, len(term)-leastCut); length++ {
+		openings = append(openings, term[:length])
+	}
+	return openings
 }
 
 // dropAccent leaves the marks of other scripts, such as Devanagari, where they are the vowels.
