@@ -117,13 +117,13 @@ func (n *Node) yamlWithWidth() (node *yaml.Node, width int) {
 }
 
 // yamlWords are read as something other than text, by this reader or by those of YAML 1.1.
-var yamlWords = []string{"yes", "no", "on", "off", "y", "n", "<<", "="}
+var yamlWords = []string{"true", "false", "yes", "no", "on", "off", "y", "n", "<<", "="}
 
 func yamlText(text string) (node *yaml.Node, width int) {
 	node = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "\uFFFD")}
 	switch {
 	case strings.ContainsAny(text, "\u0085\u2028\u2029"), IsNumber(text),
-		len(text) <= len("yes") && slices.Contains(yamlWords, strings.ToLower(text)):
+		len(text) <= len("false") && slices.Contains(yamlWords, strings.ToLower(text)):
 		node.Style = yaml.DoubleQuotedStyle
 	case !strings.Contains(text, "\n"):
 	case strings.TrimSpace(text) == strings.TrimSuffix(text, "\n"):

@@ -108,7 +108,7 @@ func (r *reader) server(op operation, route *draft.Route) string {
 		chosen = servers[secure]
 	}
 	if len(servers) > 1 && r.BaseURL == "" {
-		r.set.Note(fmt.Sprintf("the document lists %d servers and %s is used; --base-url chooses another", len(servers), address(chosen)))
+		r.set.Note(fmt.Sprintf("the document lists %d servers and %s is used; --base-url chooses another", len(servers), draft.SplitURL(address(chosen)).Host))
 	}
 	return fillVariables(address(chosen), chosen.Member("variables"), route)
 }

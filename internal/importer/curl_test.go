@@ -1,0 +1,95 @@
+package importer_test
+
+import (
+	"encoding/json"
+	"flag"
+	"maps"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"mvdan.cc/sh/v3/syntax"
+	"pgregory.net/rapid"
+
+	"github.com/hookcard/hookcard/internal/importer"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the same cases in every run, unless the command line says otherwise
+	os.Exit(m.Run())
+}
+
+// However a command is quoted and spelled, its tool, called with its examples, sends what curl would.
+func TestACommandSendsWhatCurlWould(outer *testing.T) {
+	api := newRecorder(outer)
+	pieces := []string{"a", "é", " ", "'", `"`, `\`, "$X", "${X}", "{{x}}", "&", "=", "+", "%", "#", "`", "!", "~", "*", "\n", ";"}
+	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 5), func(p []string) string { return "<" + strings.Join(p, "") + "<" })
+	fields := rapid.MapOfN(rapid.SampledFrom([]string{"a", "b", "a[b]", "$c", "a b", "é"}), text, 1, 3)
+	rapid.Check(outer, func(t *rapid.T) {
+		query, body := fields.Draw(t, "query"), fields.Draw(t, "body")
+		header := strings.ReplaceAll(text.Draw(t, "header"), "\n", "")
+		isJSON := rapid.Bool().Draw(t, "JSON")
+		options := [][]string{{"--url", "https://example.com/a?" + encode(query)}, {rapid.SampledFrom([]string{"-H", "--header", "-sH"}).Draw(t, "-H"), "X-Note: " + header}}
+		if data, _ := json.Marshal(body); isJSON {
+			options = append(options, []string{"--json", string(data)})
+		} else {
+			for _, key := range slices.Sorted(maps.Keys(body)) {
+				options = append(options, []string{"--data-urlencode", url.QueryEscape(key) + "=" + body[key]})
+			}
+		}
+		command := rapid.SampledFrom([]string{"curl", "$ curl", "# a call\ncurl"}).Draw(t, "opening")
+		for _, option := range rapid.Permutation(options).Draw(t, "options") {
+			quoted, err := syntax.Quote(option[1], syntax.LangBash)
+			if err != nil {
+				t.Fatal(err)
+			}
+			command += rapid.SampledFrom([]string{" ", " \\\n  ", " \\\r\n\t"}).Draw(t, "gap") + option[0] + " " + quoted
+		}
+
+		examples := map[string]string{}
+		for _, p := range mustImport(outer, command, importer.Options{}).Cards[0].Config.Routes[0].Parameters {
+			examples[p.Name] = p.Example.String()
+		}
+		arguments, _ := json.Marshal(examples)
+		got, _ := api.call(outer, command, "", string(arguments))
+		sentBody := map[string]string{}
+		if form, _ := url.ParseQuery(got.body); !isJSON {
+			for key := range form {
+				sentBody[key] = form.Get(key)
+			}
+		} else if err := json.Unmarshal([]byte(got.body), &sentBody); err != nil {
+			t.Fatal(err)
+		}
+		if got.URL.Query().Encode() != encode(query) || got.Header.Get("X-Note") != header || !maps.Equal(sentBody, body) {
+			t.Fatalf("%s\nsent\n%s", command, got)
+		}
+	})
+}
+
+func encode(fields map[string]string) string {
+	values := url.Values{}
+	for key, value := range fields {
+		values.Set(key, value)
+	}
+	return values.Encode()
+}
+
+// Whatever is imported must load without a fault.
+func FuzzImport(f *testing.F) {
+	for _, name := range []string{"docs.curl.sh", "browser.curl.sh", "shop.openapi.yaml", "forge.swagger.json", "agent.elevenlabs.json"} {
+		data, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(string(data))
+	}
+	f.Add(`curl -G "example.com/{a}/$B?c" -d d=1 -H "E: $F" -u g`)
+	f.Add(`curl example.com -F a=@b -F 'c=d;type=text/plain'`)
+	f.Fuzz(func(t *testing.T, source string) {
+		if result, err := importer.Import(t.Context(), []byte(source), importer.Options{BaseURL: "https://example.com/v"}); err == nil {
+			load(t, result)
+		}
+	})
+}

@@ -1,0 +1,222 @@
+package importer_test
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hookcard/hookcard/exec"
+	"github.com/hookcard/hookcard/exec/egress"
+	"github.com/hookcard/hookcard/internal/importer"
+)
+
+// load serves the cards as the summary says to, and fails on any fault. Each variable's value is its name
+// in lower case, or 7 where a number is needed; any other variable of the environment is "private".
+func load(t testing.TB, result *importer.Result) *exec.Runner {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "card.yaml")
+	if err := os.WriteFile(file, result.YAML, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	environment, flags := map[string]string{"LIMIT": "7"}, map[string]string{}
+	for _, v := range result.Variables {
+		if v.IsFlag {
+			flags[v.Name] = "7"
+		} else {
+			environment[v.Name] = cmp.Or(environment[v.Name], strings.ToLower(strings.ReplaceAll(v.Name, "_", "-")))
+		}
+	}
+	guard, err := egress.New(egress.Options{Allow: "127.0.0.1", Getenv: func(string) string { return "" }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	getenv := func(name string) string { return cmp.Or(environment[name], "private") }
+	runner, err := exec.New(exec.Options{Sources: exec.Sources{Paths: []string{file}, Getenv: getenv, Variables: flags}, Guard: guard, Blocking: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(runner.Close)
+	for _, problem := range runner.Problems() {
+		if !problem.Warning {
+			t.Errorf("%v in\n%s", problem, result.YAML)
+		}
+	}
+	return runner
+}
+
+type received struct {
+	*http.Request
+	body string
+}
+
+type recorder struct {
+	url      string
+	requests chan received
+}
+
+func newRecorder(t *testing.T) recorder {
+	requests := make(chan received, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		requests <- received{r, string(body)}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, `{"booking": {"id": 5, "cost": 9}}`)
+	}))
+	t.Cleanup(server.Close)
+	return recorder{server.URL, requests}
+}
+
+// call imports a source for the recorder and calls one of its tools.
+func (r recorder) call(t *testing.T, source, tool, arguments string) (received, string) {
+	t.Helper()
+	result := mustImport(t, source, importer.Options{BaseURL: r.url + "/v"})
+	runner := load(t, result)
+	call, err := runner.Prepare(nil, cmp.Or(tool, result.Cards[0].Config.Routes[0].Name), []byte(arguments))
+	if err != nil {
+		t.Fatal(err)
+	}
+	answer := runner.Do(t.Context(), call)
+	if answer.IsError {
+		t.Fatalf("%s from\n%s", answer.Text, result.YAML)
+	}
+	return <-r.requests, string(answer.Text)
+}
+
+// String returns the request as text, with a fixed multipart boundary.
+func (r received) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s %s\n", r.Method, r.RequestURI)
+	_ = r.Header.Write(&text)
+	written := strings.ReplaceAll(text.String()+"body: "+r.body+"\n", "\r", "")
+	if _, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); parameters["boundary"] != "" {
+		return strings.ReplaceAll(written, parameters["boundary"], "B")
+	}
+	return written
+}
+
+func TestRequests(t *testing.T) {
+	file := func(name string) string {
+		data, err := os.ReadFile(filepath.Join("testdata", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(data)
+	}
+	shop, forge, docs := file("shop.openapi.yaml"), file("forge.swagger.json"), file("docs.curl.sh")
+	api := newRecorder(t)
+	for _, c := range []struct {
+		source, tool, arguments string
+		want                    []string // whole lines
+	}{
+		{shop, "list_order_ids", `{}`, []string{"GET /v/orders", "Authorization: Bearer card-shop-token"}},
+		{
+			shop, "list_order_ids", `{"query_top":5,"status":["open","paid"],"tag":["a","b"],"created":{"after":1},"page":{"size":2},"where":{"a":1},"region":"eu"}`,
+			[]string{"GET /v/orders?%24top=5&status=open,paid&tag%5B%5D=a&tag%5B%5D=b&created%5Bafter%5D=1&size=2&where=%7B%22a%22%3A1%7D", "Cookie: region=eu"},
+		},
+		{shop, "list_order_ids", `{"created":5}`, []string{"GET /v/orders?created=5"}},
+		{shop, "create_order", `{"lines":[{"sku":"a","size":null}],"speed":null}`, []string{`body: {"lines":[{"sku":"a","size":null}],"speed":null}`}},
+		{shop, "patch_orders_by_id", `{"id":1,"body_id":"x"}`, []string{"PATCH /v/orders/1", "Content-Type: application/merge-patch+json", `body: {"id":"x"}`}},
+		{shop, "create_order_2", `{"id":"1","body":["a"]}`, []string{"DELETE /v/orders/1", `body: ["a"]`}},
+		{shop, "cancel", `{"id":"1"}`, []string{"Accept: */*", "body: "}},
+		{shop, "put_file", `{"filepath":"a/b c","body":"aGk="}`, []string{"PUT /v/files/a/b%20c", "body: hi"}},
+		{shop, "upload", `{"filepath":"a","photo":"aGk=","photo_filename":"p.png","extras":["eA=="]}`, []string{
+			`Content-Disposition: form-data; name="photo"; filename="p.png"`, "Content-Type: image/png", "hi", `Content-Disposition: form-data; name="extras"; filename="extras"`, "x",
+		}},
+		{shop, "map", `{"point":{"x":1,"y":2},"colours":["r","g"]}`, []string{"GET /v/map/;x=1;y=2/.r,g"}},
+		{forge, "", `{"owner":"me","labels":["a","b"],"ids":[1,2],"sort":["new","old"]}`, []string{
+			"GET /v/repos/me/issues?labels=a,b&ids=1&ids=2&sort=new%7Cold", "Authorization: token card-forge-token",
+		}},
+		{forge, "call_tool_2", `{"title":"t"}`, []string{"POST /v/issues?action=create", `body: {"title":"t"}`}},
+		{docs, "post_charges_refunds", `{"charge_id":"c","amount":1,"metadata_order":"o","expand":["a"],"reason":"r&"}`, []string{
+			"Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("card-example-api-key:")), "body: amount=1&metadata%5Border%5D=o&expand%5B%5D=a&reason=r%26",
+		}},
+		{docs, "post_chat", `{"model":"m","role":"r","messages_2":{}}`, []string{
+			"Authorization: Bearer llm-token", `body: {"model":"m","max_tokens":7,"messages":[{"role":"r","content":"rules"},{}]}`,
+		}},
+		{docs, "post_services", `{"text":"t"}`, []string{"POST /v/services/T000/B000/card-slack-token"}},
+		{file("browser.curl.sh"), "", `{"filter_state":"s","n":[1],"title":"t","price":1.10,"tags":[]}`, []string{
+			"PATCH /v/api/items?raw&filter%5Bstate%5D=s&n=1", "Cookie: card-example-cookie", `body: {"title":"t","price":1.10,"tags":[],"password":"card-example-password"}`,
+		}},
+		{file("agent.elevenlabs.json"), "book_table", `{"place":"p","guests":2,"name":"n"}`, []string{
+			"POST /v/places/p/7?source=voice&api_key=card-example-api-key&lang=en", "X-Caller: 7", `body: {"guests":2,"customer":{"name":"n","id":7}}`,
+		}},
+		{file("agent.elevenlabs.json"), "leave_note", `{"text":"t"}`, []string{"X-Note: ${HOME}", "body: text=t&priority=2&user_id=7"}},
+		{"curl ^\"https://example.com/a?x=1^&y=2^\" ^\r\n  -H ^\"x-price: ^$5^\" ^\r\n  --data-raw ^\"^{^\\^\"a^\\^\":1^}^\"", "", `{"x":1,"y":2,"a":3}`, []string{
+			"POST /v/a?x=1&y=2", "X-Price: $5", `body: {"a":3}`,
+		}},
+		{"```sh\ncurl.exe example.com/a `\n  -X DELETE\n```", "", `{}`, []string{"DELETE /v/a"}},
+		{"curl example.com/users/:id/'<team>' \\  \n> -X delete -d why=x", "", `{"id":"1","team":"t","why":"y"}`, []string{"DELETE /v/users/1/t", "body: why=y"}},
+		{"curl example.com -H 'Content-Type: text/xml' -d '<a>1</a>'", "", `{"body":"<b>&amp;</b>"}`, []string{"body: <b>&amp;</b>"}},
+		{"curl example.com -H 'Content-Type: text/xml' -d '<a><password>x</password></a>'", "", `{}`, []string{"body: <a><password>card-example-password</password></a>"}},
+		{"curl example.com --json @order.json", "", `{"body":[1]}`, []string{"body: [1]"}},
+		{"curl example.com/a -T photo.png -H 'Content-Type: image/png'", "", `{"body":"aGk="}`, []string{"PUT /v/a", "Content-Type: image/png", "body: hi"}},
+		{
+			`curl example.com -H 'content-type: multipart/form-data; boundary=x' --data-raw $'--x\r\nContent-Disposition: form-data; name="a"\r\n\r\n1\r\n--x--\r\n'`,
+			"", `{"a":2}`, []string{`Content-Disposition: form-data; name="a"`, "2"},
+		},
+	} {
+		t.Run(c.tool, func(t *testing.T) {
+			got, _ := api.call(t, c.source, c.tool, c.arguments)
+			for _, line := range c.want {
+				if !strings.Contains("\n"+got.String(), "\n"+line+"\n") {
+					t.Errorf("%s lacks %s", got, line)
+				}
+			}
+		})
+	}
+}
+
+func TestAResponseFilterHidesTheRest(t *testing.T) {
+	const tool = `{"name": "t", "api_schema": {"url": "https://example.com", "response_filter": {"mode": "allow", "filters": ["booking.id", "booking.id.0"]}}}`
+	if _, answer := newRecorder(t).call(t, tool, "t", "{}"); !strings.Contains(answer, `"booking.id": 5`) || strings.Contains(answer, "cost") {
+		t.Errorf("got %s", answer)
+	}
+}
+
+func TestSourcesCannotReachTheEnvironment(t *testing.T) {
+	const bait = "${PRIVATE}{{x}}${file:card.yaml}"
+	recorder := newRecorder(t)
+	for _, source := range []string{
+		api(`'/a/BAIT?BAIT=BAIT': {post: {summary: 'BAIT', security: [{a: [], b: []}], requestBody: {content: {application/json: {schema: {properties: {'BAIT': {default: 'BAIT'}}}}}},
+			responses: {200: {content: {'BAIT/json': {}}}}}}`,
+			`components: {securitySchemes: {a: {type: apiKey, in: header, name: PRIVATE}, b: {type: http, scheme: bearer}}}`),
+		`curl 'example.com/BAIT?BAIT' -H 'X-A: BAIT' -b 'BAIT' --json '{"a": {"BAIT": "'$MINE' BAIT"}}'`,
+		`curl example.com -H 'Content-Type: text/plain' -d "$MINE"' BAIT'`,
+		`{"name": "t", "api_schema": {"url": "https://example.com/${PRIVATE}?a=${PRIVATE}", "method": "POST", "request_headers": {"X-A": "${PRIVATE}", "X-Key": "{{PRIVATE}}"},
+			"request_body_schema": {"properties": {"a": {"constant_value": "${PRIVATE}"}}}}}`,
+	} {
+		got, _ := recorder.call(t, strings.ReplaceAll(source, "BAIT", bait), "", "{}")
+		if text := strings.ReplaceAll(got.String(), "-private", ""); strings.Contains(text, "private") || strings.Contains(text, "baseUrl") {
+			t.Errorf("%s sent\n%s", source, got)
+		}
+	}
+}
+
+func TestCredentialsAreNotWritten(t *testing.T) {
+	const secret = "s3cr3tS3CR3Ts3cr3tS3CR3T"
+	for _, source := range []string{
+		"curl https://me:%s@example.com", "curl example.com -u %s:", "curl example.com --oauth2-bearer %s", "curl example.com -H 'Authorization: %s'",
+		"curl example.com -H 'Authorization: Token token=%s'", "curl example.com -H 'X-Shop-Key: %s'", "curl example.com -b a=%s", "curl 'example.com?key=%s'",
+		"curl example.com -d client_secret=%s", "curl example.com -F token=%s", `curl example.com --json '{"a": [{"password": "%s"}]}'`,
+		`curl example.com --json '{"url": "https://hooks.slack.com/services/T1/B1/%s"}'`, "curl https://api.telegram.org/bot12:%s/getMe",
+		`curl example.com -H "Authorization: Bearer ${TOKEN:-%s}"`, `curl example.com -H "Authorization: Basic $(echo me:%s | base64)"`,
+		api("/a: {get: {}}", "servers: [{url: 'https://hooks.slack.com/services/T1/B1/%s'}, {url: 'https://b.example.com'}]"),
+		api("/a: {get: {}}", "servers: [{url: 'https://a.example.com/?key=%s'}, {url: 'https://b.example.com'}]"),
+		api("/bot12:%s/getMe: {get: {description: 'Try sk_live_%s.'}, head: {}}", server),
+		api(posting("{properties: {password: {type: string, example: %s, default: %s}, a: {example: {api_key: %s}}}}"), server),
+		`{"name": "t", "api_schema": {"url": "https://example.com/a?token=%s", "request_headers": {"Authorization": "Bearer %s"}}}`,
+	} {
+		result := mustImport(t, strings.ReplaceAll(source, "%s", secret), importer.Options{})
+		if written := strings.ToLower(string(result.YAML) + result.String()); strings.Contains(written, "s3cr3t") {
+			t.Errorf("%s gave\n%s", source, written)
+		}
+	}
+}
