@@ -188,7 +188,7 @@ func TestSourcesCannotReachTheEnvironment(t *testing.T) {
 		api(`'/a/BAIT?BAIT=BAIT': {post: {summary: 'BAIT', security: [{a: [], b: []}], requestBody: {content: {application/json: {schema: {properties: {'BAIT': {default: 'BAIT'}}}}}},
 			responses: {200: {content: {'BAIT/json': {}}}}}}`,
 			`components: {securitySchemes: {a: {type: apiKey, in: header, name: PRIVATE}, b: {type: http, scheme: bearer}}}`),
-		`curl 'example.com/BAIT?BAIT' -H 'X-A: BAIT' -b 'BAIT' --json '{"a": {"BAIT": "'$MINE' BAIT"}}'`,
+		`curl 'example.com/${PRIVATE}?BAIT' -H 'X-A: BAIT' -b 'BAIT' --json '{"a": {"BAIT": "'$MINE' BAIT"}}'`,
 		`curl example.com -H 'Content-Type: text/plain' -d "$MINE"' BAIT'`,
 		`{"name": "t", "api_schema": {"url": "https://example.com/${PRIVATE}?a=${PRIVATE}", "method": "POST", "request_headers": {"X-A": "${PRIVATE}", "X-Key": "{{PRIVATE}}"},
 			"request_body_schema": {"properties": {"a": {"constant_value": "${PRIVATE}"}}}}}`,

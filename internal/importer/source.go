@@ -2,6 +2,7 @@ package importer
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -93,6 +94,10 @@ func (f *files) parse(name string, text []byte) (*document.Node, error) {
 		return &document.Node{At: start}, nil
 	}
 	documents, err := document.Parse(name, text)
+	if err != nil && bytes.HasPrefix(bytes.TrimSpace(text), []byte(`{`)) { // a pipe or a URL has no extension to say that it is JSON
+		_, jsonErr := document.ParseJSON(name, text)
+		err = cmp.Or(jsonErr, err)
+	}
 	switch {
 	case err != nil:
 		return nil, err
