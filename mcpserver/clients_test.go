@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"strings"
@@ -234,9 +235,7 @@ func (c *httpClient) do(method, body string, opened chan<- struct{}) int {
 		request.Header.Set("Mcp-Method", sent.Method)
 		request.Header.Set("Mcp-Name", sent.Params.Name)
 	}
-	for name, values := range c.header {
-		request.Header[name] = values
-	}
+	maps.Copy(request.Header, c.header)
 	response, err := c.site.pool.Do(request)
 	if err != nil {
 		return 0
@@ -274,4 +273,14 @@ func (c *httpClient) subscribe() <-chan int {
 		same(c.t, c.next().Method, "notifications/subscriptions/acknowledged")
 	}
 	return ended
+}
+
+func (s *site) get(path string) int {
+	response, err := s.pool.Get(s.url + path)
+	if err != nil {
+		return 0
+	}
+	defer response.Body.Close()
+	_, _ = io.Copy(io.Discard, response.Body)
+	return response.StatusCode
 }

@@ -158,6 +158,9 @@ func headersAgree(x *exchange, info *server.RequestProtocolInfo) bool {
 func (e *endpoint) stream(ctx context.Context, w http.ResponseWriter, r *http.Request, x *exchange, visitor access.Visitor) {
 	e.activity.end() // draining does not wait for it
 	defer e.activity.begin()
+	if r.ProtoMajor == 1 { // it may last until the server stops, just when a balancer would reuse its connection
+		w.Header().Set("Connection", "close")
+	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	defer context.AfterFunc(x.peer.alive, stop)()
@@ -176,7 +179,7 @@ func (e *endpoint) handOver(ctx context.Context, w http.ResponseWriter, method s
 	if x.peer != nil {
 		header.Set(mcp.HeaderSessionID, x.peer.id)
 	}
-	response := &responseWriter{ResponseWriter: w, exchange: x}
+	response := &responseWriter{ResponseWriter: w, exchange: x, last: w.Header().Get("Connection") == "close"}
 	defer response.close()
 	e.transport.Handle(response, &server.HTTPRequest{Method: method, Header: header, Body: x.rest, Context: ctx})
 	return response.status
@@ -187,5 +190,5 @@ func writeJSON(w http.ResponseWriter, status int, body []byte) {
 	header["Content-Type"] = []string{jsonType}
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	w.WriteHeader(status)
-	_, _ = writeInTime(w, body) // a client that has gone cannot be told
+	_ = writeInTime(w, body) // a client that has gone cannot be told
 }

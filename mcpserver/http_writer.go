@@ -18,15 +18,18 @@ const (
 	heartbeat = 25 * time.Second
 )
 
-func writeInTime(w http.ResponseWriter, data []byte) (written int, err error) {
+func startWriting(w http.ResponseWriter) {
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
+}
+
+func writeInTime(w http.ResponseWriter, data []byte) error {
 	for chunk := range slices.Chunk(data, writeChunk) {
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
-		n, err := w.Write(chunk)
-		if written += n; err != nil {
-			return written, err
+		startWriting(w)
+		if _, err := w.Write(chunk); err != nil {
+			return err
 		}
 	}
-	return written, nil
+	return nil
 }
 
 // responseWriter is what mcp-go's transport writes to, a whole message at a time.
@@ -34,6 +37,7 @@ func writeInTime(w http.ResponseWriter, data []byte) (written int, err error) {
 type responseWriter struct {
 	http.ResponseWriter
 	exchange *exchange
+	last     bool // on its connection
 	status   int
 
 	mu     sync.Mutex // against the heartbeat
@@ -46,7 +50,9 @@ func (w *responseWriter) CanStream() bool { return true }
 func (w *responseWriter) WriteHeader(status int) {
 	if w.Header().Get("Content-Type") == eventStream {
 		w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold events back
-		w.Header().Del("Connection")
+	}
+	if w.last {
+		w.Header().Set("Connection", "close") // over mcp-go's keep-alive
 	}
 	w.status = status
 	w.ResponseWriter.WriteHeader(status)
@@ -58,7 +64,7 @@ func (w *responseWriter) Write(message []byte) (int, error) {
 	var err error
 	withBuffer(func(buffer []byte) []byte {
 		buffer = w.exchange.appendListed(buffer, message)
-		_, err = writeInTime(w.ResponseWriter, buffer)
+		err = writeInTime(w.ResponseWriter, buffer)
 		return buffer
 	})
 	if err != nil {
@@ -88,7 +94,7 @@ func (w *responseWriter) beat() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if !w.closed {
-		_, _ = writeInTime(w.ResponseWriter, []byte(": keep-alive\n\n"))
+		_ = writeInTime(w.ResponseWriter, []byte(": keep-alive\n\n"))
 		w.flush()
 	}
 }

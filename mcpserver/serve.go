@@ -84,6 +84,7 @@ type host struct {
 }
 
 func (h *host) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	defer startWriting(w) // what is left in the buffer. A WriteTimeout would count the time of the call too
 	draining := h.draining.Load()
 	if draining {
 		w.Header().Set("Connection", "close")

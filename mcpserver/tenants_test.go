@@ -1,12 +1,18 @@
 package mcpserver
 
 import (
+	"crypto/ed25519"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"github.com/coreos/go-oidc/v3/oidc/oidctest"
 
 	"github.com/hookcard/hookcard/mcpserver/access"
 )
@@ -91,6 +97,26 @@ func TestAChangeToTheClientsReachesOpenStreams(t *testing.T) {
 		has(t, narrowed.call("account", "{}").text(), "Error: ", "tenant")
 		same(t, untouched.request("tools/list", "").tools(), "echo")
 	}
+}
+
+func TestAStreamEndsWithItsToken(t *testing.T) {
+	t.Parallel()
+	public, private, _ := ed25519.GenerateKey(nil)
+	provider := &oidctest.Server{PublicKeys: []oidctest.PublicKey{{PublicKey: public, KeyID: "k", Algorithm: oidc.EdDSA}}}
+	issuer := httptest.NewServer(provider)
+	defer issuer.Close()
+	provider.SetIssuer(issuer.URL)
+	f := newFixture(t, Options{}, routes)
+	s := f.serve(HTTPOptions{Gate: f.gate(access.Options{OIDCIssuer: issuer.URL, OIDCAudience: "hookcard"})})
+	same(t, s.get("/.well-known/oauth-protected-resource/mcp"), http.StatusOK)
+
+	var c *httpClient
+	eventually(t, "a stream to open and end", func() bool { // on a slow machine the token may expire first
+		claims := fmt.Sprintf(`{"iss":%q,"aud":"hookcard","sub":"ana","exp":%d}`, issuer.URL, time.Now().Unix()+2)
+		c = s.client("Authorization", "Bearer "+oidctest.SignIDToken(private, "k", oidc.EdDSA, claims))
+		return await(t, c.subscribe()) == http.StatusOK
+	})
+	same(t, c.post(cancellation(1)), http.StatusUnauthorized)
 }
 
 func TestFiftyTenantsAtOnceEachSendTheirOwnValuesAndToken(t *testing.T) {

@@ -73,7 +73,8 @@ func (f *clientsFile) load() (*clients, error) {
 }
 
 func (f *clientsFile) resolve(reference template.Part) (string, error) {
-	name, value := reference.Text, ""
+	var value string
+	name := reference.Text
 	if reference.Kind == template.File {
 		path := name
 		if !filepath.IsAbs(path) {
