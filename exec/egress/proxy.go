@@ -73,13 +73,14 @@ func (g *Guard) viaProxy(ctx context.Context, u *url.URL, exposed bool) (bool, e
 	if err != nil || d.isLocalhost() {
 		return false, err
 	}
-	addrs := g.proxies.resolve(ctx, d)
+	listed := g.allow.hasName(d)
+	addrs := g.proxies.resolve(ctx, d, listed)
 	switch {
 	case ctx.Err() != nil:
 		return false, ctx.Err()
 	case slices.ContainsFunc(addrs, func(a netip.Addr) bool { return plain(a).IsLoopback() || plain(a).IsUnspecified() }):
 		return false, nil
-	case len(addrs) == 0 && !g.allow.hasName(d):
+	case len(addrs) == 0 && !listed:
 		return false, refuse("%s does not resolve here, so its address cannot be checked; to leave it to the proxy, add %s to %s", d.host, d, allowVariable)
 	}
 	for _, addr := range addrs { // the proxy may pick any
@@ -90,8 +91,9 @@ func (g *Guard) viaProxy(ctx context.Context, u *url.URL, exposed bool) (bool, e
 	return true, nil
 }
 
-// resolve returns no address for a name that does not resolve.
-func (p *proxies) resolve(ctx context.Context, d destination) []netip.Addr {
+// resolve returns no address for a name that does not resolve. That is remembered only for a listed
+// name: behind a proxy, it may be what every lookup finds after a long wait.
+func (p *proxies) resolve(ctx context.Context, d destination, listed bool) []netip.Addr {
 	if d.addr.IsValid() {
 		return []netip.Addr{d.addr}
 	}
@@ -101,7 +103,7 @@ func (p *proxies) resolve(ctx context.Context, d destination) []netip.Addr {
 	limited, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	addrs, err := p.lookup(limited, "ip", d.host)
-	if err == nil {
+	if err == nil || listed && ctx.Err() == nil {
 		p.answers.Add(d.host, answer{addrs, time.Now().Add(lookupLifetime)})
 	}
 	return addrs

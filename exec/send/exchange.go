@@ -107,7 +107,7 @@ func readReply(resp *http.Response, limit int) (wire.Reply, error) {
 		return reply, nil
 	}
 
-	buffer := buffers.Get().(*bytes.Buffer)
+	buffer, _ := buffers.Get().(*bytes.Buffer)
 	buffer.Reset()
 	// The stated length saves regrowing, but is believed only so far.
 	buffer.Grow(int(min(resp.ContentLength, 16*maxPooledBuffer)) + bytes.MinRead)

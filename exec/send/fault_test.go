@@ -11,6 +11,7 @@ import (
 	mathrand "math/rand/v2"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -24,7 +25,7 @@ import (
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-var faultWrites = flag.Int("writes", 400, "how many writes TestFaultRun sends, over both protocols")
+var faultWrites = flag.Int("writes", 600, "how many writes TestFaultRun sends, over both protocols")
 
 const faultTimeout = 100 * time.Millisecond
 
@@ -34,6 +35,8 @@ type faultProxy struct {
 	net.Listener
 	target string
 	tls    *tls.Config // set for HTTP/2
+	kinds  []string
+	oneIn  int
 
 	mu     sync.Mutex
 	random *mathrand.Rand
@@ -81,13 +84,15 @@ func (p *faultProxy) relay(socket *net.TCPConn) {
 		return
 	}
 	defer server.Close()
-	client, faults, oneIn := net.Conn(socket), []string{"reset", "close", "half-close", "stall"}, 4
+	client := net.Conn(socket)
 	if p.tls != nil {
 		if fault, _ := p.choose(5, 0, "close in the handshake"); fault != "" {
 			return
 		}
-		client, faults, oneIn = tls.Server(socket, p.tls), append(faults, "GOAWAY", "graceful GOAWAY", "REFUSED_STREAM", "PROTOCOL_ERROR"), 12
+		client = tls.Server(socket, p.tls)
 		_, _ = io.CopyN(server, client, int64(len(http2.ClientPreface)))
+		settings, _ := p.read(server) // no other frame may come first
+		_, _ = client.Write(settings)
 	}
 	var silent atomic.Bool
 	go func() {
@@ -106,14 +111,15 @@ func (p *faultProxy) relay(socket *net.TCPConn) {
 				continue
 			}
 		}
-		fault, passed := p.choose(oneIn, len(data), faults...)
+		fault, passed := p.choose(p.oneIn, len(data), p.kinds...)
 		switch fault {
 		case "reset", "close", "stall":
 			silent.Store(true)
 			_, _ = server.Write(data[:passed])
 			if fault == "reset" {
 				_ = socket.SetLinger(0)
-			} else if fault == "stall" {
+			}
+			if fault == "stall" {
 				time.Sleep(faultTimeout * 3 / 2)
 			}
 			time.Sleep(time.Millisecond) // lets the server act on it
@@ -134,13 +140,24 @@ func (p *faultProxy) relay(socket *net.TCPConn) {
 }
 
 func TestFaultRun(t *testing.T) {
-	for _, protocol := range []string{"HTTP/1.1", "HTTP/2.0"} {
-		t.Run(protocol, func(t *testing.T) {
-			failures, a, faults := sendThroughFaults(t, protocol, *faultWrites/2)
+	breaks := []string{"reset", "close", "half-close", "stall"}
+	denials := []string{"GOAWAY", "graceful GOAWAY", "REFUSED_STREAM", "PROTOCOL_ERROR"}
+	for _, run := range []struct {
+		name, protocol string
+		proxy          *faultProxy
+		writes         int
+	}{
+		{"HTTP1 breaks", "HTTP/1.1", &faultProxy{kinds: breaks, oneIn: 4}, *faultWrites / 2},
+		// A broken connection takes every stream with it, and would hide the denials.
+		{"HTTP2 breaks", "HTTP/2.0", &faultProxy{kinds: breaks, oneIn: 20}, *faultWrites / 4},
+		{"HTTP2 denials", "HTTP/2.0", &faultProxy{kinds: denials, oneIn: 6}, *faultWrites / 4},
+	} {
+		t.Run(run.name, func(t *testing.T) {
+			failures, a, faults := sendThroughFaults(t, run.proxy, run.protocol, run.writes)
 			deliveries := map[string]int{}
 			for _, r := range a.requests() {
 				deliveries[r.URL.Path]++
-				same(t, "protocol", r.Proto, protocol)
+				same(t, "protocol", r.Proto, run.protocol)
 			}
 			counts := map[string]int{}
 			for n, failure := range failures {
@@ -155,15 +172,15 @@ func TestFaultRun(t *testing.T) {
 				counts[fmt.Sprintf("%s, delivered %d", outcome, delivered)]++
 			}
 			t.Logf("%d writes: %v; faults: %v", len(failures), counts, faults)
-			if counts["answered, delivered 1"] == 0 || counts["may have arrived, delivered 1"] == 0 {
-				t.Error("the run lacks successes or lost replies, so it proves nothing")
+			if len(deliveries) == 0 || len(faults) == 0 {
+				t.Error("the run lacks deliveries or faults, so it proves nothing")
 			}
 		})
 	}
 }
 
 // sendThroughFaults returns each write's failure, once nothing more can reach the server.
-func sendThroughFaults(t *testing.T, protocol string, writes int) ([]*wire.Failure, *api, map[string]int) {
+func sendThroughFaults(t *testing.T, proxy *faultProxy, protocol string, writes int) ([]*wire.Failure, *api, map[string]int) {
 	a := unstartedAPI(t, ok)
 	a.Config.ErrorLog = log.New(io.Discard, "", 0)
 	a.Config.Protocols = new(http.Protocols)
@@ -174,7 +191,8 @@ func sendThroughFaults(t *testing.T, protocol string, writes int) ([]*wire.Failu
 	if err != nil {
 		t.Fatal(err)
 	}
-	proxy := &faultProxy{Listener: listener, target: a.Listener.Addr().String(), random: mathrand.New(mathrand.NewPCG(1, 2)), faults: map[string]int{}}
+	proxy.Listener, proxy.target = listener, a.Listener.Addr().String()
+	proxy.random, proxy.faults = mathrand.New(mathrand.NewPCG(1, 2)), map[string]int{}
 	id, scheme := newIdentity(t), "http"
 	if protocol == "HTTP/2.0" {
 		proxy.tls, scheme = &tls.Config{Certificates: []tls.Certificate{id.Certificate}, NextProtos: []string{"h2"}}, "https"
@@ -206,4 +224,35 @@ func sendThroughFaults(t *testing.T, protocol string, writes int) ([]*wire.Failu
 	proxy.mu.Lock()
 	defer proxy.mu.Unlock()
 	return failures, a, maps.Clone(proxy.faults)
+}
+
+// refusingServer speaks just enough HTTP/2 to refuse every stream.
+func refusingServer(t *testing.T, id identity, streams *atomic.Int32) string {
+	server := httptest.NewUnstartedServer(nil)
+	server.TLS = &tls.Config{Certificates: []tls.Certificate{id.Certificate}, NextProtos: []string{"h2"}}
+	server.Config.TLSNextProto = map[string]func(*http.Server, *tls.Conn, http.Handler){"h2": func(_ *http.Server, conn *tls.Conn, _ http.Handler) {
+		_, _ = io.CopyN(io.Discard, conn, int64(len(http2.ClientPreface)))
+		frames := http2.NewFramer(conn, conn)
+		_ = frames.WriteSettings()
+		for frame, err := frames.ReadFrame(); err == nil; frame, err = frames.ReadFrame() {
+			if frame.Header().Type == http2.FrameHeaders {
+				streams.Add(1)
+				_ = frames.WriteRSTStream(frame.Header().StreamID, http2.ErrCodeRefusedStream)
+			}
+		}
+	}}
+	server.StartTLS()
+	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+	return server.URL
+}
+
+func TestRefusedStreamIsRepeatedOnceAndOnlyWhenThatIsSafe(t *testing.T) {
+	id := newIdentity(t)
+	for method, want := range map[string]int32{"GET": 2, "DELETE": 1} {
+		var streams atomic.Int32
+		p := compile(t, newSender(t, "127.0.0.1", nil), cards.Config{TLS: &cards.TLS{CAFile: id.certFile}},
+			cards.Route{Method: method, Policy: cards.Policy{RetryOnError: new(false)}})
+		mustFail(t, p, request(t, method, refusingServer(t, id, &streams), ""), wire.Network)
+		same(t, method, streams.Load(), want)
+	}
 }

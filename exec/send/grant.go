@@ -104,7 +104,7 @@ func (g *grantor) askAsClient(transport *egress.Transport, fields url.Values) (i
 	if first, ok := errors.AsType[*denial](err); ok && first.mayBeStyle() && g.style == 0 && config.AuthStyle == oauth2.AuthStyleInHeader {
 		config.AuthStyle = oauth2.AuthStyleInParams
 		if got, err = ask(transport, &config); err != nil && err.Error() != first.Error() {
-			err = fmt.Errorf("%v; with the client's secret in the form, %w", first, err)
+			err = fmt.Errorf("%w; with the client's secret in the form, %w", first, err)
 		}
 	}
 	if err == nil {

@@ -129,7 +129,7 @@ func mustSend(t testing.TB, p *Plan, req *wire.Request) wire.Reply {
 	return reply
 }
 
-func mustFail(t testing.TB, p *Plan, req *wire.Request, kind wire.FailureKind, parts ...string) *wire.Failure {
+func mustFail(t testing.TB, p *Plan, req *wire.Request, kind wire.FailureKind, parts ...string) wire.Failure {
 	t.Helper()
 	reply, _, failure := p.Send(t.Context(), req, true)
 	if failure == nil || failure.Kind != kind {
@@ -140,7 +140,7 @@ func mustFail(t testing.TB, p *Plan, req *wire.Request, kind wire.FailureKind, p
 			t.Errorf("%q is missing from %q", part, failure.Detail)
 		}
 	}
-	return failure
+	return *failure
 }
 
 func same[T comparable](t testing.TB, what string, got, want T) {

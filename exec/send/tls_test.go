@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -132,4 +133,28 @@ func TestProblemsAtLoad(t *testing.T) {
 			mustFail(t, p, request(t, "GET", newAPI(t, ok).URL, ""), wire.NotConfigured, "tls.caFile", want)
 		}
 	}
+}
+
+// net/http moves a request to another connection when one has no stream left. That is no second delivery.
+func TestWritesBeyondOneConnectionsStreams(t *testing.T) {
+	const writes = 250
+	var arrived, group sync.WaitGroup
+	arrived.Add(writes)
+	id := newIdentity(t)
+	a := mutualAPI(t, id, id, ok, func(http.ResponseWriter, *http.Request) { arrived.Done(); arrived.Wait() })
+	a.EnableHTTP2, a.Config.HTTP2 = true, &http.HTTP2Config{MaxConcurrentStreams: 100}
+	a.StartTLS()
+	p := compile(t, newSender(t, "127.0.0.1", nil), cards.Config{TLS: &cards.TLS{CAFile: id.certFile, CertFile: id.certFile, KeyFile: id.keyFile}}, post)
+	mustSend(t, p, request(t, "POST", a.URL, "{}"))
+	for range writes {
+		req := request(t, "POST", a.URL, "{}")
+		group.Go(func() {
+			if _, _, failure := p.Send(t.Context(), req, true); failure != nil {
+				t.Error(failure)
+				arrived.Done()
+			}
+		})
+	}
+	group.Wait()
+	same(t, "deliveries", len(a.requests()), writes+1)
 }
