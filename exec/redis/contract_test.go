@@ -35,6 +35,10 @@ func open(t testing.TB, address string) *Client {
 
 // forEachKind runs a test on the state of a single process and on that of Redis.
 func forEachKind(t *testing.T, test func(t *testing.T, replicas [2]replica)) {
+	t.Run("local", func(t *testing.T) {
+		limiter, store, dir := exec.NewMemoryLimiter(), exec.NewMemoryStore(), t.TempDir()
+		test(t, [2]replica{{limiter, store, send.NewFileVault(dir)}, {limiter, store, send.NewFileVault(dir)}})
+	})
 	t.Run("redis", func(t *testing.T) {
 		server := redistest.Start(t)
 		a, b := open(t, server.URL), open(t, server.URL)
