@@ -39,14 +39,15 @@ func TestACommandSendsWhatCurlWould(outer *testing.T) {
 				options = append(options, []string{"--data-urlencode", url.QueryEscape(key) + "=" + body[key]})
 			}
 		}
-		command := rapid.SampledFrom([]string{"curl", "$ curl", "# a call\ncurl"}).Draw(t, "opening")
+		words := []string{rapid.SampledFrom([]string{"curl", "$ curl", "# a call\ncurl"}).Draw(t, "opening")}
 		for _, option := range rapid.Permutation(options).Draw(t, "options") {
 			quoted, err := syntax.Quote(option[1], syntax.LangBash)
 			if err != nil {
 				t.Fatal(err)
 			}
-			command += rapid.SampledFrom([]string{" ", " \\\n  ", " \\\r\n\t"}).Draw(t, "gap") + option[0] + " " + quoted
+			words = append(words, rapid.SampledFrom([]string{"", "\\\n ", "\\\r\n\t"}).Draw(t, "gap"), option[0], quoted)
 		}
+		command := strings.Join(words, " ")
 
 		examples := map[string]string{}
 		for _, p := range mustImport(outer, command, importer.Options{}).Cards[0].Config.Routes[0].Parameters {
@@ -87,6 +88,7 @@ func FuzzImport(f *testing.F) {
 	}
 	f.Add(`curl -G "example.com/{a}/$B?c" -d d=1 -H "E: $F" -u g`)
 	f.Add(`curl example.com -F a=@b -F 'c=d;type=text/plain'`)
+	f.Add(`curl example.com -u :`)
 	f.Fuzz(func(t *testing.T, source string) {
 		if result, err := importer.Import(t.Context(), []byte(source), importer.Options{BaseURL: "https://example.com/v"}); err == nil {
 			load(t, result)

@@ -228,9 +228,10 @@ func TestToolsStaySmall(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	aliases := "openapi: 3.0.0\na0: &a0 [x, x, x, x, x, x, x, x]\n"
+	var aliases strings.Builder
+	aliases.WriteString("openapi: 3.0.0\na0: &a0 [x, x, x, x, x, x, x, x]\n")
 	for i := range 12 {
-		aliases += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 8))
+		fmt.Fprintf(&aliases, "a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 8))
 	}
 	var properties, parts strings.Builder
 	for i := range 3000 {
@@ -240,7 +241,7 @@ func TestLimits(t *testing.T) {
 	for want, source := range map[string]string{
 		"64 MiB":             strings.Repeat(" ", importer.MaxSourceBytes+1),
 		"values":             "[" + strings.Repeat("0,", 4<<20) + "0]",
-		"aliases expand":     aliases,
+		"aliases expand":     aliases.String(),
 		"references explode": api(posting("{allOf: ["+parts.String()+"]}"), server, "wide: {properties: {"+properties.String()+"}}"),
 		"nested over 100":    api(posting("{$ref: '#/components/schemas/S0'}"), server, chain(200, "{allOf: [NEXT]}")),
 		"in a circle":        api("/a: {get: {parameters: [{$ref: '#/p'}]}}", server, "p: {$ref: '#/p'}"),

@@ -205,7 +205,7 @@ func TestCredentialsAreNotWritten(t *testing.T) {
 	for _, source := range []string{
 		"curl https://me:%s@example.com", "curl example.com -u %s:", "curl example.com --oauth2-bearer %s", "curl example.com -H 'Authorization: %s'",
 		"curl example.com -H 'Authorization: Token token=%s'", "curl example.com -H 'X-Shop-Key: %s'", "curl example.com -b a=%s", "curl 'example.com?key=%s'",
-		"curl example.com -d client_secret=%s", "curl example.com -F token=%s", `curl example.com --json '{"a": [{"password": "%s"}]}'`,
+		`curl example.com -b "a=%s; b=$B"`, "curl example.com -d client_secret=%s", "curl example.com -F token=%s", `curl example.com --json '{"a": [{"password": "%s"}]}'`,
 		`curl example.com --json '{"url": "https://hooks.slack.com/services/T1/B1/%s"}'`, "curl https://api.telegram.org/bot12:%s/getMe",
 		`curl example.com -H "Authorization: Bearer ${TOKEN:-%s}"`, `curl example.com -H "Authorization: Basic $(echo me:%s | base64)"`,
 		api("/a: {get: {}}", "servers: [{url: 'https://hooks.slack.com/services/T1/B1/%s'}, {url: 'https://b.example.com'}]"),

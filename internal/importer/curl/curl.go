@@ -223,8 +223,8 @@ func (r *request) impliedMethod() string {
 
 func (r *request) addURL(u draft.URL) error {
 	path, marks := r.ConcealPath(u), map[string]string{}
-	if segments := strings.Split(path, "/"); slices.Contains(segments, "..") || slices.Contains(segments, ".") {
-		return errors.New("the URL has a . or .. segment; write the path in full")
+	if err := draft.CheckPath(path); err != nil {
+		return err
 	}
 	r.Name = routeName(r.Method, path)
 	r.Path = r.PathTemplate(blank().ReplaceAllStringFunc(path, func(written string) string {

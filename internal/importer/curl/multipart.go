@@ -89,7 +89,7 @@ func (r *request) addMultipart(parts []part) error {
 		if delete(byName, p.name); same == nil {
 			continue
 		}
-		if draft.IsMarked(p.mediaType) || strings.Contains(p.mediaType, "{") {
+		if !draft.IsMediaType(p.mediaType) {
 			p.mediaType = ""
 		}
 		if slices.ContainsFunc(same, func(p part) bool { return p.filename != "" }) && p.name != "" {

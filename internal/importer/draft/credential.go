@@ -75,14 +75,23 @@ func (r *Route) ConcealNamed(name, marked, place string) string {
 	if !IsCredential(name) {
 		return r.Conceal(marked, place)
 	}
-	return r.concealWhole(name, marked, place)
+	return r.concealWhole(name, marked, "the value of "+place)
 }
 
-func (r *Route) concealWhole(name, marked, place string) string {
-	if IsMarked(marked) || marked == "" {
-		return r.Conceal(marked, place)
+// besideVariable matches what may be a secret in a credential that holds a variable too, as in a cookie.
+var besideVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w.+/~=-]{8,}`) })
+
+// concealWhole replaces a value that is known to be a credential.
+func (r *Route) concealWhole(name, marked, purpose string) string {
+	if marked != "" && !IsMarked(marked) {
+		return r.Own(CredentialSuffix(name), marked, purpose)
 	}
-	return r.Own(CredentialSuffix(name), marked, "the value of "+place)
+	return besideVariable().ReplaceAllStringFunc(marked, func(part string) string {
+		if !strings.ContainsAny(strings.TrimRight(part, "="), "=0123456789") {
+			return part // a word, such as a scheme
+		}
+		return r.Own(CredentialSuffix(name), part, "a part of "+purpose)
+	})
 }
 
 // CredentialSuffix returns the end of a variable's name that says it holds a credential, as that is what gets it masked.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"mime"
 	"net"
 	"net/url"
 	"slices"
@@ -65,9 +66,20 @@ func (r *Route) SetServer(u URL, basePath string) error {
 			return fmt.Errorf("%q is not a host name", u.Host)
 		}
 	}
+	if err := CheckPath(basePath); err != nil {
+		return err
+	}
 	r.BaseURL = r.Template(origin) + r.PathTemplate(strings.TrimRight(basePath, "/"))
 	if u.User != "" {
 		r.SetBasic(Unescape(u.User))
+	}
+	return nil
+}
+
+// CheckPath refuses a path that servers and proxies would each resolve in their own way.
+func CheckPath(path string) error {
+	if segments := strings.Split(Unescape(path), "/"); slices.Contains(segments, ".") || slices.Contains(segments, "..") {
+		return errors.New("its path has a . or .. segment; write the path that it stands for")
 	}
 	return nil
 }
@@ -119,6 +131,9 @@ func SplitQuery(query string) (entries []Entry) {
 // SetBasic sets Basic authentication from a marked user:password. Either half may be an API key, so neither is written.
 func (r *Route) SetBasic(marked string) {
 	user, password, hasPassword := strings.Cut(marked, ":")
+	if user+password == "" {
+		return
+	}
 	if !IsMarked(user) && user != "" {
 		suffix := "username"
 		if hasPassword && password == "" {
@@ -126,8 +141,9 @@ func (r *Route) SetBasic(marked string) {
 		}
 		user = r.Own(suffix, user, "the user for Basic authentication")
 	}
-	if !IsMarked(password) && (password != "" || !hasPassword) {
-		password = r.Own("password", password, "the password for Basic authentication")
+	const purpose = "the password for Basic authentication"
+	if password = r.concealWhole("password", password, purpose); !hasPassword { // curl would ask for it
+		password = r.Own("password", "", purpose)
 	}
 	r.Auth = cards.Auth{Type: cards.AuthBasic, Username: r.Template(user), Password: r.Template(password)}
 }
@@ -163,7 +179,10 @@ func (r *Route) AddHeader(name, marked string) error {
 		return errors.New("the " + name + " header holds a line break or a control character")
 	case IsTransportHeader(name):
 	case strings.EqualFold(name, "Content-Type"):
-		if strings.Contains(marked, "{") || IsMarked(marked) {
+		if !IsMediaType(marked) { // a parameter is often mistyped, and seldom needed
+			marked = MediaType(marked)
+		}
+		if !IsMediaType(marked) {
 			return errors.New("the Content-Type header is not a plain media type")
 		}
 		r.ContentType = marked
@@ -172,7 +191,7 @@ func (r *Route) AddHeader(name, marked string) error {
 	case IsIdempotencyHeader(name) && !IsMarked(marked):
 		r.IdempotencyHeader = name
 	case cards.IsCredentialName(name) || strings.Contains(strings.ToLower(name), "session"): // the model fills no header, so doubt costs little
-		r.SetHeader(name, r.concealWhole(name, marked, "the "+name+" header"))
+		r.SetHeader(name, r.concealWhole(name, marked, "the value of the "+name+" header"))
 	default:
 		r.SetHeader(name, r.ConcealNamed(name, marked, "the "+name+" header"))
 	}
@@ -201,14 +220,11 @@ func (r *Route) setAuthorization(marked string) {
 	if !isScheme && !strings.EqualFold(marked, "Bearer") {
 		scheme, token = "", marked
 	}
-	if token = strings.TrimSpace(token); !IsMarked(token) {
-		purpose := "the whole Authorization header"
-		if scheme != "" {
-			purpose = fmt.Sprintf("what follows %q in the Authorization header", scheme)
-		}
-		token = r.Own("token", token, purpose)
+	purpose := "the whole Authorization header"
+	if scheme != "" {
+		purpose = fmt.Sprintf("what follows %q in the Authorization header", scheme)
 	}
-	r.SetAuthorization(scheme, r.Conceal(token, "the Authorization header"))
+	r.SetAuthorization(scheme, r.concealWhole("token", cmp.Or(strings.TrimSpace(token), "unset"), purpose))
 }
 
 // SetAuthorization sets the Authorization header to a scheme, which may be empty, and a marked credential.
@@ -235,9 +251,16 @@ func MediaType(contentType string) string {
 	return strings.ToLower(strings.TrimSpace(mediaType))
 }
 
+// IsMediaType reports whether text is a valid Content-Type, with nothing in it that a card would expand.
+func IsMediaType(text string) bool {
+	_, _, err := mime.ParseMediaType(text)
+	return err == nil && strings.Contains(text, "/") && !strings.ContainsFunc(text, func(r rune) bool { return r == '{' || r < ' ' || r > '~' })
+}
+
 // IsJSON reports whether a Content-Type is JSON's, or built on it.
 func IsJSON(contentType string) bool {
-	return MediaType(contentType) == JSON || strings.HasSuffix(MediaType(contentType), "+json")
+	mediaType := MediaType(contentType)
+	return strings.Contains(mediaType, "json") && !strings.Contains(mediaType, "ndjson") && !strings.Contains(mediaType, "jsonl")
 }
 
 // SetBody says that the route has a body of this type, or none if the type is empty.
@@ -255,6 +278,6 @@ func (r *Route) SetBody(contentType string) {
 func IsText(contentType string) bool {
 	mediaType := MediaType(contentType)
 	return strings.HasPrefix(mediaType, "text/") || slices.ContainsFunc(
-		[]string{"json", "jsonl", "/xml", "+xml", "yaml", "graphql", "sql", "jwt", "javascript", "csv", "query"},
+		[]string{"json", "jsonl", "jsonlines", "/xml", "+xml", "yaml", "graphql", "sql", "jwt", "javascript", "csv", "query"},
 		func(suffix string) bool { return strings.HasSuffix(mediaType, suffix) })
 }

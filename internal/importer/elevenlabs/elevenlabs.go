@@ -142,7 +142,7 @@ func (c *converter) addURL() error {
 	if u.Scheme == "" && !draft.IsMarked(u.Host) {
 		u.Scheme = "https"
 	}
-	if err := c.SetServer(u, ""); err != nil {
+	if err := cmp.Or(c.SetServer(u, ""), draft.CheckPath(u.Path)); err != nil {
 		return err
 	}
 	declared, marks := fields(c.api.Member("path_params_schema")), map[string]string{}

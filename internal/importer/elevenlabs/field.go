@@ -2,7 +2,9 @@ package elevenlabs
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -99,6 +101,9 @@ func (c *converter) parameter(f field, in string) cards.Parameter {
 	p := cards.Parameter{Key: f.name, In: in, Type: f.kind()}
 	if f.isFixed() {
 		p.Value = c.fixedValue(f)
+		if _, fits := cards.ConvertNode(p.Type, p.Value); !fits && f.constant().String() == p.Value.String() {
+			p.Type = "" // it is sent as it is written
+		}
 		return p
 	}
 	p.Required = &f.required
@@ -183,18 +188,21 @@ func schemaOf(f field) *document.Node {
 
 func (c *converter) addBody() error {
 	body := field{name: "body", required: true, node: c.api.Member("request_body_schema")}
-	if len(tree.Members(body.node)) == 0 || c.Method == "GET" {
+	if len(tree.Members(body.node)) == 0 || c.Method == http.MethodGet {
 		c.SetBody("")
 		return nil
 	}
 	if body.hidesVariable(false) {
-		return fmt.Errorf("a dynamic variable or a credential stands in the items of a list, and a card cannot put it among what the model writes")
+		return errors.New("a dynamic variable or a credential stands in the items of a list, and a card cannot put it among what the model writes")
 	}
 	contentType := cmp.Or(tree.Text(c.api, "content_type"), c.ContentType, draft.JSON)
 	if err := c.AddHeader("Content-Type", contentType); err != nil {
 		return err
 	}
-	c.SetBody(contentType)
+	if !draft.IsJSON(c.ContentType) && draft.MediaType(c.ContentType) != draft.Form {
+		return fmt.Errorf("its body is %s, and ElevenLabs tools send JSON or a form", c.ContentType)
+	}
+	c.SetBody(c.ContentType)
 	members := body.children()
 	isNested := func(f field) bool { return f.holdsFixed() && !f.isFixed() }
 	switch {

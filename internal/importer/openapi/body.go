@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"fmt"
-	"mime"
 	"slices"
 	"strings"
 
@@ -46,18 +45,13 @@ func (b *builder) body(op operation, parameters []parameter) (*body, error) {
 		return nil, chosen.schema.err
 	}
 	chosen.contentType = concreteType(chosen.contentType, chosen.schema)
-	if !isMediaType(chosen.contentType) {
+	if !draft.IsMediaType(chosen.contentType) {
 		chosen.contentType = draft.MediaType(chosen.contentType)
 	}
-	if !isMediaType(chosen.contentType) {
+	if !draft.IsMediaType(chosen.contentType) {
 		return nil, fmt.Errorf("its body's media type %q is not valid", chosen.contentType)
 	}
 	return chosen, nil
-}
-
-func isMediaType(text string) bool {
-	_, _, err := mime.ParseMediaType(text)
-	return err == nil && strings.Contains(text, "/") && !strings.ContainsFunc(text, func(r rune) bool { return r == '{' || r < ' ' || r > '~' })
 }
 
 // swaggerBody gathers the body that 2.0 spreads over parameters.
@@ -100,7 +94,7 @@ func preference(contentType string) int {
 		return 0
 	case mediaType == "application/json-patch+json": // its schema is often that of the merge patch beside it
 		return 2
-	case draft.IsJSON(mediaType) || mediaType == "text/json":
+	case draft.IsJSON(mediaType):
 		return 1
 	case mediaType == draft.Form:
 		return 3
@@ -135,9 +129,6 @@ func (b *builder) addBody(body *body) error {
 	if body == nil || !b.route.ExpectsBody() && body.schema.kind == cards.TypeObject && body.schema.isEmpty() {
 		b.route.SetBody("")
 		return nil
-	}
-	if draft.MediaType(body.contentType) == "text/json" {
-		body.contentType = draft.JSON
 	}
 	b.route.SetBody(body.contentType)
 	s, mediaType := body.schema, draft.MediaType(body.contentType)
@@ -255,7 +246,7 @@ func (b *builder) addFields(body *body, s *schema) error {
 func (b *builder) addFormField(field input, encoding *document.Node, isMultipart bool) error {
 	s := field.schema
 	partType, _, _ := strings.Cut(tree.Text(encoding, "contentType"), ",")
-	if !isMediaType(partType) || strings.Contains(partType, "*") {
+	if !draft.IsMediaType(partType) || strings.Contains(partType, "*") {
 		partType = ""
 	}
 	if isMultipart && (b.fileKind(s) != "" || s.isAny() && partType != "" && !draft.IsText(partType)) {
@@ -270,6 +261,8 @@ func (b *builder) addFormField(field input, encoding *document.Node, isMultipart
 		}
 	case draft.IsJSON(partType) && !isScalar(s.kind), !isMultipart && (s.isAny() || b.mayBe(s, cards.TypeObject)):
 		field.Style = cards.StyleJSON
+	case !isMultipart && s.items != nil && !isScalar(b.get(s.items).kind):
+		field.Style = cards.StyleRepeat // each item as JSON
 	}
 	if isMultipart && partType != "text/plain" {
 		field.MediaType = partType

@@ -260,10 +260,10 @@ func (in *inliner) describe(description string, s *schema, limit int, name strin
 	if s.deprecated && !strings.Contains(strings.ToLower(description), "deprecated") {
 		description = sentences("Deprecated.", description)
 	}
-	switch {
-	case s.format == "byte":
+	switch s.format {
+	case "byte":
 		description = sentences(description, "In base64.")
-	case s.format == "unix-time":
+	case "unix-time":
 		description = sentences(description, "Seconds since 1970.")
 	}
 	fallback := showable(s.fallback)

@@ -232,7 +232,7 @@ func (r *reader) setAccept(op operation, route *draft.Route) {
 			}
 		}
 	}
-	offered = slices.DeleteFunc(offered, func(mediaType string) bool { return !isMediaType(mediaType) })
+	offered = slices.DeleteFunc(offered, func(mediaType string) bool { return !draft.IsMediaType(mediaType) })
 	admitsJSON := func(mediaType string) bool {
 		return slices.Contains([]string{draft.JSON, "*/*", "application/*"}, draft.MediaType(mediaType))
 	}

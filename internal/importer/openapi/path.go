@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -19,8 +18,8 @@ func (b *builder) addPath(written string, parameters []parameter) error {
 	written, _, _ = strings.Cut(written, "{?")
 	path, query, _ := strings.Cut(written, "?")
 	path = b.route.Conceal("/"+strings.TrimPrefix(path, "/"), "a path")
-	if slices.ContainsFunc(strings.Split(path, "/"), func(segment string) bool { return segment == "." || segment == ".." }) {
-		return errors.New("its path has a . or .. segment")
+	if err := draft.CheckPath(path); err != nil {
+		return err
 	}
 
 	marks := map[string]string{}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,7 +51,7 @@ type security struct {
 
 func (r *reader) newSecurity(operations []operation) *security {
 	s := &security{reader: r, schemes: map[string]*scheme{}, isOptional: true}
-	var everyScheme []*document.Node
+	everyScheme := []*document.Node{tree.Mapping()} // or none
 	for _, entry := range tree.Members(cmp.Or(r.root.Member("components").Member("securitySchemes"), r.root.Member("securityDefinitions"))) {
 		node, _ := r.follow(entry)
 		s.schemes[entry.Key] = readScheme(entry.Key, node)
@@ -74,7 +73,7 @@ func (r *reader) newSecurity(operations []operation) *security {
 		s.isOptional = s.isOptional && (len(requirements) == 0 || slices.ContainsFunc(requirements, isAnonymous))
 	}
 	if !isApplied {
-		s.assumed, s.isOptional = append(everyScheme, tree.Mapping()), true
+		s.assumed, s.isOptional = everyScheme, true
 	}
 	return s
 }
@@ -111,7 +110,7 @@ func readScheme(id string, n *document.Node) *scheme {
 		s.kind = cookieKey
 	case strings.EqualFold(s.name, "Authorization"):
 		s.kind, s.prefix = authorization, prefixInProse(tree.Text(n, "description"))
-	case draft.CheckHeaderName(s.name) == nil:
+	case draft.CheckHeaderName(s.name) == nil && !draft.IsTransportHeader(s.name):
 		s.kind = headerKey
 	}
 	return s
@@ -253,15 +252,8 @@ func useAuthorization(known *scheme, scopes []string, variable func(suffix, purp
 	case known.kind == basic:
 		route.SetBasic(variable("username", "the user for Basic authentication") + ":" + variable("password", "the password for Basic authentication"))
 	case known.kind == clientCredentials:
-		address := route.PathTemplate(tokenURL(known.node))
-		if base, err := url.Parse(route.BaseURL + "/"); err == nil {
-			if resolved, err := base.Parse(address); err == nil {
-				resolved.User = nil
-				address = resolved.String()
-			}
-		}
 		route.Auth = cards.Auth{
-			Type: cards.AuthClientCredentials, TokenURL: address,
+			Type: cards.AuthClientCredentials, TokenURL: absoluteTokenURL(tokenURL(known.node), route),
 			ClientID:     route.Template(variable("client_id", "the OAuth2 client")),
 			ClientSecret: route.Template(variable("client_secret", "the OAuth2 client's secret")),
 		}
@@ -273,4 +265,17 @@ func useAuthorization(known *scheme, scopes []string, variable func(suffix, purp
 	default:
 		route.SetAuthorization(known.prefix, variable("token", fmt.Sprintf("the token alone; the card puts %q before it", known.prefix)))
 	}
+}
+
+// absoluteTokenURL resolves against the route's server, which may hold variables that net/url would refuse.
+func absoluteTokenURL(written string, route *draft.Route) string {
+	u, base := draft.SplitURL(written), draft.SplitURL(route.BaseURL)
+	rest := strings.TrimSuffix(u.Host+u.Path+"?"+u.Query, "?")
+	switch {
+	case u.Scheme != "":
+		return route.PathTemplate(fillVariables(u.Scheme+"://"+rest, nil, route))
+	case u.Host == "":
+		return strings.TrimSuffix(route.BaseURL, base.Path) + route.PathTemplate(rest)
+	}
+	return route.BaseURL + "/" + route.PathTemplate(rest)
 }
