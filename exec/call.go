@@ -23,6 +23,7 @@ type Call struct {
 	arguments []byte
 	bound     request.Bound
 	request   wire.Request
+	rendered  bool
 	mock      *wire.Reply
 	failure   *wire.Failure
 	approved  bool
@@ -89,6 +90,7 @@ func (r *Runner) prepare(caller *Caller, name string, arguments []byte, offline 
 	}
 	if call.failure == nil {
 		call.failure = call.bound.Request(&call.request)
+		call.rendered = call.failure == nil
 	}
 	return call, nil
 }
@@ -99,9 +101,17 @@ func (c *Call) Tool() *Tool { return c.tool }
 // Failure returns what keeps the call from being sent, or nil. Do makes it the result.
 func (c *Call) Failure() *wire.Failure { return c.failure }
 
+// Request returns the request, credentials and all, or nil when there is none. Show only its [Call.Preview].
+func (c *Call) Request() *wire.Request {
+	if !c.rendered {
+		return nil
+	}
+	return &c.request
+}
+
 // Preview returns the request with its credentials masked, or nil when there is none.
 func (c *Call) Preview() *wire.Request {
-	if c.request.Method == "" || c.failure != nil && c.failure.Kind == wire.BadArguments {
+	if !c.rendered {
 		return nil
 	}
 	preview := c.bound.Masked()

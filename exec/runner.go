@@ -107,4 +107,7 @@ func (r *Runner) Tools(caller *Caller) *View {
 var localUser = &Caller{}
 
 // Close cancels background reads, and waits for every other call that was accepted and is still running.
-func (r *Runner) Close() { r.detached.close() }
+func (r *Runner) Close() {
+	r.detached.close()
+	r.loader.sender.Wait()
+}

@@ -33,7 +33,11 @@ func (c *compiler) compileAuth() {
 	a := &config.Auth
 	plain := func(field, source string) text { return c.authText(source, a.At(field)) }
 	secret := func(field, source string) text { return c.asCredential(plain(field, source)) }
-	switch a.Type {
+	kind := a.Type
+	if c.isAbsent(a) {
+		kind = cards.AuthNone
+	}
+	switch kind {
 	case cards.AuthBearer:
 		token := secret("token", a.Token)
 		// A token that was pasted with its scheme does not get a second one.
@@ -64,6 +68,21 @@ func (c *compiler) compileAuth() {
 	if signing := config.Signing; signing != nil {
 		c.plan.auth.signing = c.asCredential(c.authText(signing.Secret, signing.At("secret")))
 	}
+}
+
+// isAbsent is true of a credential that is optional, as in ${TOKEN:-}, and has no value.
+func (c *compiler) isAbsent(a *cards.Auth) bool {
+	parts, _ := template.Parse(map[string]string{
+		cards.AuthBearer: a.Token, cards.AuthAPIKey: a.APIKey, cards.AuthCustomHeader: a.CustomHeaderValue, cards.AuthBasic: a.Username + a.Password,
+	}[a.Type])
+	parts = slices.DeleteFunc(parts, func(part template.Part) bool { return part.Kind == template.Literal })
+	return len(parts) > 0 && !slices.ContainsFunc(parts, func(part template.Part) bool {
+		if !part.HasDefault {
+			return true
+		}
+		resolved, _ := c.lookUp(part)
+		return resolved != ""
+	})
 }
 
 // authText compiles a field in which variables may stand, but no argument.

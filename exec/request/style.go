@@ -50,7 +50,7 @@ func (r *rendering) spread(e *entry, name string, at place, emit func(name strin
 
 // jsonText returns a value for style: json. Where any type will do, models often send the JSON already as text.
 func jsonText(s *slot, v gjson.Result) string {
-	if s.kind == cards.TypeAny && v.Type == gjson.String && gjson.Valid(v.Str) && gjson.Parse(v.Str).Type == gjson.JSON {
+	if s.kind == cards.TypeAny && v.Type == gjson.String && gjson.Valid(v.Str) {
 		return v.Str
 	}
 	return v.Raw

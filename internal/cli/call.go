@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/config"
+	"github.com/hookcard/hookcard/exec"
+	"github.com/hookcard/hookcard/exec/request"
+	"github.com/hookcard/hookcard/exec/wire"
+)
+
+type callCommand struct {
+	Words          []string `arg:"" name:"path tool name=value" help:"The cards (unless HOOKCARD_CARDS names them), the tool, and its arguments."`
+	Args           string   `placeholder:"JSON" help:"Arguments as a JSON object, or - to read one from standard input."`
+	DryRun         bool     `help:"Print the request, credentials masked, and send nothing."`
+	Yes            bool     `short:"y" help:"Approve a route that requires approval."`
+	config.Loading `group:"Cards:"`
+	config.State   `group:"State:"`
+}
+
+func (*callCommand) Help() string {
+	return `Prints what the model would get, and exits with 1 when that is an error.
+
+Examples:
+
+  hookcard call cards check_order order_id=PED-10492 --dry-run
+  hookcard call cards open_ticket --args '{"subject": "Late", "priority": 2}'`
+}
+
+func (c *callCommand) Run(a *app) error {
+	paths, tool, arguments, err := c.parse(a)
+	if err != nil {
+		return err
+	}
+	options, err := a.runnerOptions(paths, c.Loading)
+	if err != nil {
+		return err
+	}
+	options.Blocking = true
+	runner, closeAll, err := a.open(options, c.State)
+	if err != nil {
+		return err
+	}
+	defer closeAll()
+	if c.DryRun {
+		a.printProblems(runner.Problems())
+		return a.dryRun(runner, tool, arguments)
+	}
+	a.printProblems(faultsOf(runner))
+	call, err := runner.Prepare(nil, tool, arguments)
+	if err != nil {
+		return a.printResult(errorResult(err))
+	}
+	if call.NeedsApproval() {
+		c.approve(a, runner, call)
+	}
+	return a.printResult(runner.Do(a.ctx, call))
+}
+
+func errorResult(err error) wire.Result {
+	return wire.Result{Text: []byte("Error: " + err.Error()), IsError: true}
+}
+
+func (c *callCommand) parse(a *app) (paths []string, tool string, arguments []byte, err error) {
+	leading := slices.IndexFunc(c.Words[1:], func(word string) bool { return strings.Contains(word, "=") }) + 1
+	if leading = cmp.Or(leading, len(c.Words)); leading == 1 && c.Cards == "" {
+		return nil, "", nil, usagef("name the cards and then the tool, as in: hookcard call cards check_order order_id=7")
+	}
+	given := jsontext.Value(cmp.Or(c.Args, "{}"))
+	if c.Args == "-" {
+		if given, err = io.ReadAll(a.stdin); err != nil {
+			return nil, "", nil, err
+		}
+	}
+	if err := given.Compact(); err != nil || given.Kind() != '{' {
+		return nil, "", nil, usagef(`--args is not a JSON object; write one such as '{"order_id": "7"}'`)
+	}
+	// Each value goes as a string, and becomes the parameter's type as a model's would.
+	arguments = given[:len(given)-1]
+	for _, word := range c.Words[leading:] {
+		name, value, found := strings.Cut(word, "=")
+		if !found {
+			return nil, "", nil, usagef("%q is no argument; write name=value", word)
+		}
+		if len(arguments) > 1 {
+			arguments = append(arguments, ',')
+		}
+		arguments = document.AppendQuoted(append(document.AppendQuoted(arguments, name), ':'), value)
+	}
+	return c.Words[:leading-1], c.Words[leading-1], append(arguments, '}'), nil
+}
+
+func (c *callCommand) approve(a *app, runner *exec.Runner, call *exec.Call) {
+	switch {
+	case c.Yes:
+		call.Approve()
+	case !isTerminal(a.stdin):
+		fmt.Fprintln(a.stderr, "There is no terminal to ask on; --yes approves the request.")
+	default:
+		fmt.Fprint(a.stderr, printable(call.Question()), "\nSend it? [y/N] ")
+		answers := make(chan string, 1)
+		go func() {
+			answer, _ := bufio.NewReader(a.stdin).ReadString('\n')
+			answers <- strings.ToLower(strings.TrimSpace(answer))
+		}()
+		var answer string
+		select {
+		case answer = <-answers:
+		case <-a.ctx.Done():
+		}
+		if answer == "y" || answer == "yes" {
+			call.Approve()
+		} else {
+			runner.Answer(a.ctx, call, "", false)
+		}
+	}
+}
+
+func (a *app) dryRun(runner *exec.Runner, tool string, arguments []byte) error {
+	preview, failure, err := runner.PrepareDry(nil, tool, arguments)
+	switch {
+	case err != nil:
+		return a.printResult(errorResult(err))
+	case failure != nil:
+		return a.printResult(errorResult(failure))
+	case preview == nil:
+		return fmt.Errorf("%s sends no request", tool)
+	}
+	return a.printResult(wire.Result{Text: []byte(strings.TrimSuffix(request.Show(preview), "\n"))})
+}
+
+func (a *app) printResult(result wire.Result) (err error) {
+	switch onTerminal := isTerminal(a.stdout); {
+	case result.Media != nil && onTerminal:
+		_, err = fmt.Fprintf(a.stdout, "%s, %d bytes; redirect the output to save it\n", oneLine(result.Media.Type), len(result.Media.Data))
+	case result.Media != nil:
+		_, err = a.stdout.Write(result.Media.Data)
+	case onTerminal:
+		_, err = fmt.Fprintln(a.stdout, printable(string(result.Text)))
+	default:
+		_, err = fmt.Fprintf(a.stdout, "%s\n", result.Text)
+	}
+	if err == nil && result.IsError {
+		return errReported
+	}
+	return err
+}

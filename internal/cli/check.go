@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/hookcard/hookcard/cards/document"
+)
+
+type checkCommand struct {
+	cardPaths
+	JSON bool `name:"json" help:"Print the report as JSON."`
+}
+
+func (*checkCommand) Help() string {
+	return `Exits with 1 when there is a fault. Warnings do not fail it.
+
+Example:
+
+  hookcard check cards --env-file .env`
+}
+
+type checkReport struct {
+	Tools    int                `json:"tools"`
+	Faults   int                `json:"faults"`
+	Warnings int                `json:"warnings"`
+	Problems []document.Problem `json:"problems"`
+}
+
+func (c *checkCommand) Run(a *app) error {
+	runner, err := a.load(c.cardPaths, true)
+	if err != nil {
+		return err
+	}
+	report := checkReport{Tools: len(runner.Tools(nil).Tools), Faults: len(faultsOf(runner)), Problems: runner.Problems()}
+	report.Warnings = len(report.Problems) - report.Faults
+	if c.JSON {
+		if err := json.MarshalWrite(a.stdout, report, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
+			return err
+		}
+		fmt.Fprintln(a.stdout)
+	} else {
+		for _, problem := range report.Problems {
+			fmt.Fprintln(a.stdout, oneLine(problem.Error()))
+		}
+		fmt.Fprintf(a.stdout, "%s in %s: %s, %s\n",
+			count(report.Tools, "tool"), count(len(runner.Files()), "file"), count(report.Faults, "fault"), count(report.Warnings, "warning"))
+	}
+	if report.Faults > 0 {
+		return errReported
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+// Package cli holds the commands, a file each. It is the only place where the parts are wired together.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/hookcard/hookcard/config"
+)
+
+// commands is the whole command line.
+type commands struct {
+	config.Process `group:"Flags of every command:"`
+
+	Serve serveCommand `cmd:"" help:"Serve cards as MCP tools, over stdio or HTTP."`
+	Check checkCommand `cmd:"" help:"Report the faults and warnings of cards. Sends nothing."`
+	List  listCommand  `cmd:"" help:"List the tools that cards make."`
+	Call  callCommand  `cmd:"" help:"Make one call, or show its request."`
+	Test  testCommand  `cmd:"" help:"Run the tests that routes have."`
+
+	Demo demoCommand `cmd:"" help:"Watch an MCP client list, call and reload a sample card."`
+	Init initCommand `cmd:"" help:"Write a starter card."`
+
+	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of cards, for editors."`
+	Version versionCommand `cmd:"" help:"Print the version."`
+}
+
+// app is what every command is given.
+type app struct {
+	ctx            context.Context // ends on SIGINT or SIGTERM
+	version        string
+	stdin          *os.File
+	stdout, stderr io.Writer
+	log            *slog.Logger
+}
+
+// usageError makes the process exit with 2.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// errReported makes the process exit with 1, when the command has already said why.
+var errReported = errors.New("reported")
+
+// Main runs a command line, and returns the exit code.
+func Main(version string, args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second signal kills
+
+	a := &app{ctx: ctx, version: resolveVersion(version), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	err := a.run(args)
+	switch _, wrongUsage := errors.AsType[usageError](err); {
+	case err == nil:
+		return 0
+	case wrongUsage:
+		fmt.Fprintf(a.stderr, "hookcard: %v\n", err)
+		return 2
+	case !errors.Is(err, errReported):
+		fmt.Fprintf(a.stderr, "hookcard: %v\n", err)
+	}
+	return 1
+}
+
+func newParser(line *commands) *kong.Kong {
+	return kong.Must(line,
+		kong.Name("hookcard"),
+		kong.Description("hookcard turns the routes of an HTTP API, described in a card file, into MCP tools."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 120}),
+		kong.ValueFormatter(helpWithVariable),
+	)
+}
+
+func (a *app) run(args []string) error {
+	switch {
+	case len(args) == 0:
+		args = []string{"--help"}
+	case args[0] == "help":
+		args = append(args[1:], "--help")
+	case args[0] == "--version":
+		args = []string{"version"}
+	}
+	var line commands
+	parsed, err := newParser(&line).Parse(args)
+	if err != nil {
+		return usagef("%w; see hookcard --help", err)
+	}
+	if err := applyEnvironment(parsed, &line.Process); err != nil {
+		return err
+	}
+	a.log = newLogger(line.Process)
+	return parsed.Run(a)
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/config"
+)
+
+// applyEnvironment fills in the settings that no flag gave.
+func applyEnvironment(parsed *kong.Context, process *config.Process) error {
+	unflagged := func() map[string]string {
+		environment := config.Environment()
+		for _, step := range parsed.Path {
+			if step.Flag != nil {
+				delete(environment, step.Flag.Tag.Get(config.VariableTag))
+			}
+		}
+		return environment
+	}
+	if err := config.Fill(process, unflagged()); err != nil {
+		return usageError{err}
+	}
+	if err := addEnvFile(process.EnvFile); err != nil {
+		return err
+	}
+	environment := unflagged()
+	for _, settings := range []any{process, parsed.Selected().Target.Addr().Interface()} {
+		if err := config.Fill(settings, environment); err != nil {
+			return usageError{err}
+		}
+	}
+	for _, flag := range parsed.Flags() {
+		if flag.Enum != "" && !flag.EnumMap()[flag.Target.String()] {
+			return usagef("%s cannot be %q; write one of %s", flag.Tag.Get(config.VariableTag), flag.Target, strings.Trim(flag.Enum, ","))
+		}
+	}
+	return nil
+}
+
+// addEnvFile adds to the process's environment, where libraries look too. What is already set wins.
+func addEnvFile(path string) error {
+	if path == "" {
+		return nil
+	}
+	data, err := cards.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("cannot read the env file %s: %w", path, err)
+	}
+	text, err := document.UTF8(path, data)
+	if err != nil {
+		return err
+	}
+	variables, err := config.ParseEnvFile(path, string(text))
+	if err != nil {
+		return err
+	}
+	for name, value := range variables {
+		if os.Getenv(name) == "" {
+			if err := os.Setenv(name, value); err != nil {
+				return fmt.Errorf("%s: %s: %w", path, name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func helpWithVariable(value *kong.Value) string {
+	if variable := value.Tag.Get(config.VariableTag); variable != "" {
+		return value.Help + " ($" + variable + ")"
+	}
+	return value.Help
+}
