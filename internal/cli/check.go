@@ -10,7 +10,7 @@ import (
 )
 
 type checkCommand struct {
-	cardPaths
+	CardPaths
 	JSON bool `name:"json" help:"Print the report as JSON."`
 }
 
@@ -30,7 +30,7 @@ type checkReport struct {
 }
 
 func (c *checkCommand) Run(a *app) error {
-	runner, err := a.load(c.cardPaths, true)
+	runner, err := a.load(c.CardPaths, true)
 	if err != nil {
 		return err
 	}

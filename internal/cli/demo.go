@@ -27,7 +27,7 @@ func (*demoCommand) Run(a *app) error {
 		return err
 	}
 	defer sample.Stop()
-	var c cardPaths
+	var c CardPaths
 	if err := pointAt(sample, &c); err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (*demoCommand) Run(a *app) error {
 }
 
 // useSample starts the sample API, and adds its card to a command's.
-func useSample(c *cardPaths) (stop func(), err error) {
+func useSample(c *CardPaths) (stop func(), err error) {
 	sample, err := demo.Start()
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func useSample(c *cardPaths) (stop func(), err error) {
 	return sample.Stop, nil
 }
 
-func pointAt(sample *demo.Sample, c *cardPaths) error {
+func pointAt(sample *demo.Sample, c *CardPaths) error {
 	c.Paths = append(c.Paths, sample.Dir)
 	c.EgressAllow += "," + sample.Address
 	for name, value := range sample.Variables() {

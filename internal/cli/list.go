@@ -12,7 +12,7 @@ import (
 )
 
 type listCommand struct {
-	cardPaths
+	CardPaths
 	config.Listing `group:"Cards:"`
 	JSON           bool `name:"json" help:"Print the tools exactly as clients get them."`
 }
@@ -24,7 +24,7 @@ func (*listCommand) Help() string {
 }
 
 func (c *listCommand) Run(a *app) error {
-	runner, err := a.load(c.cardPaths, c.Blocking)
+	runner, err := a.load(c.CardPaths, c.Blocking)
 	if err != nil {
 		return err
 	}

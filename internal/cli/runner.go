@@ -18,8 +18,8 @@ import (
 	"github.com/hookcard/hookcard/exec/send"
 )
 
-// cardPaths is what a command that takes PATH… embeds.
-type cardPaths struct {
+// CardPaths is what a command that takes PATH… embeds. It is exported, as config.Fill skips other fields.
+type CardPaths struct {
 	Paths          []string `arg:"" optional:"" name:"path" help:"Card files, or folders of them. Default: $HOOKCARD_CARDS."`
 	config.Loading `group:"Cards:"`
 }
@@ -59,7 +59,7 @@ func newGuard(loading config.Loading) (*egress.Guard, error) {
 }
 
 // load returns a runner for a command that sends nothing.
-func (a *app) load(c cardPaths, blocking bool) (*exec.Runner, error) {
+func (a *app) load(c CardPaths, blocking bool) (*exec.Runner, error) {
 	options, err := a.runnerOptions(c.Paths, c.Loading)
 	if err != nil {
 		return nil, err

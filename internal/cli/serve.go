@@ -19,7 +19,7 @@ const (
 )
 
 type serveCommand struct {
-	cardPaths
+	CardPaths
 	Demo           bool `var:"HOOKCARD_DEMO" help:"Serve the sample card, against a built-in sample API."`
 	config.Listing `group:"Cards:"`
 	config.State   `group:"State:"`
@@ -39,7 +39,7 @@ Examples:
 func (c *serveCommand) Run(a *app) error {
 	signal.Ignore(syscall.SIGPIPE) // a client that dies must not end the writes that are in flight
 	if c.Demo {
-		stop, err := useSample(&c.cardPaths)
+		stop, err := useSample(&c.CardPaths)
 		if err != nil {
 			return err
 		}

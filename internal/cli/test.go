@@ -9,7 +9,7 @@ import (
 )
 
 type testCommand struct {
-	cardPaths
+	CardPaths
 	Live         bool `help:"Send the requests to the real API."`
 	Yes          bool `short:"y" help:"With --live, send writes too."`
 	config.State `group:"State:"`
