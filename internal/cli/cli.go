@@ -26,8 +26,9 @@ type commands struct {
 	Call  callCommand  `cmd:"" help:"Make one call, or show its request."`
 	Test  testCommand  `cmd:"" help:"Run the tests that routes have."`
 
-	Demo demoCommand `cmd:"" help:"Watch an MCP client list, call and reload a sample card."`
-	Init initCommand `cmd:"" help:"Write a starter card."`
+	Demo   demoCommand   `cmd:"" help:"Watch an MCP client list, call and reload a sample card."`
+	Init   initCommand   `cmd:"" help:"Write a starter card."`
+	Import importCommand `cmd:"" help:"Make a card from an OpenAPI document, a curl command or an ElevenLabs tool."`
 
 	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of cards, for editors."`
 	Version versionCommand `cmd:"" help:"Print the version."`
