@@ -30,6 +30,7 @@ type commands struct {
 	Init   initCommand   `cmd:"" help:"Write a starter card."`
 	Import importCommand `cmd:"" help:"Make a card from an OpenAPI document, a curl command or an ElevenLabs tool."`
 
+	Key     keyCommand     `cmd:"" help:"Print a new client key, and its line for the clients file."`
 	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of cards, for editors."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }

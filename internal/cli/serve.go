@@ -48,17 +48,13 @@ func (c *serveCommand) Run(a *app) error {
 	if c.HTTP != "" {
 		c.History, c.MaxInFlight = cmp.Or(c.History, "brief"), cmp.Or(c.MaxInFlight, defaultMaxInFlight)
 	}
-	options, err := a.runnerOptions(c.Paths, c.Loading)
+	options, serve, err := c.transport(a)
 	if err != nil {
 		return err
 	}
 	options.Blocking, options.MaxInFlight = c.Blocking, c.MaxInFlight
 	serverOptions := mcpserver.Options{Version: a.version, Search: c.Search, Log: a.log}
 
-	serve, err := c.transport(a)
-	if err != nil {
-		return err
-	}
 	telemetry, err := a.startTelemetry(c.Metrics, &options, &serverOptions)
 	if err != nil {
 		return err

@@ -4,15 +4,13 @@ import (
 	"maps"
 	"net"
 	"slices"
+	"strings"
 
 	"github.com/hookcard/hookcard/config"
+	"github.com/hookcard/hookcard/exec"
 	"github.com/hookcard/hookcard/mcpserver"
 	"github.com/hookcard/hookcard/mcpserver/access"
 )
-
-func (a *app) accessOptions(loading config.Loading) access.Options {
-	return access.Options{ClientsFile: loading.Clients, VarClaims: loading.VarClaim, VarHeaders: loading.VarHeader, Log: a.log}
-}
 
 // callerVariables returns the names that callers over HTTP can supply. Every command that loads cards needs them.
 func (a *app) callerVariables(loading config.Loading) ([]string, error) {
@@ -27,27 +25,51 @@ func (a *app) callerVariables(loading config.Loading) ([]string, error) {
 	return append(names, gate.Variables()...), nil
 }
 
-// transport checks the settings of stdio or HTTP before any card is loaded, and returns what serves.
-func (c *serveCommand) transport(a *app) (serve func(*mcpserver.Server) error, err error) {
-	if c.HTTP == "" {
-		return func(server *mcpserver.Server) error { return server.ServeStdio(a.ctx, a.stdin, a.stdout) }, nil
+// transport checks the settings of stdio or HTTP before any card is loaded. It returns the
+// runner's options, which depend on who may call, and what serves.
+func (c *serveCommand) transport(a *app) (options exec.Options, serve func(*mcpserver.Server) error, err error) {
+	loading := c.Loading
+	loading.Clients = "" // the gate reads it, once, so the two cannot see different versions
+	if options, err = a.runnerOptions(c.Paths, loading); err != nil {
+		return options, nil, err
 	}
+	if c.HTTP == "" {
+		return options, func(server *mcpserver.Server) error { return server.ServeStdio(a.ctx, a.stdin, a.stdout) }, c.refuseHTTPSettings()
+	}
+
 	address, err := net.ResolveTCPAddr("tcp", config.ListenAddress(c.HTTP))
 	if err != nil {
-		return nil, usagef("--http: %w", err)
+		return options, nil, usagef("--http: %w; write a port, or host:port", err)
 	}
-	options := a.accessOptions(c.Loading)
-	options.Listening, options.NoAuth, options.Token, options.AllowOrigins = address, c.NoAuth, c.Token, c.AllowOrigin
-	options.OIDCIssuer, options.OIDCAudience, options.PublicURL = c.OIDCIssuer, c.OIDCAudience, c.PublicURL
-	gate, err := access.New(a.ctx, options)
+	gate, err := access.New(a.ctx, access.Options{
+		Listening: address, NoAuth: c.NoAuth, Token: c.Token, ClientsFile: c.Clients,
+		OIDCIssuer: c.OIDCIssuer, OIDCAudience: c.OIDCAudience, PublicURL: c.PublicURL,
+		VarClaims: c.VarClaim, VarHeaders: c.VarHeader, AllowOrigins: c.AllowOrigin, Log: a.log,
+	})
 	if err != nil {
-		return nil, err
+		return options, nil, err
 	}
-	return func(server *mcpserver.Server) error {
+	options.CallerVariables = gate.Variables()
+	return options, func(server *mcpserver.Server) error {
 		listener, err := net.ListenTCP("tcp", address)
 		if err != nil {
 			return err
 		}
 		return server.Serve(a.ctx, listener, mcpserver.HTTPOptions{Gate: gate, Stateless: c.Stateless, TLSCert: c.TLSCert, TLSKey: c.TLSKey})
 	}, nil
+}
+
+// refuseHTTPSettings keeps anyone from believing that they narrow or guard stdio.
+func (c *serveCommand) refuseHTTPSettings() error {
+	given := map[string]bool{
+		"--clients": c.Clients != "", "--var-claim": len(c.VarClaim) > 0, "--var-header": len(c.VarHeader) > 0,
+		"--oidc-issuer": c.OIDCIssuer != "", "--oidc-audience": c.OIDCAudience != "", "--public-url": c.PublicURL != "",
+		"--tls-cert": c.TLSCert != "", "--tls-key": c.TLSKey != "",
+		"--allow-origin": len(c.AllowOrigin) > 0, "--no-auth": c.NoAuth, "--stateless": c.Stateless,
+	}
+	maps.DeleteFunc(given, func(_ string, isGiven bool) bool { return !isGiven })
+	if len(given) == 0 {
+		return nil
+	}
+	return usagef("%s would do nothing on stdio; add --http, or leave out the flag and its variable", strings.Join(slices.Sorted(maps.Keys(given)), ", "))
 }
