@@ -259,7 +259,9 @@ func (b *builder) addFormField(field input, encoding *document.Node, isMultipart
 		if err := b.setStyle(&field, encoding); err != nil {
 			return err
 		}
-	case draft.IsJSON(partType) && !isScalar(s.kind), !isMultipart && (s.isAny() || b.mayBe(s, cards.TypeObject)):
+	case draft.IsJSON(partType) && !isScalar(s.kind),
+		s.isAny() && strings.Contains(s.description, "JSON"), // all that Twilio says of such a field
+		!isMultipart && b.mayBe(s, cards.TypeObject) && !b.mayBe(s, cards.TypeString):
 		field.Style = cards.StyleJSON
 	case !isMultipart && s.items != nil && !isScalar(b.get(s.items).kind):
 		field.Style = cards.StyleRepeat // each item as JSON

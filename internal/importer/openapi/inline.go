@@ -28,7 +28,7 @@ type detail struct {
 
 // details are tried in order until the tool fits. Structure is kept longer than the prose within it.
 var details = []detail{
-	{12, 1000, 400, 600}, {8, 600, 160, 300}, {8, 400, 80, 60}, {6, 400, 80, 60}, {8, 400, 0, 60}, {6, 400, 0, 60}, {5, 300, 0, 40},
+	{12, 1000, 400, 600}, {8, 600, 160, 300}, {8, 400, 80, 60}, {6, 400, 80, 60}, {8, 400, 0, 60}, {7, 400, 0, 60}, {6, 400, 0, 60}, {5, 300, 0, 40},
 	{4, 300, 0, 40}, {3, 300, 0, 30}, {2, 200, 0, 30}, {1, 200, 0, 30}, {0, 200, 0, 30}, {0, 80, 0, 10},
 }
 
@@ -180,7 +180,7 @@ func (in *inliner) keywords(s *schema, depth int) []*document.Node {
 		in.spend(len(keyword.Key) + quotedSize(keyword.Text) + 6)
 	}
 	if slices.Contains(in.open, s) || depth >= in.depth && !in.holdsScalars(s) {
-		return out
+		return append(out, in.outline(s)...)
 	}
 	in.open = append(in.open, s)
 	defer func() { in.open = in.open[:len(in.open)-1] }()
@@ -205,6 +205,31 @@ func (in *inliner) keywords(s *schema, depth int) []*document.Node {
 		add("anyOf", tree.List(variants...))
 	}
 	return out
+}
+
+// outline stands for variants that are cut: it keeps their types, so that the value is not just "anything".
+func (in *inliner) outline(s *schema) []*document.Node {
+	const worthScanning = 32
+	if s.kind != "" || len(s.variants) == 0 || len(s.variants) > worthScanning || in.top == 0 {
+		return nil
+	}
+	var kinds []string
+	variants := tree.List()
+	for _, n := range s.variants {
+		kind := in.get(n).kind
+		if kind == "" {
+			return nil
+		} else if slices.Contains(kinds, kind) {
+			continue
+		}
+		variant := tree.Mapping(tree.Named("type", document.Text(kind)))
+		if kind == cards.TypeArray {
+			variant.Children = append(variant.Children, tree.Named("items", tree.Mapping()))
+		}
+		kinds, variants.Children = append(kinds, kind), append(variants.Children, variant)
+	}
+	in.spend(len(variants.String()) + len(`"anyOf":,`))
+	return []*document.Node{tree.Named("anyOf", variants)}
 }
 
 // holdsScalars reports whether s is a plain list, whose items cost little and are worth showing at any depth.
