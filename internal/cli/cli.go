@@ -20,11 +20,12 @@ import (
 type commands struct {
 	config.Process `group:"Flags of every command:"`
 
-	Serve serveCommand `cmd:"" help:"Serve cards as MCP tools, over stdio or HTTP."`
-	Check checkCommand `cmd:"" help:"Report the faults and warnings of cards. Sends nothing."`
-	List  listCommand  `cmd:"" help:"List the tools that cards make."`
-	Call  callCommand  `cmd:"" help:"Make one call, or show its request."`
-	Test  testCommand  `cmd:"" help:"Run the tests that routes have."`
+	Serve   serveCommand   `cmd:"" help:"Serve cards as MCP tools, over stdio or HTTP."`
+	Check   checkCommand   `cmd:"" help:"Report the faults and warnings of cards. Sends nothing."`
+	List    listCommand    `cmd:"" help:"List the tools that cards make."`
+	Call    callCommand    `cmd:"" help:"Make one call, or show its request."`
+	Test    testCommand    `cmd:"" help:"Run the tests that routes have."`
+	History historyCommand `cmd:"" help:"Show recent calls, or follow them."`
 
 	Demo   demoCommand   `cmd:"" help:"Watch an MCP client list, call and reload a sample card."`
 	Init   initCommand   `cmd:"" help:"Write a starter card."`
