@@ -179,7 +179,12 @@ func (e *endpoint) handOver(ctx context.Context, w http.ResponseWriter, method s
 	if x.peer != nil {
 		header.Set(mcp.HeaderSessionID, x.peer.id)
 	}
-	response := &responseWriter{ResponseWriter: w, exchange: x, last: w.Header().Get("Connection") == "close"}
+	response := &responseWriter{
+		ResponseWriter: w,
+		exchange:       x,
+		last:           w.Header().Get("Connection") == "close",
+		primed:         method == http.MethodGet && header.Get(mcp.HeaderProtocolVersion) == mcp.ProtocolVersion20251125,
+	}
 	defer response.close()
 	e.transport.Handle(response, &server.HTTPRequest{Method: method, Header: header, Body: x.rest, Context: ctx})
 	return response.status

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"crypto/rand"
 	"net/http"
 	"slices"
 	"sync"
@@ -38,6 +39,7 @@ type responseWriter struct {
 	http.ResponseWriter
 	exchange *exchange
 	last     bool // on its connection
+	primed   bool // it opens with an empty event, which clients know from 2025-11-25
 	status   int
 
 	mu     sync.Mutex // against the heartbeat
@@ -56,6 +58,11 @@ func (w *responseWriter) WriteHeader(status int) {
 	}
 	w.status = status
 	w.ResponseWriter.WriteHeader(status)
+	if w.primed && status == http.StatusOK {
+		// The official Go client gives up for good once a few streams have ended with no new event id,
+		// as restarts and expiring tokens make them. Nothing is replayed from the id.
+		_, _ = w.Write([]byte("id: " + rand.Text() + "\ndata: \n\n"))
+	}
 }
 
 func (w *responseWriter) Write(message []byte) (int, error) {

@@ -29,6 +29,20 @@ func TestASilentStreamIsKeptAlive(t *testing.T) {
 	})
 }
 
+func TestAStreamOpensWithAnEventIDWhereTheRevisionAllows(t *testing.T) {
+	t.Parallel()
+	handler := newFixture(t, Options{}, routes).handler(HTTPOptions{Stateless: true})
+	ended, end := context.WithCancel(t.Context())
+	end()
+	for revision, want := range map[string]bool{"2025-11-25": true, legacy: false} {
+		request, response := httptest.NewRequestWithContext(ended, http.MethodGet, "http://localhost/mcp", nil), httptest.NewRecorder()
+		request.Header.Set("Mcp-Protocol-Version", revision)
+		handler.ServeHTTP(response, request)
+		same(t, strings.HasPrefix(response.Body.String(), "id: "), want)
+		same(t, response.Header().Get("Connection"), "close")
+	}
+}
+
 func TestDrainingAnswersEveryCall(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, Options{}, routes)
