@@ -245,6 +245,7 @@ func TestLimits(t *testing.T) {
 		"references explode": api(posting("{allOf: ["+parts.String()+"]}"), server, "wide: {properties: {"+properties.String()+"}}"),
 		"nested over 100":    api(posting("{$ref: '#/components/schemas/S0'}"), server, chain(200, "{allOf: [NEXT]}")),
 		"in a circle":        api("/a: {get: {parameters: [{$ref: '#/p'}]}}", server, "p: {$ref: '#/p'}"),
+		"2000 arguments":     "curl example.com" + strings.Repeat(" -s", 2000),
 		"nesting is deeper":  "curl example.com/" + strings.Repeat("$(", 100_000),
 	} {
 		if _, err := importer.Import(t.Context(), []byte(source), importer.Options{}); err == nil || !strings.Contains(err.Error(), want) {

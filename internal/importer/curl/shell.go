@@ -16,8 +16,10 @@ import (
 	"github.com/hookcard/hookcard/internal/importer/draft"
 )
 
-// maxBytes is far more than any shell accepts as one command.
-const maxBytes = 4 << 20
+const (
+	maxBytes     = 1 << 20 // more than a shell accepts as one argument
+	maxArguments = 2000
+)
 
 var opening = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)\A(?:\s|#.*|` + "```.*" + `|(?:\$ )?(?:export )?\w+=.*\n|(?:\$ )?(?:echo|cat|printf) .*\|)*(?:[$%>] +)?(?:\w+=\S* +)*(?:sudo )?(?:/\S*/)?curl(?:\.exe)?[\s\x{a0}]`)
@@ -95,7 +97,7 @@ func position(file string, at syntax.Pos) document.Position {
 
 // asBash mends what copying from a page or from Windows does to a command, and keeps its lines where they are.
 func asBash(script string) string {
-	script = strings.ReplaceAll(script, "\r\n", "\n")
+	script = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(script)
 	if first, _, _ := strings.Cut(strings.TrimSpace(script), "\n"); strings.HasSuffix(strings.TrimSpace(first), " ^") || strings.Contains(first, ` ^"`) {
 		return fromCmd(script)
 	}
@@ -116,6 +118,8 @@ func asBash(script string) string {
 		trimmed := strings.TrimRight(line, " \t\u00a0")
 		if isContinued = strings.HasSuffix(trimmed, `\`) || strings.HasSuffix(trimmed, " `"); isContinued {
 			line = trimmed[:len(trimmed)-1] + `\`
+		} else if trimmed == "EOF" { // a space after it would leave a here-document open
+			line = trimmed
 		}
 		lines[i] = line
 	}
@@ -139,7 +143,10 @@ func (s *shell) arguments(statement *syntax.Stmt) (words []word, stdin *word, er
 	if statement.Background {
 		return nil, nil, document.Problem{Position: position(s.file, statement.Semicolon), Message: "the shell ends the command at this &; put the URL or the data in quotes"}
 	}
-	for _, argument := range curlArguments(statement) {
+	for i, argument := range curlArguments(statement) {
+		if i == maxArguments {
+			return nil, nil, document.Problem{Position: position(s.file, argument.Pos()), Message: fmt.Sprintf("the command is over the limit of %d arguments; shorten it", maxArguments)}
+		}
 		w, err := s.word(argument, expand.Literal)
 		if err != nil {
 			return nil, nil, err

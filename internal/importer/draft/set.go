@@ -5,6 +5,7 @@ package draft
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,9 +49,15 @@ var ErrToolTooLarge = errors.New("its parameters would make a tool of over 16 KB
 // ErrCardTooLarge means that the routes would not fit in a file that the server reads.
 var ErrCardTooLarge = errors.New("the card would be over the limit of 16 MiB")
 
+// maxSlots bounds the fixed values of a route, which do not count towards its tool's size.
+const maxSlots = 2000
+
 // Add puts a finished route on the card for its server and credentials.
 func (s *Set) Add(r *Route) error {
 	const maxBytes = 15_500 // the rest of 16 KB is for the name and the annotations
+	if len(r.Parameters)+len(r.marks) > maxSlots {
+		return fmt.Errorf("it has over %d parameters and variables", maxSlots)
+	}
 	schema := (&cards.Tool{Route: &r.Route}).InputSchema(func(string) bool { return false })
 	if len(schema)+len(document.AppendQuoted(nil, r.Description)) > maxBytes {
 		return ErrToolTooLarge

@@ -32,6 +32,12 @@ var details = []detail{
 	{4, 300, 0, 40}, {3, 300, 0, 30}, {2, 200, 0, 30}, {1, 200, 0, 30}, {0, 200, 0, 30}, {0, 80, 0, 10},
 }
 
+// sizing is a schema at one level of detail.
+type sizing struct {
+	schema *schema
+	detail detail
+}
+
 // input is a parameter whose place is settled, and whose type and description are still to come from its schema.
 type input struct {
 	cards.Parameter
@@ -51,11 +57,18 @@ type inliner struct {
 func (r *reader) inline(route *draft.Route, inputs []input) error {
 	for _, level := range details {
 		in := r.newInliner(route, level, r.ToolBytes)
-		parameters := slices.Clone(route.Parameters[:min(len(inputs), MaxToolBytes/minParameterBytes)])
+		known := len(inputs) * minParameterBytes
+		for _, input := range inputs {
+			known += r.leastBytes[sizing{input.schema, level}]
+		}
+		if known > in.budget {
+			continue
+		}
+		parameters := slices.Clone(route.Parameters)
 		for i := 0; i < len(parameters) && in.budget >= 0; i++ {
 			in.fill(&parameters[i], inputs[i].schema)
 		}
-		if in.budget >= 0 && len(parameters) == len(inputs) {
+		if in.budget >= 0 {
 			if in.broken != nil {
 				route.Note("a value is left unchecked: %v", in.broken)
 			}
@@ -115,8 +128,13 @@ func (in *inliner) fill(p *cards.Parameter, s *schema) {
 	if in.top < 200 || s.enum != nil || s.kind == cards.TypeBoolean || p.Example != nil && draft.IsCredentialField(p.Name, p.Example.Text) {
 		p.Example = nil
 	}
+	before := in.budget
 	if keywords := in.keywords(s, 0); len(keywords) > 0 {
 		p.Schema = tree.Mapping(keywords...)
+	}
+	const worthRemembering = 200
+	if key, spent := (sizing{s, in.detail}), before-in.budget; spent > max(worthRemembering, in.leastBytes[key]) {
+		in.leastBytes[key] = spent
 	}
 }
 

@@ -76,7 +76,7 @@ func Read(ctx context.Context, root *document.Node, set *draft.Set, o Options) e
 	r := &reader{
 		schemas: &schemas{
 			resolver: newResolver(root, o), proseCache: proseCache{},
-			merged: map[*document.Node]*schema{}, reduced: map[*schema]*schema{},
+			merged: map[*document.Node]*schema{}, reduced: map[*schema]*schema{}, leastBytes: map[sizing]int{},
 		},
 		Options: o, root: root, set: set, isSwagger: major == "2",
 	}

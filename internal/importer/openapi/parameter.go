@@ -38,7 +38,7 @@ func (r *reader) parameters(op operation) ([]parameter, error) {
 		if err != nil {
 			return nil, err
 		}
-		p := parameter{strings.ToLower(tree.Text(node, "in")), tree.Text(node, "name"), node}
+		p := parameter{strings.ToLower(strings.TrimSpace(tree.Text(node, "in"))), tree.Text(node, "name"), node}
 		switch {
 		case len(tree.Members(node)) == 0:
 		case p.in == "" && p.name != "" && strings.Contains(op.path, "{"+p.name+"}"):

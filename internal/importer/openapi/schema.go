@@ -53,8 +53,10 @@ type schemas struct {
 	proseCache
 	merged  map[*document.Node]*schema
 	reduced map[*schema]*schema
-	hops    int // of references and allOf being merged
-	work    int // parts copied by merging, which a document can make grow by the square
+	// leastBytes spares the many operations that share a large schema from each finding out that it does not fit.
+	leastBytes map[sizing]int
+	hops       int // of references and allOf being merged
+	work       int // parts copied by merging, which a document can make grow by the square
 }
 
 // merge returns a node's own keywords over those of its $ref and allOf.
