@@ -156,6 +156,7 @@ func TestRequests(t *testing.T) {
 		{"curl example.com/users/:id/'<team>' \\  \n> -X delete -d why=x", "", `{"id":"1","team":"t","why":"y"}`, []string{"DELETE /v/users/1/t", "body: why=y"}},
 		{"curl example.com -H 'Content-Type: text/xml' -d '<a>1</a>'", "", `{"body":"<b>&amp;</b>"}`, []string{"body: <b>&amp;</b>"}},
 		{"curl example.com -H 'Content-Type: text/xml' -d '<a><password>x</password></a>'", "", `{}`, []string{"body: <a><password>card-example-password</password></a>"}},
+		{"curl example.com/OWNER/ISSUE_ID/USD", "", `{"OWNER":"o","ISSUE_ID":"1"}`, []string{"GET /v/o/1/USD"}},
 		{"curl example.com --json @order.json", "", `{"body":[1]}`, []string{"body: [1]"}},
 		{"curl example.com/a -T photo.png -H 'Content-Type: image/png'", "", `{"body":"aGk="}`, []string{"PUT /v/a", "Content-Type: image/png", "body: hi"}},
 		{

@@ -143,7 +143,7 @@ func (r *request) addEntries(entries []draft.Entry, in string) error {
 	values := map[string][]string{}
 	for _, entry := range entries {
 		if draft.IsMarked(entry.Key) || entry.Key == "" {
-			return errors.New("a query or form entry has no plain name; write name=value")
+			return errors.New("a query or form entry has no plain name; write name=value, in single quotes if the name holds a $")
 		}
 		if values[entry.Key] == nil {
 			keys = append(keys, entry.Key)

@@ -117,9 +117,10 @@ func parse(statement *syntax.Stmt, route *draft.Route, file string) (*request, e
 	return r, err
 }
 
-// blank matches how documentation marks the part of a URL to fill in: {id}, {{id}}, <id> or /:id.
+// blank matches how documentation marks the part of a URL to fill in: {id}, {{id}}, <id>, /:id or /ORDER_ID.
 var blank = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{+[^{}/]*\}+|\{\{ *[\w.-]+ *\}\}|\{[\w.-]+\}|<[\w. -]+>|/:[A-Za-z_]\w*`)
+	return regexp.MustCompile(`\$\{+[^{}/]*\}+|\{\{ *[\w.-]+ *\}\}|\{[\w.-]+\}|<[\w. -]+>|/:[A-Za-z_]\w*` +
+		`|/(?:OWNER|REPO|ORG|USERNAME|[A-Z_]+_(?:ID|NUMBER|NAME|KEY|TOKEN))\b`)
 })
 
 func findURL(options []option) (draft.URL, error) {
@@ -196,6 +197,9 @@ func (r *request) addHeader(line string) error {
 		return nil
 	case value == "" || name == "" || isBrowserHabit(strings.ToLower(name), value):
 		return nil
+	}
+	if strings.EqualFold(name, "Host") && !strings.EqualFold(value, r.url.Host) {
+		r.Note("its Host header is left out, as a card takes that from baseUrl")
 	}
 	if strings.EqualFold(name, "Referer") { // its query is the page's business, and may hold a credential
 		value, _, _ = strings.Cut(value, "?")
