@@ -124,7 +124,7 @@ func inspect(reply wire.Reply, redactor *wire.Redactor, record *Record) Exchange
 		}
 	}
 	return Exchange{
-		Status: reply.Status, Header: header, Body: redactor.Redact(reply.Body), TooLarge: reply.TooLarge,
+		Status: reply.Status, Header: header, Body: result.Body(reply, redactor), TooLarge: reply.TooLarge,
 		Attempts: record.Attempts, Duration: time.Since(record.Time),
 	}
 }

@@ -107,7 +107,7 @@ func (f *cardFile) changes() []*snapshot {
 // load compiles a file. One that no longer parses keeps its last good text.
 func (l *loader) load(onDisk *snapshot, old *cardFile) *cardFile {
 	file := &cardFile{path: onDisk.path, onDisk: onDisk, good: onDisk.data}
-	parsed := false
+	var parsed bool
 	if onDisk.err != nil {
 		file.problems = []document.Problem{cards.Unreadable(file.path, onDisk.err)}
 	} else if file.compiled, parsed = l.compileFile(file.path, onDisk.data); parsed {

@@ -57,6 +57,14 @@ func (r *Runner) SetCallerVariables(names []string) {
 	}
 }
 
+// Recompile reads every ${NAME} again, for a [Sources.Getenv] whose answers have changed.
+func (r *Runner) Recompile() {
+	r.reloading.Lock()
+	defer r.reloading.Unlock()
+	r.loader.recompile()
+	r.swap()
+}
+
 // OnReload has listener called after each reload. It must not itself reload.
 func (r *Runner) OnReload(listener func(listChanged bool)) {
 	r.reloading.Lock()
@@ -85,7 +93,7 @@ func (r *Runner) LogProblems() { r.logProblems(r.Problems()) }
 func (r *Runner) logProblems(problems []document.Problem) {
 	for _, problem := range problems {
 		if problem.Warning {
-			r.options.Log.Warn(problem.Position.String() + ": " + problem.Message)
+			r.options.Log.Warn(problem.Error())
 		} else {
 			r.options.Log.Error(problem.Error())
 		}

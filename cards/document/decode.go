@@ -40,7 +40,7 @@ func (d *decoder) expect(ok bool, n *Node, f *Field, cure string) bool {
 }
 
 func (d *decoder) unquoted(n *Node) {
-	d.fault(n, "YAML reads an unquoted {{…}} as a mapping; %s", UnquotedCure)
+	d.fault(n, "YAML reads an unquoted {{…}} as a mapping; %s", unquotedCure)
 }
 
 func (d *decoder) value(n *Node, v reflect.Value, f *Field) {

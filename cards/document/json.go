@@ -133,6 +133,8 @@ func explainJSON(err *jsontext.SyntacticError, rest string) string {
 		return "a comma before a closing bracket; remove it"
 	case strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*"):
 		return "a comment, which JSON does not have; remove it, or write the card in YAML"
+	case strings.HasPrefix(rest, fence):
+		return "a code fence; " + fenceCure
 	case strings.IndexAny(rest, "'“”‘’") == 0:
 		return err.Err.Error() + `; use straight double quotes (")`
 	default:

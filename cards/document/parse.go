@@ -17,6 +17,11 @@ const (
 	maxAliasBytes = 16 << 20
 )
 
+const (
+	fence     = "```"
+	fenceCure = "remove the lines of ``` that came with the text from Markdown"
+)
+
 var tooDeep = fmt.Sprintf("nesting is over the limit of %d levels; flatten the value", maxDepth)
 
 // Parse returns the documents of a YAML or JSON file, less the empty ones. Its error is a [Problem].

@@ -11,8 +11,8 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// UnquotedCure mends the commonest slip in a YAML card.
-const UnquotedCure = `put the value in quotes, as in "{{name}}"`
+// unquotedCure mends the commonest slip in a YAML card.
+const unquotedCure = `put the value in quotes, as in "{{name}}"`
 
 // nodeBytes is what a node is charged beside its text, so that the limit bounds memory too.
 const nodeBytes = 32
@@ -176,6 +176,11 @@ func yamlProblem(file, text string, err error) Problem {
 	if strings.Contains(cause, "max depth") {
 		return Problem{Position: at, Message: tooDeep}
 	}
+	// Text that was pasted from a web page breaks the parser only on a later line.
+	if offset := strings.Index(text, ":\u00a0"); offset >= 0 {
+		cursor := newCursor(file, text)
+		return Problem{Position: cursor.moveTo(offset + 1), Message: "not valid YAML: a non-breaking space follows the colon; type a plain space"}
+	}
 	line := ""
 	if lines := strings.SplitN(text, "\n", at.Line+1); at.Line <= len(lines) {
 		line = lines[at.Line-1]
@@ -186,12 +191,14 @@ func yamlProblem(file, text string, err error) Problem {
 func yamlCure(line, cause string) string {
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))]
 	switch {
+	case strings.HasPrefix(line, fence):
+		return fenceCure
 	case strings.ContainsAny(indent, "\t\u00a0"):
 		return "indent with plain spaces, not tabs or non-breaking spaces"
 	case strings.Contains(cause, "end of stream"):
 		return "close the quote or bracket"
 	case strings.Contains(line, "{{") || strings.Contains(line, "${"):
-		return UnquotedCure
+		return unquotedCure
 	case strings.Count(line, ": ") > 1 || strings.Contains(cause, "cannot start any token"):
 		return "put the value in quotes"
 	default:
