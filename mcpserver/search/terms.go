@@ -55,11 +55,11 @@ const actionMark = "+"
 // actionOf returns what a verb does, or "": people and APIs differ in their words for the few things that every API does.
 func actionOf(stem string) string {
 	switch stem {
-	case "creat", "add", "new", "make", "regist":
+	case "creat", "add", "new", "make", "open", "regist", "post":
 		return "create"
 	case "get", "read", "show", "view", "fetch", "retriev", "list":
 		return "read"
-	case "updat", "edit", "chang", "modifi":
+	case "updat", "edit", "chang", "modifi", "put", "patch":
 		return "update"
 	case "delet", "remov", "eras":
 		return "delete"
