@@ -27,13 +27,15 @@ type commands struct {
 	Test    testCommand    `cmd:"" help:"Run the tests that routes have."`
 	History historyCommand `cmd:"" help:"Show recent calls, or follow them."`
 
-	Demo   demoCommand   `cmd:"" help:"Watch an MCP client list, call and reload a sample card."`
-	Init   initCommand   `cmd:"" help:"Write a starter card."`
-	Import importCommand `cmd:"" help:"Make a card from an OpenAPI document, a curl command or an ElevenLabs tool."`
+	Demo    demoCommand    `cmd:"" help:"Watch an MCP client list, call and reload a sample card."`
+	Init    initCommand    `cmd:"" help:"Write a starter card."`
+	Import  importCommand  `cmd:"" help:"Make a card from an OpenAPI document, a curl command or an ElevenLabs tool."`
+	Install installCommand `cmd:"" help:"Add hookcard to an MCP client's settings."`
 
-	Key     keyCommand     `cmd:"" help:"Print a new client key, and its line for the clients file."`
-	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of cards, for editors."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Key        keyCommand        `cmd:"" help:"Print a new client key, and its line for the clients file."`
+	Schema     schemaCommand     `cmd:"" help:"Print the JSON Schema of cards, for editors."`
+	Completion completionCommand `cmd:"" help:"Print the script that completes commands and flags in a shell."`
+	Version    versionCommand    `cmd:"" help:"Print the version."`
 }
 
 // app is what every command is given.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"time"
@@ -21,8 +22,9 @@ type runningTelemetry struct {
 }
 
 func (a *app) startTelemetry(metricsAddress string, runner *exec.Options, server *mcpserver.Options) (t runningTelemetry, err error) {
+	// OTEL_* variables are often inherited from an MCP client and meant for it, so they never stop start-up.
 	if t.traces, err = telemetry.NewTraces(a.ctx, a.version, a.log); err != nil {
-		return t, err
+		a.log.Warn("traces are off", "error", err)
 	}
 	if t.traces != nil {
 		runner.Observers, server.Trace = append(runner.Observers, t.traces), t.traces.Continue
@@ -36,8 +38,12 @@ func (a *app) startTelemetry(metricsAddress string, runner *exec.Options, server
 	}
 	t.metrics = telemetry.NewMetrics()
 	runner.Observers = append(runner.Observers, t.metrics)
-	t.scraped = &http.Server{Handler: t.metrics.Handler(), ReadHeaderTimeout: 10 * time.Second}
-	go func() { _ = t.scraped.Serve(listener) }()
+	t.scraped = &http.Server{
+		Handler: t.metrics.Handler(), ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+		ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute,
+	}
+	go func() { _ = t.scraped.Serve(listener) }() // until stop
+	a.log.Info("serving metrics", "url", "http://"+listener.Addr().String()+"/metrics")
 	return t, nil
 }
 
@@ -54,6 +60,6 @@ func (t runningTelemetry) stop() {
 	if t.traces != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()
-		_ = t.traces.Close(ctx)
+		_ = t.traces.Close(ctx) // the SDK logs a failed export
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // Client is a program that starts the MCP servers listed in a file of its own.
@@ -77,23 +76,14 @@ var clients = []Client{
 	},
 }
 
-// Names lists the clients that Find knows.
-func Names() []string {
-	names := make([]string, len(clients))
-	for i, c := range clients {
-		names[i] = c.Name
-	}
-	return names
-}
-
 // Find returns the client of this name.
 func Find(name string) (Client, error) {
 	for _, c := range clients {
-		if strings.EqualFold(c.Name, name) {
+		if c.Name == name {
 			return c, nil
 		}
 	}
-	return Client{}, fmt.Errorf("unknown client %q; choose one of %s", name, strings.Join(Names(), ", "))
+	return Client{}, fmt.Errorf("unknown client %q", name)
 }
 
 // File returns the path of the client's settings for the user.
