@@ -50,10 +50,15 @@ var build = sync.OnceValues(func() (string, error) {
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	cmd := exec.Command("go", "build", "-trimpath", "-o", path, "..") // as releases are built
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := cmd.CombinedOutput(); err != nil {
+	if output, err := goAsReleased("build", "-o", path, "..").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building hookcard: %w\n%s", err, output)
 	}
 	return path, nil
 })
+
+// goAsReleased compiles with a release's settings.
+func goAsReleased(verb string, args ...string) *exec.Cmd {
+	cmd := exec.Command("go", append([]string{verb, "-trimpath"}, args...)...)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	return cmd
+}
