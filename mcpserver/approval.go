@@ -26,7 +26,7 @@ func canAsk(capabilities *mcp.ClientCapabilities) bool {
 
 // approveByRetry asks as 2026-07-28 does: the question is the call's result, and the answer comes
 // with a second call. It returns neither result nor error when the Runner can now decide.
-func (s *Server) approveByRetry(ctx context.Context, call *exec.Call, params *mcp.CallToolParams, capabilities *mcp.ClientCapabilities) (*mcp.CallToolResult, error) {
+func (s *Server) approveByRetry(ctx context.Context, call *exec.Call, params *mcp.MultiRoundTripParams, capabilities *mcp.ClientCapabilities) (*mcp.CallToolResult, error) {
 	if !canAsk(capabilities) {
 		return nil, server.NewHandlerError(protocolError{
 			Code:    mcp.MISSING_REQUIRED_CLIENT_CAPABILITY,

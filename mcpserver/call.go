@@ -14,20 +14,26 @@ import (
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-// errNotDirect sends an HTTP call that has done nothing yet round again, through mcp-go's transport.
-var errNotDirect = errors.New("the call needs the full transport")
+// errLongWay sends a call that took a short cut, and has done nothing yet, through the whole of mcp-go.
+var errLongWay = errors.New("the call cannot take a short cut")
 
-// callTool handles every tools/call. It returns an error only when nothing has been sent.
-func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
+func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	x := exchangeOf(ctx)
+	x.meta, x.protocol = request.Params.Meta, server.RequestProtocolInfoFromContext(ctx)
+	return s.call(ctx, x, &request.Params.MultiRoundTripParams)
+}
+
+// call runs every tools/call; answers is nil for one that follows a precedent.
+// It returns an error only when nothing has been sent.
+func (s *Server) call(ctx context.Context, x *exchange, answers *mcp.MultiRoundTripParams) (result *mcp.CallToolResult, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			s.logPanic(value)
 			result, err = errorResult("internal error in hookcard; the request may have been carried out"), nil
 		}
 	}()
-	x, info := exchangeOf(ctx), server.RequestProtocolInfoFromContext(ctx)
-	if x.direct && !headersAgree(x, info) {
-		return nil, errNotDirect
+	if x.direct && !x.headersAgree() {
+		return nil, errLongWay
 	}
 
 	name, arguments := x.tool, []byte(x.arguments)
@@ -53,36 +59,36 @@ func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (res
 	}
 
 	switch {
-	case !call.NeedsApproval() || call.Failure() != nil:
-	case x.direct:
-		return nil, errNotDirect
-	case info.Modern:
-		if result, err := s.approveByRetry(ctx, call, &request.Params, info.ClientCapabilities); result != nil || err != nil {
+	case !call.NeedsApproval():
+	case x.direct || answers == nil:
+		return nil, errLongWay
+	case x.protocol.Modern:
+		if result, err := s.approveByRetry(ctx, call, answers, x.protocol.ClientCapabilities); result != nil || err != nil {
 			return result, err
 		}
 	default:
 		s.approveInSession(ctx, call, x.peer)
 	}
 	if s.options.Trace != nil {
-		ctx = s.traced(ctx, x, request.Params.Meta)
+		ctx = s.traced(ctx, x)
 	}
-	return toolResult(s.runner.Do(ctx, call), x.revision(info)), nil
+	return toolResult(s.runner.Do(ctx, call), x.revision()), nil
 }
 
 // revision is the one that the request speaks, or "" when nothing says.
-func (x *exchange) revision(info *server.RequestProtocolInfo) string {
-	if x.peer != nil && !info.Modern {
+func (x *exchange) revision() string {
+	if x.peer != nil && !x.protocol.Modern {
 		if settled := x.peer.handshake.Load(); settled != nil {
 			return settled.revision
 		}
 	}
-	return cmp.Or(info.ProtocolVersion, x.header.Get(mcp.HeaderProtocolVersion))
+	return cmp.Or(x.protocol.ProtocolVersion, x.header.Get(mcp.HeaderProtocolVersion))
 }
 
 // traced prefers _meta, which belongs to this call, to the headers, which may belong to a proxy.
-func (s *Server) traced(ctx context.Context, x *exchange, meta *mcp.Meta) context.Context {
-	parent, _ := meta.GetMetaField("traceparent").(string)
-	state, _ := meta.GetMetaField("tracestate").(string)
+func (s *Server) traced(ctx context.Context, x *exchange) context.Context {
+	parent, _ := x.meta.GetMetaField("traceparent").(string)
+	state, _ := x.meta.GetMetaField("tracestate").(string)
 	if parent == "" {
 		parent, state = x.header.Get("Traceparent"), x.header.Get("Tracestate")
 	}

@@ -70,7 +70,7 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request) {
 		}
 		w.WriteHeader(http.StatusAccepted)
 	case x.method == mcp.MethodToolsCall && x.id != nil:
-		e.call(ctx, w, x)
+		e.serveCall(ctx, w, x)
 	case x.opensStream(r):
 		e.stream(ctx, w, r, x, visitor)
 	default:
@@ -109,7 +109,7 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	}
 }
 
-func (e *endpoint) call(ctx context.Context, w http.ResponseWriter, x *exchange) {
+func (e *endpoint) serveCall(ctx context.Context, w http.ResponseWriter, x *exchange) {
 	if x.peer != nil {
 		var finish func()
 		ctx, finish = x.peer.calls.start(ctx, x.id)
@@ -127,7 +127,7 @@ func (e *endpoint) callDirectly(ctx context.Context, w http.ResponseWriter, x *e
 		return false
 	}
 	x.direct = true
-	response := e.protocol.HandleMessage(ctx, x.rest)
+	response := e.handle(ctx, x)
 	x.direct = false
 	if _, content := finished(response); content == nil {
 		return false
@@ -145,12 +145,12 @@ func (e *endpoint) callDirectly(ctx context.Context, w http.ResponseWriter, x *e
 }
 
 // headersAgree reports whether mcp-go's transport would accept the headers of this call.
-func headersAgree(x *exchange, info *server.RequestProtocolInfo) bool {
+func (x *exchange) headersAgree() bool {
 	revision := x.header.Get(mcp.HeaderProtocolVersion)
-	if !info.Modern {
+	if !x.protocol.Modern {
 		return revision == "" || mcp.IsValidProtocolVersion(revision) && !mcp.IsModernProtocol(revision)
 	}
-	return revision == info.ProtocolVersion && x.header.Get(mcp.HeaderLastEventID) == "" &&
+	return revision == x.protocol.ProtocolVersion && x.header.Get(mcp.HeaderLastEventID) == "" &&
 		mcp.ValidateStandardHeadersFunc(x.header.Get, revision, x.method, func() (string, bool) { return x.tool, true }) == nil
 }
 

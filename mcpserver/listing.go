@@ -20,7 +20,7 @@ type listing struct {
 	index  func() *search.Index // over the view's tools, made on first use
 }
 
-var digestSeed = maphash.MakeSeed()
+var hashSeed = maphash.MakeSeed()
 
 func (s *Server) listingFor(caller *exec.Caller) *listing {
 	view := s.runner.Tools(caller)
@@ -36,7 +36,7 @@ func (s *Server) listingFor(caller *exec.Caller) *listing {
 			l.index = sync.OnceValue(func() *search.Index { return newIndex(view) })
 		}
 		l.json = encodeList(listed)
-		l.digest = maphash.Bytes(digestSeed, l.json)
+		l.digest = maphash.Bytes(hashSeed, l.json)
 	})
 	return l
 }

@@ -19,6 +19,7 @@ var errTooLarge = errors.New("the request is over 16 MiB; send less in one call"
 // message is what a transport needs to know of a JSON-RPC message. Judging it is left to mcp-go.
 type message struct {
 	id        jsontext.Value // nil when absent or null
+	idAt      int            // in rest
 	method    mcp.MCPMethod
 	arguments jsontext.Value // params.arguments
 	requestID jsontext.Value // params.requestId, of a cancellation
@@ -63,7 +64,7 @@ func scan(data []byte) message {
 		value, err := s.value()
 		switch {
 		case string(name) == "id" && value.Kind() != 'n':
-			m.id = value
+			m.id, m.idAt = value, int(s.InputOffset())-len(value)
 		case string(name) == "method" && value.Kind() == '"':
 			m.method = mcp.MCPMethod(unquote(value))
 		}
@@ -76,6 +77,9 @@ func scan(data []byte) message {
 		m.rest = data
 	default:
 		m.rest = slices.Concat(data[:argumentsEnd-len(m.arguments)], []byte("null"), data[argumentsEnd:])
+		if m.idAt > argumentsEnd {
+			m.idAt += len(m.rest) - len(data)
+		}
 	}
 	return m
 }

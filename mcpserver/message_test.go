@@ -26,13 +26,16 @@ func TestScanLiftsAnyArgumentsUnchanged(t *testing.T) {
 
 // FuzzScan holds scan to the parser that mcp-go uses: where they differed, a call could lose its arguments.
 func FuzzScan(f *testing.F) {
-	for _, seed := range []string{`{"id":1,"method":"tools/call","params":{"arguments":{"a":1e999}}}`, `{"params":{"requestId":"\ud800"}}`, `{"a":1,}`, `{"a":1 2}`, "{\"\xff\":1}", `{}}`, `[]`, `{`, ``} {
+	for _, seed := range []string{`{"id":1,"method":"tools/call","params":{"arguments":{"a":1e999}}}`, `{"params":{"requestId":"\ud800","arguments":0},"id":"x"}`, `{"a":1,}`, `{"a":1 2}`, "{\"\xff\":1}", `{}}`, `[]`, `{`, ``} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		before := bytes.Clone(data)
 		m := scan(data)
 		isObject := json.Valid(data) && bytes.TrimSpace(data)[0] == '{'
+		if m.rest != nil && !bytes.HasPrefix(m.rest[m.idAt:], m.id) {
+			t.Fatalf("%q: the id is not at %d of %q", data, m.idAt, m.rest)
+		}
 		if !bytes.Equal(data, before) || isObject != (m.rest != nil) || isObject && !json.Valid(m.rest) || m.arguments != nil && !json.Valid(m.arguments) {
 			t.Fatalf("%q gave arguments %q and rest %q", before, m.arguments, m.rest)
 		}

@@ -30,10 +30,11 @@ type Options struct {
 
 // Server speaks MCP for one Runner, to any number of clients at once.
 type Server struct {
-	runner   *exec.Runner
-	options  Options
-	protocol *server.MCPServer
-	listings sync.Map // *exec.View → *listing, until the next reload
+	runner     *exec.Runner
+	options    Options
+	protocol   *server.MCPServer
+	listings   sync.Map // *exec.View → *listing, until the next reload
+	precedents precedents
 
 	listenersMu sync.Mutex
 	listeners   map[*listener]struct{}
@@ -92,8 +93,15 @@ type exchange struct {
 	// direct is set while an HTTP call is tried without mcp-go's transport.
 	direct bool
 
-	tool    string
+	reading
 	listing *listing
+}
+
+// reading is what mcp-go read in a call.
+type reading struct {
+	tool     string
+	meta     *mcp.Meta
+	protocol *server.RequestProtocolInfo
 }
 
 type exchangeKey struct{}

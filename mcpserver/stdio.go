@@ -42,11 +42,13 @@ type job struct {
 }
 
 // ServeStdio serves one client, a message a line. It returns once input has ended or ctx is done,
-// and the calls in flight have been answered. A read that is still blocked then is left to end by itself.
+// and the calls in flight have been answered. A read that is still blocked may be left to end by itself.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
+	in, restore := polled(in, out)
+	defer restore()
 	p := newPeer(func() (*exec.Caller, bool) { return nil, true })
 	c := &connection{server: s, peer: p, out: newLineWriter(out, p.hangUp), work: make(chan job)}
-	c.session = newStdioSession(p, c.out)
+	c.session = newStdioSession(c.out)
 	c.base = s.protocol.WithContext(context.WithoutCancel(ctx), c.session)
 	c.inFlight.Go(func() { c.session.forward(p.reachable.Done()) })
 
@@ -160,10 +162,7 @@ func (c *connection) dispatch(j job) {
 
 func (c *connection) worker(j job) {
 	for open := true; open; {
-		c.out.expect(1)
-		response := c.handle(j.ctx, j.exchange)
-		c.out.expect(-1)
-		c.answer(j, response)
+		c.answer(j, c.handle(j.ctx, j.exchange))
 		open = false
 		if c.idle.Add(1) <= maxIdleWorkers {
 			j, open = <-c.work
@@ -179,7 +178,7 @@ func (c *connection) handle(ctx context.Context, x *exchange) (response mcp.JSON
 			response = x.refusal(mcp.INTERNAL_ERROR, "internal error")
 		}
 	}()
-	return c.server.protocol.HandleMessage(ctx, x.rest)
+	return c.server.handle(ctx, x)
 }
 
 // answer writes the response, unless the request was cancelled.
@@ -208,7 +207,7 @@ func (c *connection) initialize(x *exchange, settled chan<- struct{}) {
 
 // subscribe gives a subscription a session of its own, so that its notifications precede its result.
 func (c *connection) subscribe(j job) {
-	session := newStdioSession(c.peer, c.out)
+	session := newStdioSession(c.out)
 	ctx, stop := context.WithCancel(c.server.protocol.WithContext(j.ctx, session))
 	defer context.AfterFunc(c.peer.reachable, stop)()
 	var forwarding sync.WaitGroup

@@ -13,18 +13,18 @@ import (
 
 // stdioSession is how mcp-go reaches the client on stdio.
 type stdioSession struct {
-	peer          *peer
 	out           *lineWriter
 	notifications chan mcp.JSONRPCNotification
 	lastQuestion  atomic.Int64
 	questions     sync.Map // a request's id → chan *mcp.ElicitationResult
 }
 
-func newStdioSession(p *peer, out *lineWriter) *stdioSession {
-	return &stdioSession{peer: p, out: out, notifications: make(chan mcp.JSONRPCNotification, 8)}
+func newStdioSession(out *lineWriter) *stdioSession {
+	return &stdioSession{out: out, notifications: make(chan mcp.JSONRPCNotification, 8)}
 }
 
-func (s *stdioSession) SessionID() string { return s.peer.id }
+// SessionID is empty, as the peer keeps the requests in flight.
+func (s *stdioSession) SessionID() string { return "" }
 func (s *stdioSession) Initialize()       {}
 func (s *stdioSession) Initialized() bool { return true }
 

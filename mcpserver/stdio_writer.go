@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"runtime"
 	"sync"
 	"sync/atomic"
 )
@@ -12,7 +11,6 @@ import (
 // lineWriter writes whole lines for many goroutines. Lines that are ready together share one system call.
 type lineWriter struct {
 	onFailure func()
-	expected  atomic.Int32 // lines that are being worked on
 	queued    atomic.Int32 // lines that are ready; the last of them flushes
 
 	mu     sync.Mutex
@@ -23,13 +21,8 @@ func newLineWriter(out io.Writer, onFailure func()) *lineWriter {
 	return &lineWriter{buffer: bufio.NewWriterSize(out, 32<<10), onFailure: onFailure}
 }
 
-func (w *lineWriter) expect(lines int32) { w.expected.Add(lines) }
-
 func (w *lineWriter) write(line []byte) {
 	w.queued.Add(1)
-	if w.expected.Load() > 0 {
-		runtime.Gosched() // lets those that can finish now do so
-	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	_, _ = w.buffer.Write(line)

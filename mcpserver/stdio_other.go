@@ -1,0 +1,7 @@
+//go:build !linux
+
+package mcpserver
+
+import "io"
+
+func polled(in io.Reader, _ io.Writer) (reader io.Reader, restore func()) { return in, func() {} }
