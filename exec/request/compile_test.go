@@ -1,0 +1,51 @@
+package request_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestEachMistakeIsOneProblem(t *testing.T) {
+	tests := []struct{ config, route, want string }{
+		{"baseUrl: 'ftp://api.test'", "", "not an http or https URL"},
+		{"baseUrl: api.test", "", "not an http or https URL"},
+		{"baseUrl: 'https://u:hunter2@api.test'", "", "holds credentials"},
+		{"baseUrl: 'https://{{tenant}}.api.test'", "", "scheme, host or port"},
+		{"baseUrl: 'https://api.test{{h}}'", "parameters: [{name: h}]", "scheme, host or port"},
+		{"baseUrl: '${UNSET}'", "", "Webhook base URL not configured: ${UNSET} is not set"},
+		{"", `path: "/${UNSET}"`, "warning: ${UNSET} is not set"},
+		{"", `headers: {X: "${file:gone}"}`, "warning: ${file:gone} cannot be read"},
+		{"", `path: "https://api.test/x"`, "whole URL"},
+		{"", `path: /a/../b`, ".. segment"},
+		{"", `path: "/{{nobody}}"`, "{{nobody}} is neither a parameter nor a variable"},
+		{"", `path: "/{{orderid}}", parameters: [{name: order_id}]`, "did you mean {{order_id}}?"},
+		{"", `path: "/{id}", parameters: [{name: id}]`, "{id} has no matching path parameter"},
+		{"", `parameters: [{name: id, in: path}]`, "does not appear in the path"},
+		{"", `path: "/{{id}}", parameters: [{name: id, required: false}]`, "id is optional"},
+		{"", `queryParams: {r: "{{a}}..{{b}}"}, parameters: [{name: a}, {name: b, required: false}]`, "b is optional and shares a query value"},
+		{"", `parameters: [{name: cpf}]`, "in: query to send it, or in: none"},
+		{"", `method: POST, bodyTemplate: {a: 1}, parameters: [{name: b}]`, "b goes nowhere"},
+		{"", `bodyTemplate: "{}"`, "a GET request has no body"},
+		{"", `parameters: [{name: a, in: body}]`, "GET requests cannot have body parameters"},
+		{"", `method: POST, bodyTemplate: '{"a": {{a}},}', parameters: [{name: a}]`, "bodyTemplate: not valid JSON: a comma"},
+		{"", `method: POST, contentType: text/xml, parameters: [{name: a}]`, "add a bodyTemplate"},
+		{"", `parameters: [{name: a, in: query}, {name: b, in: query, key: a}]`, `duplicate query parameter "a"`},
+		{"", `queryParams: {a: 1}, parameters: [{name: a, in: query}]`, `duplicate query parameter "a"`},
+		{"", `parameters: [{name: a, in: header}, {name: A, in: header}]`, `duplicate header parameter "A"`},
+		{"", `method: POST, parameters: [{name: a}, {name: b, key: a}]`, `duplicate body parameter "a"`},
+		{"", `headers: {"a b": c}`, "cannot name a header"},
+		{"", `headers: {Content-Length: 5}`, "is set by hookcard"},
+		{`auth: {type: bearer, token: "{{t}}"}`, `parameters: [{name: t, in: query}]`, "the model must not choose a credential"},
+		{`auth: {type: oauth2_client_credentials, tokenUrl: "https://{{tenant}}.test/t", clientId: a, clientSecret: b}`, "", "tokenUrl must be"},
+		{"", `parameters: [{name: a, in: query}, {name: b, in: query, value: "{{a}}"}]`, "but no parameter"},
+		{"", `parameters: [{name: a, in: query, type: integer, value: x}]`, "not of type integer"},
+		{"", `parameters: [{name: a, in: query, schema: {pattern: "(?=x)"}}]`, "the schema of a is not valid"},
+		{"", `parameters: [{name: a, in: query, defaultValue: x, schema: {minLength: 2}}]`, "defaultValue does not fit"},
+	}
+	for _, tt := range tests {
+		_, problems := compile(t, tt.config, tt.route)
+		if len(problems) != 1 || !strings.Contains(problems[0].Error(), tt.want) || strings.Contains(problems[0].Error(), "hunter2") {
+			t.Errorf("%s %s:\n got %v\nwant one with %q", tt.config, tt.route, problems, tt.want)
+		}
+	}
+}
