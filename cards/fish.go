@@ -88,7 +88,7 @@ func (t *fishTool) route(report *document.Report) Route {
 		ExecutionMode: t.ExecutionMode,
 		Mocks:         t.Mocks,
 		Policy: Policy{
-			Timeout:       new(document.Duration(time.Duration(min(first(30, t.TimeoutSeconds), 300)) * time.Second)),
+			Timeout:       new(document.Duration(time.Duration(min(max(first(30, t.TimeoutSeconds), 1), 300)) * time.Second)),
 			RetryOnError:  new(false),
 			ErrorHandling: t.ErrorHandling,
 		},
@@ -97,6 +97,10 @@ func (t *fishTool) route(report *document.Report) Route {
 		route.BodyTemplate = t.BodyTemplate
 	}
 	if route.Method == http.MethodGet || route.Method == http.MethodDelete {
+		if route.BodyTemplate != nil {
+			report.Fault(t.At("body_template"), "a %s request has no body; remove body_template, or change the method", route.Method)
+			route.BodyTemplate = nil
+		}
 		for i := range route.Parameters {
 			route.Parameters[i].In = cmp.Or(route.Parameters[i].In, InQuery)
 		}

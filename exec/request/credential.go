@@ -3,12 +3,16 @@ package request
 import (
 	"encoding/base64"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/exec/wire"
 )
+
+// minTokenLength tells the token that ends a webhook's URL from an ordinary word there.
+const minTokenLength = 16
 
 // underName is asCredential for the value of a header or entry whose name says that it is one.
 func (c *compiler) underName(name string, t text) text {
@@ -71,7 +75,10 @@ func appendSecrets(secrets []wire.Secret, credential string) []wire.Secret {
 	}
 	if strings.HasPrefix(credential, "http") {
 		if address, err := url.Parse(credential); err == nil && address.Host != "" {
-			add(strings.Trim(address.RequestURI(), "/"))
+			add(strings.Trim(address.Path, "/"))
+			if last := path.Base(address.Path); len(last) >= minTokenLength {
+				add(last)
+			}
 		}
 	}
 	if strings.Contains(credential, "=") && !strings.Contains(credential, "\n") {

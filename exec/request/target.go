@@ -72,13 +72,13 @@ func (c *compiler) compileBase(source string, at document.Position) (path, query
 	parsed, err := url.Parse(address)
 	switch {
 	case !static:
-		c.report.Fault(at, "baseUrl has a {{placeholder}} in its scheme, host or port, which would let a value choose where requests go; write the host out, or use ${NAME}")
+		c.report.Fault(at, "the base URL has a {{placeholder}} in its scheme, host or port, which would let a value choose where requests go; write the host out, or use ${NAME}")
 	case strings.Contains(address, "@"):
-		c.report.Fault(at, "baseUrl holds credentials; move them to auth, with type: basic")
+		c.report.Fault(at, "the base URL holds credentials; move them to auth, with type: basic, or to an Authorization header")
 	case err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || parsed.Fragment != "":
-		c.report.Fault(at, "baseUrl is not an http or https URL; write one such as https://api.example.com/v1")
+		c.report.Fault(at, "the base URL is not an http or https URL; write one such as https://api.example.com/v1")
 	case slices.ContainsFunc(rest, func(p piece) bool { return p.isLiteral() && strings.Contains(p.text, "#") }):
-		c.report.Fault(at, "baseUrl has a #fragment, which is never sent; remove it, or write %%23")
+		c.report.Fault(at, "the base URL has a #fragment, which is never sent; remove it, or write %%23")
 	default:
 		t.scheme, t.host = parsed.Scheme, parsed.Host
 		t.hostMasked = slices.ContainsFunc(authority, func(p piece) bool { return p.masked })

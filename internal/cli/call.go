@@ -14,6 +14,7 @@ import (
 	"github.com/hookcard/hookcard/config"
 	"github.com/hookcard/hookcard/exec"
 	"github.com/hookcard/hookcard/exec/request"
+	"github.com/hookcard/hookcard/exec/result"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
@@ -130,25 +131,25 @@ func (a *app) dryRun(runner *exec.Runner, tool string, arguments []byte) error {
 	case err != nil:
 		return a.printResult(errorResult(err))
 	case failure != nil:
-		return a.printResult(errorResult(failure))
+		return a.printResult((*result.Plan)(nil).Fail(failure, nil))
 	case preview == nil:
 		return fmt.Errorf("%s sends no request", tool)
 	}
 	return a.printResult(wire.Result{Text: []byte(strings.TrimSuffix(request.Show(preview), "\n"))})
 }
 
-func (a *app) printResult(result wire.Result) (err error) {
+func (a *app) printResult(res wire.Result) (err error) {
 	switch onTerminal := isTerminal(a.stdout); {
-	case result.Media != nil && onTerminal:
-		_, err = fmt.Fprintf(a.stdout, "%s, %d bytes; redirect the output to save it\n", oneLine(result.Media.Type), len(result.Media.Data))
-	case result.Media != nil:
-		_, err = a.stdout.Write(result.Media.Data)
+	case res.Media != nil && onTerminal:
+		_, err = fmt.Fprintf(a.stdout, "%s, %d bytes; redirect the output to save it\n", oneLine(res.Media.Type), len(res.Media.Data))
+	case res.Media != nil:
+		_, err = a.stdout.Write(res.Media.Data)
 	case onTerminal:
-		_, err = fmt.Fprintln(a.stdout, printable(string(result.Text)))
+		_, err = fmt.Fprintln(a.stdout, printable(string(res.Text)))
 	default:
-		_, err = fmt.Fprintf(a.stdout, "%s\n", result.Text)
+		_, err = fmt.Fprintf(a.stdout, "%s\n", res.Text)
 	}
-	if err == nil && result.IsError {
+	if err == nil && res.IsError {
 		return errReported
 	}
 	return err

@@ -45,18 +45,7 @@ func applyEnvironment(parsed *kong.Context, process *config.Process) error {
 
 // addEnvFile adds to the process's environment, where libraries look too. What is already set wins.
 func addEnvFile(path string) error {
-	if path == "" {
-		return nil
-	}
-	data, err := cards.ReadFile(path)
-	if err != nil {
-		return fmt.Errorf("cannot read the env file %s: %w", path, err)
-	}
-	text, err := document.UTF8(path, data)
-	if err != nil {
-		return err
-	}
-	variables, err := config.ParseEnvFile(path, string(text))
+	variables, err := readEnvFile(path)
 	if err != nil {
 		return err
 	}
@@ -68,6 +57,22 @@ func addEnvFile(path string) error {
 		}
 	}
 	return nil
+}
+
+// readEnvFile returns the variables of the file, or none when there is no file.
+func readEnvFile(path string) (map[string]string, error) {
+	if path == "" {
+		return nil, nil
+	}
+	data, err := cards.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the env file %s: %w", path, err)
+	}
+	text, err := document.UTF8(path, data)
+	if err != nil {
+		return nil, err
+	}
+	return config.ParseEnvFile(path, string(text))
 }
 
 func helpWithVariable(value *kong.Value) string {

@@ -15,7 +15,6 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/hookcard/hookcard/cards"
-	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/config"
 	"github.com/hookcard/hookcard/exec"
 	"github.com/hookcard/hookcard/internal/install"
@@ -72,21 +71,6 @@ func (c *installCommand) Run(a *app, parsed *kong.Context, line *commands) error
 	return nil
 }
 
-// readEnvFile returns the variables of the file, or none when there is no file.
-func readEnvFile(path string) (map[string]string, error) {
-	if path == "" {
-		return nil, nil
-	}
-	data, err := cards.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the env file %s: %w", path, err)
-	}
-	text, err := document.UTF8(path, data)
-	if err != nil {
-		return nil, err
-	}
-	return config.ParseEnvFile(path, string(text))
-}
 
 // check loads the cards as the server will, and notes which variables it reads.
 func (c *installCommand) check(a *app) (runner *exec.Runner, paths, variables []string, err error) {
