@@ -21,6 +21,7 @@ var scenarios = map[string][]string{
 		"server-stateless", "http-header-validation", "caching",
 		"input-required-result-request-state", "input-required-result-result-type", "input-required-result-missing-input-response",
 		"input-required-result-unsupported-methods", "input-required-result-ignore-extra-params", "input-required-result-validate-input",
+		"input-required-result-tampered-state",
 	},
 }
 

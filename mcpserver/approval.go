@@ -3,6 +3,9 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"strings"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -35,14 +38,27 @@ func (s *Server) approveByRetry(ctx context.Context, call *exec.Call, params *mc
 		})
 	}
 	if params.RequestState != "" || len(params.InputResponses) > 0 {
-		s.runner.Answer(ctx, call, params.RequestState, isYes(server.ElicitationResponse(params.InputResponses, approvalKey)))
+		state, _, _ := strings.Cut(params.RequestState, ".")
+		if params.RequestState != "" && params.RequestState != withChecksum(state) {
+			return nil, server.NewHandlerError(protocolError{
+				Code:    mcp.INVALID_PARAMS,
+				Message: "Error: not approved: requestState is not as this server gave it, so nothing was sent",
+			})
+		}
+		s.runner.Answer(ctx, call, state, isYes(server.ElicitationResponse(params.InputResponses, approvalKey)))
 		return nil, nil
 	}
 	state, question, ok := s.runner.Ask(ctx, call)
 	if !ok {
 		return nil, nil
 	}
-	return server.NewInputRequestBuilder(state).Elicit(approvalKey, form(question)).ToolResult(), nil
+	return server.NewInputRequestBuilder(withChecksum(state)).Elicit(approvalKey, form(question)).ToolResult(), nil
+}
+
+// withChecksum guards nothing, as the Runner knows its states. It tells a damaged state, which MCP
+// makes a protocol error, from one that is used or expired, which the model should read about.
+func withChecksum(state string) string {
+	return fmt.Sprintf("%s.%08x", state, crc32.ChecksumIEEE([]byte(state)))
 }
 
 // approveInSession asks as older revisions do, by a request of our own while the call waits.

@@ -70,7 +70,8 @@ func TestAnInventedAlteredOrReplayedApprovalSendsNothing(t *testing.T) {
 		return c.request("tools/call", callOf("refund", arguments)+answering(state, yes)).text()
 	}
 	has(t, retry(`{"amount":5}`, ""), "Error: not approved")
-	has(t, retry(`{"amount":5}`, "made-up"), "Error: not approved")
+	has(t, retry(`{"amount":5}`, ask()+"x"), "Error: not approved", `"code":-32602`)
+	has(t, retry(`{"amount":5}`, withChecksum("made-up")), "Error: not approved")
 	has(t, retry(`{"amount":500}`, ask()), "Error: not approved")
 	state := ask()
 	same(t, retry(`{"amount":5}`, state), `{"amount":5}`)

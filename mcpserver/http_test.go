@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -79,6 +80,24 @@ func TestOnlyItsOwnSessionCancelsACall(t *testing.T) {
 		same(t, other.next().text(), "done")
 		same(t, sessionless.next().text(), "done")
 	}
+}
+
+func TestClosingTheConnectionCancelsACall(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, Options{}, routes)
+	s := f.serve(HTTPOptions{Stateless: true})
+	ctx, hangUp := context.WithCancel(t.Context())
+	go func() {
+		<-f.arrived
+		hangUp()
+	}()
+	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, s.url+"/mcp", strings.NewReader(s.client().message("tools/call", `"name":"wait"`)))
+	request.Header.Set("Content-Type", jsonType)
+	if response, err := s.pool.Do(request); err == nil {
+		response.Body.Close()
+		t.Fatal("the call was answered")
+	}
+	await(t, f.aborted)
 }
 
 func TestTheLimitOnARequest(t *testing.T) {

@@ -44,6 +44,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, o HTTPOptions
 	httpServer := &http.Server{
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       requestTimeout,
+		MaxHeaderBytes:    64 << 10,
 		IdleTimeout:       idleTimeout,
 		ErrorLog:          slog.NewLogLogger(s.options.Log.Handler(), slog.LevelWarn),
 	}

@@ -63,6 +63,11 @@ func (s *Server) hooks() *server.Hooks {
 		if p := exchangeOf(ctx).peer; p != nil {
 			p.handshake.Store(&handshake{result.ProtocolVersion, canAsk(&request.Params.Capabilities)})
 		}
+		// mcp-go would keep whatever a client says of itself, however large, for as long as its session.
+		if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+			session.SetClientInfo(mcp.Implementation{})
+			session.SetClientCapabilities(mcp.ClientCapabilities{})
+		}
 	})
 	hooks.AddOnRegisterSession(func(ctx context.Context, session server.ClientSession) {
 		p := exchangeOf(ctx).peer

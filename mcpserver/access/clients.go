@@ -138,7 +138,9 @@ func (r clientsReader) tools(entry *clientEntry) []string {
 	globs := []string{}
 	for glob := range strings.SplitSeq(strings.Join(entry.Tools, ","), ",") {
 		glob = strings.ToLower(strings.TrimSpace(glob))
-		if _, err := path.Match(glob, ""); err != nil {
+		if strings.IndexAny(glob, "!-^~") == 0 { // as a name, it would give the very tool that was to be kept back
+			r.report.Fault(entry.At("tools"), "%q cannot leave a tool out; list the ones to give", glob)
+		} else if _, err := path.Match(glob, ""); err != nil {
 			r.report.Fault(entry.At("tools"), "%q is not a pattern; write a tool's name, with * for any run of characters", glob)
 		}
 		if !strings.ContainsAny(glob, "*?[") {

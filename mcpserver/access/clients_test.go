@@ -68,6 +68,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{first + "  - {name: b, keySha256: '#b', variables: {t: [x, y]}}", 3, "one value"},
 		{first + "  - {name: b, keySha256: '#b', variables: {t: []}}", 3, "one value"},
 		{first + "  - {name: b, keySha256: '#b', variables: {t: 'key-of-${'}}", 3, "opens no reference"},
+		{first + "  - {name: b, keySha256: '#b', tools: ['!refund']}", 3, "cannot leave a tool out"},
 		{first + "  - ", 3, "empty"},
 		{first + "  - name: b: c", 3, ""},
 	} {
