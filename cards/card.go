@@ -32,14 +32,14 @@ type Config struct {
 	DefaultHeaders document.Pairs `key:"defaultHeaders" doc:"Headers for every route."`
 	Policy
 	MaxRequestsPerMinute int     `key:"maxRequestsPerMinute" min:"0" doc:"Calls in any 60 seconds, over all routes and callers. 0 is no limit."`
-	Routes               []Route `key:"routes" required:"" isolate:"" doc:"Each route becomes a tool."`
+	Routes               []Route `key:"routes" like:"tools,endpoints,paths" required:"" isolate:"" doc:"Each route becomes a tool."`
 }
 
 // Policy holds the fields that may stand on a card and on a route. The route's win.
 type Policy struct {
 	Timeout          *document.Duration `key:"timeout" doc:"For one attempt, in milliseconds or with a unit (15s). Default 30000, at most 300 s."`
 	RetryOnError     *bool              `key:"retryOnError" doc:"Retry after a network failure. Default true."`
-	MaxRetries       *int               `key:"maxRetries" min:"0" max:"10" doc:"Attempts after the first. Default 2."`
+	MaxRetries       *int               `key:"maxRetries" like:"retries" min:"0" max:"10" doc:"Attempts after the first. Default 2."`
 	RetryOnStatus    []int              `key:"retryOnStatus" min:"400" max:"599" doc:"HTTP statuses that are retried too."`
 	FollowRedirects  *bool              `key:"followRedirects" doc:"Follow up to 5 redirects within the same origin. Default false."`
 	MaxResponseChars *int               `key:"maxResponseChars" min:"1" doc:"The most that the model reads. Default 20000 for JSON and 5000 for text."`
@@ -67,9 +67,9 @@ type Auth struct {
 	document.Origin
 	Type              string         `key:"type" enum:"none,bearer,api_key,basic,custom_header,oauth2_client_credentials,oauth2_jwt,oauth2_refresh_token" doc:"The scheme, which decides the other fields."`
 	Token             string         `key:"token" secret:"" doc:"bearer: the token."`
-	APIKey            string         `key:"apiKey" secret:"" doc:"api_key: the key."`
-	APIKeyName        string         `key:"apiKeyName" doc:"api_key: the name of its header or query entry."`
-	APIKeyLocation    string         `key:"apiKeyLocation" enum:"header,query" doc:"api_key: where it goes. Default header."`
+	APIKey            string         `key:"apiKey" like:"key,value" secret:"" doc:"api_key: the key."`
+	APIKeyName        string         `key:"apiKeyName" like:"name,header,headername" doc:"api_key: the name of its header or query entry."`
+	APIKeyLocation    string         `key:"apiKeyLocation" like:"in,location" enum:"header,query" doc:"api_key: where it goes. Default header."`
 	Username          string         `key:"username" doc:"basic: the user."`
 	Password          string         `key:"password" secret:"" doc:"basic: the password."`
 	CustomHeaderName  string         `key:"customHeaderName" doc:"custom_header: the header's name."`

@@ -63,6 +63,8 @@ func (a *Auth) check(report *document.Report) {
 	switch {
 	case a.Faulty, a.Type == AuthJWT && a.ServiceAccount != "", a.Type == AuthBasic && a.Password != "":
 		return
+	case a.Type == AuthNone && a.Token+a.APIKey+a.Password+a.CustomHeaderValue != "":
+		report.Warn(a.At("type"), "auth has a credential, but type none sends nothing; name the type, or remove the credential")
 	case a.Type == "" && a.Node != nil && len(a.Node.Children) > 0:
 		report.Fault(a.At("type"), "auth has no type, so nothing would be sent; add one, such as type: bearer")
 	}

@@ -10,7 +10,7 @@ import (
 func IsCredentialName(name string) bool {
 	lower := strings.ToLower(name)
 	holds := func(part string) bool { return strings.Contains(lower, part) }
-	if holds("idempoten") {
+	if slices.ContainsFunc([]string{"idempoten", "sortkey", "sort_key", "sort-key", "partition", "issuekey", "issue_key"}, holds) {
 		return false
 	}
 	if slices.ContainsFunc([]string{"authorization", "cookie", "secret", "passw", "webhook", "apikey", "credential"}, holds) {

@@ -112,7 +112,12 @@ func (t *fishTool) route(report *document.Report) Route {
 		if header.HasSecret && header.Value == "" {
 			report.Fault(header.At("value"), `header %q was read back without its secret; supply it, as in "value": "Bearer ${API_TOKEN}"`, header.Name)
 		}
-		route.Headers = append(route.Headers, document.Pair{Key: header.Name, Value: template.EscapePlaceholders(header.Value), At: header.At("value")})
+		value := template.EscapePlaceholders(header.Value)
+		if header.HasSecret && value != "" && !IsCredentialName(header.Name) {
+			route.Parameters = append(route.Parameters, Parameter{Origin: header.Origin, Name: header.Name, In: InHeader, Secret: value})
+		} else {
+			route.Headers = append(route.Headers, document.Pair{Key: header.Name, Value: value, At: header.At("value")})
+		}
 	}
 	return route
 }

@@ -49,7 +49,10 @@ func readWorkflow(n *document.Node, wanted string, report *document.Report) []*C
 	wired := w.wiredTo(agent)
 	var cards []*Card
 	for _, node := range w.ofType("webhook") {
-		if agent != nil && !wired[node.Field("id").String()] {
+		if id := node.Field("id").String(); agent != nil && !wired[id] {
+			if !slices.ContainsFunc(w.edges, func(edge *document.Node) bool { return edge.Field("source").String() == id }) {
+				report.Warn(node.At, "webhook node %q is wired to no agent, so it makes no tool; add an edge from it to an agent's slot", id)
+			}
 			continue
 		}
 		card := readWebhookNode(node, report)
@@ -150,13 +153,20 @@ func applyToolsFilter(filter *document.Node, cards []*Card, report *document.Rep
 	if len(names) == 0 {
 		report.Warn(filter.At, "tools_filter is empty, so the agent has no tools; remove it to allow all")
 	}
-	allowed := map[string]bool{}
+	allowed, known := map[string]bool{}, map[string]bool{}
 	for _, name := range names {
 		allowed[ToolName(name)] = true
 	}
 	for _, card := range cards {
 		card.Config.Routes = slices.DeleteFunc(card.Config.Routes, func(route Route) bool {
-			return !allowed[ToolName(route.Name)] && !allowed[card.ToolName(route.Name)]
+			plain, prefixed := ToolName(route.Name), card.ToolName(route.Name)
+			known[plain], known[prefixed] = true, true
+			return !allowed[plain] && !allowed[prefixed]
 		})
+	}
+	for _, name := range names {
+		if !known[ToolName(name)] {
+			report.Warn(filter.At, "tools_filter names %q, which is no route of the agent's webhooks; correct it, unless it is another kind of tool", name)
+		}
 	}
 }

@@ -52,6 +52,12 @@ func (p *Parameter) checkSchema(report *document.Report) {
 	if declared.IsScalar() && p.Type != "" && p.Type != TypeFile && declared.Text != p.Type {
 		report.Fault(declared.At, "the schema's type is %s but the parameter's is %s; keep one of them", declared.Text, p.Type)
 	}
+	for _, keyword := range p.Schema.Children {
+		if kind := impliedType(keyword.Key); kind != "" && p.Type == "" && declared == nil {
+			report.Fault(keyword.At, "%s does nothing for a string, which the parameter is by default; add type: %s", keyword.Key, kind)
+			break
+		}
+	}
 	checkKeywords(p.Schema, report)
 }
 
@@ -76,4 +82,16 @@ func checkKeywords(schema *document.Node, report *document.Report) {
 			checkKeywords(subschema, report)
 		}
 	}
+}
+
+func impliedType(keyword string) string {
+	switch keyword {
+	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
+		return TypeNumber
+	case "items", "minItems", "maxItems", "uniqueItems":
+		return TypeArray
+	case "properties", "additionalProperties":
+		return TypeObject
+	}
+	return ""
 }

@@ -3,6 +3,7 @@ package cards
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -66,6 +67,9 @@ func (p *Parameter) check(report *document.Report) {
 		p.checkSchema(report)
 	}
 	kind := p.Kind()
+	if text := p.DefaultValue.String(); strings.Contains(text, "${") {
+		report.Warn(p.At("defaultValue"), "defaultValue is shown to the model and sent as it is written; for a value from the environment, use value")
+	}
 	if p.hasDefault() {
 		if value, ok := ConvertNode(kind, p.DefaultValue); !ok {
 			report.Fault(p.At("defaultValue"), "defaultValue %q is not of type %s; correct it or the type", p.DefaultValue, kind)

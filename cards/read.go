@@ -67,6 +67,8 @@ func readItem(n *document.Node, options ReadOptions, report *document.Report) []
 		report.Warn(n.At, "a node of type %q makes no tool; only webhook nodes do", n.Field("type"))
 	case n.Field("openapi") != nil || n.Field("swagger") != nil:
 		report.Fault(n.At, "this is an OpenAPI document, not a card; make one from it with hookcard import")
+	case n.Field("clients") != nil:
+		report.Fault(n.At, "this is a clients file, not a card; keep it outside the cards folder")
 	case !onlyAnchors(n):
 		return []*Card{readCard(n, report)}
 	}

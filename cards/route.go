@@ -18,14 +18,14 @@ type Route struct {
 	ResponseDescription  string         `key:"responseDescription" doc:"What the reply holds."`
 	Enabled              *bool          `key:"enabled" doc:"false switches the route off."`
 	Method               string         `key:"method" enum:"GET,POST,PUT,PATCH,DELETE" doc:"Default GET."`
-	Path                 string         `key:"path" doc:"Appended to baseUrl. May hold {{placeholders}}."`
-	QueryParams          document.Pairs `key:"queryParams" doc:"Query entries. One whose parameter is unfilled is left out."`
+	Path                 string         `key:"path" like:"endpoint,url,uri" doc:"Appended to baseUrl. May hold {{placeholders}}."`
+	QueryParams          document.Pairs `key:"queryParams" like:"query,querystring" doc:"Query entries. One whose parameter is unfilled is left out."`
 	Headers              document.Pairs `key:"headers" doc:"Headers for this route, over the card's."`
 	ContentType          string         `key:"contentType" doc:"Chooses how the body is encoded: JSON (default), form, multipart, XML or text."`
-	BodyTemplate         *document.Node `key:"bodyTemplate" doc:"The body, as text or as a mapping or list. Without it, the parameters placed nowhere else are the body."`
+	BodyTemplate         *document.Node `key:"bodyTemplate" like:"body,data,json,payload" doc:"The body, as text or as a mapping or list. Without it, the parameters placed nowhere else are the body."`
 	AllowBody            bool           `key:"allowBody" doc:"Lets a GET or DELETE carry a body."`
 	OmitUnfilled         *bool          `key:"omitUnfilled" doc:"Whether an unfilled member of the body is left out, or sent as null."`
-	Parameters           []Parameter    `key:"parameters" doc:"What the model fills in, and constants."`
+	Parameters           []Parameter    `key:"parameters" like:"params,arguments,args,inputs" doc:"What the model fills in, and constants."`
 	ReadOnly             *bool          `key:"readOnly" doc:"The route changes nothing. Default: true for GET."`
 	Destructive          *bool          `key:"destructive" doc:"The route may destroy data. Default: true for a write."`
 	Idempotent           *bool          `key:"idempotent" doc:"Sending it twice does no harm, so it may be retried. Default: true for a read."`
@@ -87,12 +87,12 @@ type Parameter struct {
 	Type         string           `key:"type" enum:"string,number,integer,boolean,array,object,any,file" doc:"Default string."`
 	In           string           `key:"in" enum:"path,query,header,cookie,body,none" doc:"Where it goes when no placeholder names it."`
 	Key          string           `key:"key" doc:"Its name on the wire, when that differs."`
-	Required     *bool            `key:"required" doc:"Default true, unless it has a defaultValue."`
+	Required     *bool            `key:"required" like:"optional,mandatory" doc:"Default true, unless it has a defaultValue."`
 	Description  string           `key:"description" doc:"What it is, for the model."`
 	HowToObtain  string           `key:"howToObtain" doc:"Where the model gets it."`
 	Example      *document.Node   `key:"example" doc:"A value to show the model."`
 	DefaultValue *document.Node   `key:"defaultValue" doc:"Sent when the model gives none, but never in a PATCH body."`
-	ValidValues  []*document.Node `key:"validValues" doc:"The only values that are accepted."`
+	ValidValues  []*document.Node `key:"validValues" like:"enum,options,choices,values" doc:"The only values that are accepted."`
 	Nullable     bool             `key:"nullable" doc:"An explicit null is sent in the body."`
 	Value        *document.Node   `key:"value" doc:"A constant. The model does not see the parameter."`
 	Secret       string           `key:"secret" secret:"" doc:"A credential for a header, as ${NAME}. The model does not see the parameter."`
@@ -110,7 +110,7 @@ type Mock struct {
 	document.Origin
 	Name        string         `key:"name" doc:"For tests to choose it by."`
 	When        *document.Node `key:"when" doc:"Arguments that must be equal for it to answer."`
-	StatusCode  int            `key:"statusCode" min:"100" max:"599" doc:"Default 200."`
+	StatusCode  int            `key:"statusCode" like:"status" min:"100" max:"599" doc:"Default 200."`
 	ContentType string         `key:"contentType" doc:"Default application/json."`
 	Headers     document.Pairs `key:"headers" doc:"Further reply headers."`
 	Body        *document.Node `key:"body" doc:"Text, or a value to send as JSON."`

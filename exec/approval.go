@@ -27,6 +27,9 @@ func (c *Call) Approve() { c.approved = true }
 // Question asks for approval of the call, and shows its request.
 func (c *Call) Question() string {
 	preview := c.Preview()
+	if len(request.Show(preview)) > maxQuestionBytes {
+		preview = c.preview(c.bound.Abridged())
+	}
 	preview.Header.Del("User-Agent")
 	preview.Header.Del("Accept")
 	shown := request.Show(preview)

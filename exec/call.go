@@ -114,8 +114,17 @@ func (c *Call) Preview() *wire.Request {
 	if !c.rendered {
 		return nil
 	}
-	preview := c.bound.Masked()
+	return c.preview(c.bound)
+}
+
+func (c *Call) preview(bound request.Bound) *wire.Request {
+	preview := bound.Masked()
 	// The model may have been told a credential in some other way.
+	redact := func(text string) string { return string(c.request.Redactor.Redact([]byte(text))) }
 	preview.Body = c.request.Redactor.Redact(preview.Body)
+	preview.URL.Path, preview.URL.RawPath, preview.URL.RawQuery = redact(preview.URL.Path), redact(preview.URL.RawPath), redact(preview.URL.RawQuery)
+	for _, values := range preview.Header {
+		values[0] = redact(values[0])
+	}
 	return preview
 }

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -28,7 +29,16 @@ type catalog struct {
 func newCatalog(files []*cardFile, options *Options) *catalog {
 	c := &catalog{blocking: options.Blocking}
 	var report document.Report
+	used := map[string]bool{}
 	for _, file := range files {
+		for path := range file.uses {
+			used[path] = true
+		}
+	}
+	for _, file := range files {
+		if len(file.tools) == 0 && used[filepath.Clean(file.path)] { // such as a JSON key beside its card
+			continue
+		}
 		c.paths, c.routes = append(c.paths, file.path), append(c.routes, file.tools...)
 		if file.broken != nil { // the lines of the last good text are no longer there
 			report.Add(file.broken...)

@@ -3,6 +3,7 @@ package exec
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -87,10 +88,11 @@ func (c *compiler) compileRoute(source *cards.Tool, env *request.Environment, re
 		ReadOnly: source.ReadOnly, Destructive: source.Destructive, Idempotent: source.Idempotent,
 		Pinned: source.Route.Pinned, NeedsApproval: source.RequireApproval, Source: source,
 	}
-	if !source.Enabled || source.Route.Node.Kind != document.Map {
+	if !source.Enabled && !source.Route.Faulty || source.Route.Node.Kind != document.Map {
 		return tool
 	}
 	source.Check(report)
+	c.checkVariableSpelling(source.Route, report)
 	tool.request = request.Compile(source, env, report)
 	tool.send = c.sender.Compile(source, env.ReadFile, report)
 	tool.result = result.Compile(source, report)
@@ -108,6 +110,17 @@ func (c *compiler) compileRoute(source *cards.Tool, env *request.Environment, re
 		}
 	}
 	return tool
+}
+
+// checkVariableSpelling finds a parameter that stays with the model only because a variable is spelt another way.
+func (c *compiler) checkVariableSpelling(route *cards.Route, report *document.Report) {
+	for _, variable := range slices.AppendSeq(slices.Clip(c.CallerVariables), maps.Keys(c.Variables)) {
+		for i := range route.Parameters {
+			if p := &route.Parameters[i]; document.SameName(p.Name, variable) && !c.isVariable(p.Name) {
+				report.Warn(p.At("name"), "the model chooses %s, though there is a variable %s; spell the two alike for the variable to fill it", p.Name, variable)
+			}
+		}
+	}
 }
 
 // windowsOf keys a route's rate windows by what outlasts a reload.

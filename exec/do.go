@@ -109,7 +109,7 @@ func (r *Runner) exchange(ctx context.Context, call *Call, record *Record) wire.
 	}
 	var keep result.Keep
 	if call.tool.Source.Route.KeepResult && call.mode != cards.ModeFireAndForget {
-		keep = r.keeper(ctx, call)
+		keep = r.keeper(ctx, call, record.ID)
 	}
 	return call.tool.result.Shape(ctx, reply, call.request.Redactor, keep)
 }
@@ -138,6 +138,7 @@ func (r *Runner) finish(ctx context.Context, call *Call, record *Record, res wir
 	case res.Media != nil:
 		record.Result = fmt.Appendf(nil, "%s, %d bytes", res.Media.Type, len(res.Media.Data))
 	}
+	record.BadArguments = call.failure != nil && call.failure.Kind == wire.BadArguments
 	if call.failure != nil && call.failure.Kind == wire.Cancelled {
 		record.Outcome = OutcomeCancelled
 	} else if res.IsError {

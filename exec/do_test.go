@@ -103,6 +103,12 @@ func TestApprovalHoldsForOneRequestOnce(t *testing.T) {
 	f.equal(f.sent(), "POST /refund")
 }
 
+func TestALongArgumentDoesNotHideAnotherFromTheQuestion(t *testing.T) {
+	f := newFixture(t)
+	f.start(exec.Options{}, f.card("", "name: t, method: POST, parameters: [{name: memo}, {name: amount}]"))
+	f.has(f.prepare(nil, "t", `{"memo":"`+strings.Repeat("x", 30_000)+`","amount":"9999"}`).Question(), `[and 29000 more bytes]","amount":"9999"}`)
+}
+
 func idIn(text string) string { return regexp.MustCompile(`id: (\w+)`).FindStringSubmatch(text)[1] }
 
 func TestBackgroundResultsBelongToTheirCaller(t *testing.T) {
@@ -175,10 +181,14 @@ func TestACallWhoseReplicaDiedIsLost(t *testing.T) {
 
 func TestTheRestOfAKeptResult(t *testing.T) {
 	f := newFixture(t)
-	f.start(exec.Options{}, f.card("", "name: t, path: /long, keepResult: true"))
+	f.start(exec.Options{}, f.card("", "name: t, path: /long, keepResult: true", "name: later, path: /long, keepResult: true, executionMode: background"))
 	id := idIn(f.call(nil, "t", ""))
 	f.equal(f.call(nil, "get_result", `{"id":"`+id+`","path":"$.items","offset":"5000"}`), "[\n  \"last\"\n]")
 	f.equal(f.sent(), "GET /long")
+
+	id = idIn(f.call(nil, "later", ""))
+	f.has(f.call(nil, "get_result", `{"id":"`+id+`"}`), "truncated", id)
+	f.equal(f.call(nil, "get_result", `{"id":"`+id+`","path":"$.items[-1]"}`), `"last"`)
 }
 
 func TestMocks(t *testing.T) {

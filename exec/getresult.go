@@ -44,6 +44,11 @@ var getResultTool = sync.OnceValue(func() *Tool {
 func (r *Runner) getResult(ctx context.Context, call *Call) wire.Result {
 	id, path, offset := call.bound.Argument("id").Str, call.bound.Argument("path").Str, int(call.bound.Argument("offset").Int())
 	k, lost, err := r.awaitKept(ctx, call.caller, id)
+	if err == nil && (k.State == "" || k.State == keptResult && (path != "" || offset != 0)) {
+		if whole, wholeErr := r.getKept(ctx, call.caller, id+wholeSuffix); whole.State != "" || wholeErr != nil {
+			k, err = whole, wholeErr
+		}
+	}
 	switch {
 	case ctx.Err() != nil:
 		call.failure = wire.Failf(wire.Cancelled, "the wait was ended")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/exec/result"
 	"github.com/hookcard/hookcard/exec/wire"
 )
@@ -64,10 +65,15 @@ func (r *Runner) getKept(ctx context.Context, caller *Caller, id string) (k kept
 	return k, err
 }
 
-func (r *Runner) keeper(ctx context.Context, call *Call) result.Keep {
+// wholeSuffix tells a whole reply from the result of the background call that shares its id.
+const wholeSuffix = "/whole"
+
+func (r *Runner) keeper(ctx context.Context, call *Call, id string) result.Keep {
 	return func(whole []byte, isJSON bool) (string, error) {
-		id := rand.Text()
-		return id, r.putKept(ctx, call, id, kept{State: keptWhole, IsJSON: isJSON, data: whole}, keptLife)
+		if call.mode != cards.ModeBackground {
+			id = rand.Text()
+		}
+		return id, r.putKept(ctx, call, id+wholeSuffix, kept{State: keptWhole, IsJSON: isJSON, data: whole}, keptLife)
 	}
 }
 

@@ -88,6 +88,13 @@ func TestNoCallFailsWhileCardsAreSaved(t *testing.T) {
 	f.eventually("the tool go", func() bool { return f.listed(nil) == "" })
 }
 
+func TestAKeyBesideItsCardIsNoCard(t *testing.T) {
+	f := newFixture(t)
+	f.write("key.json", `{"type": "service_account"}`)
+	f.start(exec.Options{}, f.card("auth: {type: oauth2_jwt, serviceAccount: '${file:key.json}'}", "name: t"))
+	f.equal(fmt.Sprint(len(f.Files()), f.Problems()), "1 []")
+}
+
 func TestCheckFileChangesNothing(t *testing.T) {
 	f := newFixture(t)
 	f.start(exec.Options{}, f.card("", "name: t"))
@@ -101,6 +108,8 @@ func TestCallerVariables(t *testing.T) {
 	f.start(exec.Options{Sources: exec.Sources{Variables: map[string]string{"region": "eu"}}},
 		f.card("", "name: t, path: '/{{region}}/{{tenant}}', parameters: [{name: tenant}]"))
 	f.has(string(f.Tools(nil).Find("t").Schema), "tenant")
+	f.SetCallerVariables([]string{"Tenant"})
+	f.has(fmt.Sprint(f.Problems()), "warning: the model chooses tenant")
 	f.SetCallerVariables([]string{"tenant"})
 	f.equal(string(f.Tools(nil).Find("t").Schema), `{"type":"object","properties":{}}`)
 	f.equal(f.call(&exec.Caller{Variables: map[string]string{"tenant": "acme", "region": "us"}}, "t", ""), `"/us/acme"`)

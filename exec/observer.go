@@ -29,6 +29,8 @@ type Record struct {
 	Duration  time.Duration
 	Outcome   Outcome
 	Result    []byte // whole, with the detail of a hidden error
+	// BadArguments is set when the arguments were refused. Result may then quote them.
+	BadArguments bool
 }
 
 // Observer is told of every call, on the call's own goroutine, so it must not block.

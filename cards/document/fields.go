@@ -2,6 +2,7 @@ package document
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 //	key       its name in a file; a struct field without one is not in files
 //	doc       a sentence for editors and the reference
 //	enum      the values that it takes, separated by commas
+//	like      what other tools call it, for suggestions only
 //	min, max  bounds of a number
 //	required  for editors; the package that owns the struct words the fault
 //	secret    it holds a credential
@@ -20,7 +22,7 @@ import (
 // The fields of an embedded struct count as the outer one's.
 type Field struct {
 	Key, Doc                  string
-	Enum                      []string
+	Enum, Like                []string
 	Min, Max                  *int
 	Required, Secret, Isolate bool
 	Type                      reflect.Type
@@ -62,6 +64,9 @@ func fieldOf(key string, f reflect.StructField) Field {
 	if enum := f.Tag.Get("enum"); enum != "" {
 		field.Enum = strings.Split(enum, ",")
 	}
+	if like := f.Tag.Get("like"); like != "" {
+		field.Like = strings.Split(like, ",")
+	}
 	_, field.Required = f.Tag.Lookup("required")
 	_, field.Secret = f.Tag.Lookup("secret")
 	_, field.Isolate = f.Tag.Lookup("isolate")
@@ -89,4 +94,14 @@ func (s *structInfo) keys() []string {
 		keys[i] = field.Key
 	}
 	return keys
+}
+
+// suggest returns the key that an unknown one probably stands for, or "".
+func (s *structInfo) suggest(key string) string {
+	for _, field := range s.fields {
+		if slices.Contains(field.Like, fold(key)) {
+			return field.Key
+		}
+	}
+	return Suggest(key, s.keys())
 }

@@ -59,15 +59,15 @@ func (n *Node) Field(name string) *Node {
 		return nil
 	}
 	for _, child := range n.Children {
-		if sameField(child.Key, name) {
+		if SameName(child.Key, name) {
 			return child
 		}
 	}
 	return nil
 }
 
-// sameField is fold(a) == fold(b), without the copies.
-func sameField(a, b string) bool {
+// SameName reports whether two names differ only in letter case and separators.
+func SameName(a, b string) bool {
 	for {
 		a, b = strings.TrimLeft(a, separators), strings.TrimLeft(b, separators)
 		if a == "" || b == "" || !strings.EqualFold(a[:1], b[:1]) {

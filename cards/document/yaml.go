@@ -120,6 +120,9 @@ func (c *yamlConverter) mapping(node *Node, n *yaml.Node, depth int) error {
 		}
 		if key.Kind > String {
 			node.Kind, node.Children = Unquoted, nil
+			if len(key.Children) == 1 {
+				node.Text = "{{" + key.Children[0].Key + "}}"
+			}
 			return nil
 		}
 		value, err := c.convert(pair[1], depth)
@@ -175,6 +178,9 @@ func yamlProblem(file, text string, err error) Problem {
 	}
 	if strings.Contains(cause, "max depth") {
 		return Problem{Position: at, Message: tooDeep}
+	}
+	if strings.Contains(cause, "unknown anchor") { // which it names, though that may be a credential
+		return Problem{Position: at, Message: "not valid YAML: * names no anchor of this document; define one with & above it, or put the value in quotes"}
 	}
 	// Text that was pasted from a web page breaks the parser only on a later line.
 	if offset := strings.Index(text, ":\u00a0"); offset >= 0 {

@@ -50,10 +50,13 @@ func EscapePlaceholders(text string) string { return strings.ReplaceAll(text, "{
 
 // Parse splits text into parts. No two literals are neighbours, and none is empty.
 func Parse(text string) ([]Part, error) {
-	var (
-		parts   []Part
-		literal []string
-	)
+	parts, _, err := parse(text)
+	return parts, err
+}
+
+// parse returns with an error the text from where it lies.
+func parse(text string) (parts []Part, rest string, err error) {
+	var literal []string
 	endLiteral := func() {
 		if len(literal) > 0 {
 			parts, literal = append(parts, Part{Text: strings.Join(literal, "")}), literal[:0]
@@ -62,7 +65,7 @@ func Parse(text string) ([]Part, error) {
 	for text != "" {
 		part, length, err := next(text)
 		if err != nil {
-			return nil, err
+			return nil, text, err
 		}
 		if text = text[length:]; part.Kind == Literal {
 			literal = append(literal, part.Text)
@@ -72,7 +75,7 @@ func Parse(text string) ([]Part, error) {
 		parts = append(parts, part)
 	}
 	endLiteral()
-	return parts, nil
+	return parts, "", nil
 }
 
 // next reads one part, or a piece of a literal, from the start of text.

@@ -56,8 +56,9 @@ func build(n *document.Node, split func(string) (parts []Part, bare bool, err er
 // Its error is a [document.Problem]. Positions are within the text.
 func FromJSON(text string) (*Tree, error) {
 	start := document.Position{Line: 1, Column: 1}
-	parts, err := Parse(text)
+	parts, rest, err := parse(text)
 	if err != nil {
+		start.Line += strings.Count(strings.TrimSuffix(text, rest), "\n")
 		return nil, document.Problem{Position: start, Message: err.Error()}
 	}
 	s := standIns{parts: parts, mark: markFor(text)}

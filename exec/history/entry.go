@@ -68,7 +68,9 @@ func appendLine(line []byte, r *exec.Record, brief bool) []byte {
 	line = strconv.AppendInt(append(line, `,"attempts":`...), int64(r.Attempts), 10)
 	line = strconv.AppendFloat(append(line, `,"ms":`...), float64(r.Duration.Microseconds())/1000, 'f', -1, 64)
 	line = document.AppendQuoted(append(line, `,"outcome":`...), r.Outcome)
-	if !brief || r.Outcome != exec.OutcomeOK {
+	if brief && r.BadArguments {
+		line = append(line, `,"result":"Error: invalid arguments"`...)
+	} else if !brief || r.Outcome != exec.OutcomeOK {
 		line = document.AppendQuoted(append(line, `,"result":`...), cut(r.Result))
 	}
 	return append(line, "}\n"...)

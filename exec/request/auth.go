@@ -34,7 +34,9 @@ func (c *compiler) compileAuth() {
 	plain := func(field, source string) text { return c.authText(source, a.At(field)) }
 	secret := func(field, source string) text { return c.asCredential(plain(field, source)) }
 	kind := a.Type
-	if c.isAbsent(a) {
+	if c.isAbsent(map[string]string{
+		cards.AuthBearer: a.Token, cards.AuthAPIKey: a.APIKey, cards.AuthCustomHeader: a.CustomHeaderValue, cards.AuthBasic: a.Username + a.Password,
+	}[kind]) {
 		kind = cards.AuthNone
 	}
 	switch kind {
@@ -71,10 +73,8 @@ func (c *compiler) compileAuth() {
 }
 
 // isAbsent is true of a credential that is optional, as in ${TOKEN:-}, and has no value.
-func (c *compiler) isAbsent(a *cards.Auth) bool {
-	parts, _ := template.Parse(map[string]string{
-		cards.AuthBearer: a.Token, cards.AuthAPIKey: a.APIKey, cards.AuthCustomHeader: a.CustomHeaderValue, cards.AuthBasic: a.Username + a.Password,
-	}[a.Type])
+func (c *compiler) isAbsent(credential string) bool {
+	parts, _ := template.Parse(credential)
 	parts = slices.DeleteFunc(parts, func(part template.Part) bool { return part.Kind == template.Literal })
 	return len(parts) > 0 && !slices.ContainsFunc(parts, func(part template.Part) bool {
 		if !part.HasDefault {
@@ -87,6 +87,9 @@ func (c *compiler) isAbsent(a *cards.Auth) bool {
 
 // authText compiles a field in which variables may stand, but no argument.
 func (c *compiler) authText(source string, at document.Position) text {
+	if name, shellStyle := strings.CutPrefix(source, "$"); shellStyle && template.IsName(name) && c.env.Getenv(name) != "" {
+		c.report.Fault(at, "$%s would be sent as it is written; write ${%[1]s} for the variable's value", name)
+	}
 	t := c.text(strings.TrimRight(source, "\r\n"), at)
 	for _, p := range t {
 		if p.slot != nil && p.slot.source == argument {
@@ -125,6 +128,9 @@ func (c *compiler) compileGrant(g *grant) {
 		g.params = append(g.params, c.entry(literal(pair.Key), c.authText(pair.Value, pair.At), pair.At))
 	}
 	c.plan.auth.grant = g
+	if key, static := g.key.static(); static && key != "" && key != wire.Mask && !strings.Contains(key, "PRIVATE KEY") {
+		c.report.Fault(a.At("privateKey"), "privateKey is not a key in PEM form; to read one from a file, write ${file:key.pem}")
+	}
 	if a.TokenURL == "" || slices.ContainsFunc(g.tokenURL, func(p piece) bool { return p.unresolved }) {
 		return
 	}

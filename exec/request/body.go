@@ -3,6 +3,7 @@ package request
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards"
@@ -25,15 +26,25 @@ const (
 	asXML
 	asJSONLines
 	asText
+	asChosen // by a placeholder, so no escaping can be known to be right
 )
 
-func encodingOf(contentType text) encoding {
+// mediaTypeOf returns a content type without its parameters, or "" when a placeholder stands in that part.
+func mediaTypeOf(contentType text) string {
 	if contentType == nil {
-		return asJSON
+		return "application/json"
 	}
-	fixed, _ := contentType.static()
-	mediaType, _, _ := strings.Cut(strings.ToLower(fixed), ";")
-	switch mediaType = strings.TrimSpace(mediaType); {
+	mediaType, _, _ := contentType.cut(";", true)
+	if fixed, static := mediaType.static(); static {
+		return strings.ToLower(strings.TrimSpace(fixed))
+	}
+	return ""
+}
+
+func encodingOf(mediaType string) encoding {
+	switch {
+	case mediaType == "":
+		return asChosen
 	case mediaType == "application/x-www-form-urlencoded":
 		return asForm
 	case mediaType == "multipart/form-data":
@@ -62,7 +73,7 @@ type bodyDraft struct {
 func (c *compiler) compileBodyTemplate(contentType text) bodyDraft {
 	route, method := c.tool.Route, c.tool.Method
 	d := bodyDraft{
-		compiler: c, contentType: contentType, encoding: encodingOf(contentType),
+		compiler: c, contentType: contentType, encoding: encodingOf(mediaTypeOf(contentType)),
 		allowed:     route.AllowBody || method != http.MethodGet && method != http.MethodDelete,
 		hasTemplate: strings.TrimSpace(route.BodyTemplate.String()) != "",
 	}
@@ -85,6 +96,11 @@ func (d *bodyDraft) compileTemplate(source *document.Node) body {
 		return nil
 	}
 	switch isText := source.IsScalar(); {
+	case d.encoding == asChosen:
+		d.report.Fault(source.At, "a placeholder chooses the content type, so values cannot be escaped for it; write the type out, or make one parameter the whole body")
+		return nil
+	case isText && d.encoding == asJSONLines:
+		return d.linesBody(source)
 	case isText && d.encoding == asForm && (strings.HasPrefix(trimmed, "{{") || !strings.HasPrefix(trimmed, "{")):
 		return d.fields(d.typedEntries(d.text(trimmed, source.At), source.At))
 	case isText && d.encoding >= asXML:
@@ -122,9 +138,6 @@ func (d *bodyDraft) compileTree(source *document.Node) *jsonNode {
 	tree, err := parse(source)
 	if problem, ok := errors.AsType[document.Problem](err); ok {
 		d.report.Fault(locate(problem.Position), "bodyTemplate: %s", problem.Message)
-		for _, s := range d.plan.slots {
-			s.placed = s.placed || s.param.In == "" // one slip gives one fault
-		}
 		return nil
 	}
 	return d.jsonNode(tree, func(t *template.Tree) document.Position { return locate(t.At) })
@@ -134,6 +147,7 @@ func (d *bodyDraft) add(s *slot) {
 	switch p := s.param; {
 	case p.In == cards.InBody && !d.allowed:
 		d.report.Fault(p.At("in"), "%s requests cannot have body parameters, such as %s; write in: query, change the method, or write allowBody: true", d.tool.Method, p.Name)
+	case (d.hasTemplate || !d.allowed) && mentions(d.tool.Route.Node, p.Name): // in a template whose own fault is reported
 	case d.hasTemplate || !d.allowed:
 		d.report.Fault(p.At("name"), "parameter %s goes nowhere; use {{%[1]s}} in the route, or write in: query to send it, or in: none to only ask for it", p.Name)
 	default:
@@ -149,7 +163,7 @@ func (d *bodyDraft) finish() body {
 		return d.compiled
 	case len(d.members) == 0 && (!isUpdate || route.BodyTemplate != nil || d.encoding >= asXML):
 		return nil
-	case alone && (d.encoding == asText || d.members[0].kind == cards.TypeFile && (d.contentType == nil || d.encoding >= asXML)):
+	case alone && (d.encoding >= asText || d.members[0].kind == cards.TypeFile && (d.contentType == nil || d.encoding >= asXML)):
 		return d.whole(d.members[0])
 	case d.encoding >= asXML:
 		d.report.Fault(route.At("contentType"), "parameters become a body by themselves only in JSON, a form or multipart; add a bodyTemplate")
@@ -189,4 +203,21 @@ func (d *bodyDraft) whole(s *slot) body {
 		return d.fields([]entry{{value: own}})
 	}
 	return textBody{text: own, contentType: d.contentType, at: place{inBody: true}}
+}
+
+// mentions reports whether a placeholder of this name opens anywhere in a route's templates.
+func mentions(route *document.Node, name string) bool {
+	var within func(n *document.Node) bool
+	within = func(n *document.Node) bool {
+		if n == nil {
+			return false
+		}
+		for _, rest := range strings.Split(n.Text, "{{")[1:] {
+			if rest, found := strings.CutPrefix(strings.TrimSpace(rest), name); found && (rest == "" || !template.IsName(rest[:1])) {
+				return true
+			}
+		}
+		return slices.ContainsFunc(n.Children, within)
+	}
+	return slices.ContainsFunc([]string{"path", "queryParams", "headers", "bodyTemplate"}, func(field string) bool { return within(route.Field(field)) })
 }

@@ -3,6 +3,7 @@ package request
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -124,7 +125,7 @@ type jsonBody struct {
 	contentType text
 }
 
-func (d *bodyDraft) jsonBody(root *jsonNode, fromText bool) body {
+func (d *bodyDraft) jsonBody(root *jsonNode, fromText bool) jsonBody {
 	// HINOW sends null for what is unfilled. That is kept only where it cannot erase stored data.
 	b := jsonBody{root: root, omit: !fromText || d.tool.Method != http.MethodPost, contentType: d.contentType}
 	if omit := d.tool.Route.OmitUnfilled; omit != nil {
@@ -142,4 +143,33 @@ func (b jsonBody) render(r *rendering) ([]byte, string) {
 		return nil, ""
 	}
 	return data, r.headerValue(b.contentType, false)
+}
+
+// linesBody is newline-delimited JSON: each line of its template is a JSON template.
+type linesBody []jsonBody
+
+func (d *bodyDraft) linesBody(source *document.Node) body {
+	var lines linesBody
+	for i, text := range strings.Split(source.Text, "\n") {
+		line := *source
+		if line.Text = text; source.Block {
+			line.At.Line += i
+		}
+		if strings.TrimSpace(text) == "" {
+			continue
+		}
+		if root := d.compileTree(&line); root != nil {
+			lines = append(lines, d.jsonBody(root, true))
+		}
+	}
+	return lines
+}
+
+func (lines linesBody) render(r *rendering) (data []byte, contentType string) {
+	for _, line := range lines {
+		if rendered, lineType := line.render(r); rendered != nil {
+			data, contentType = append(append(data, rendered...), '\n'), lineType
+		}
+	}
+	return data, contentType
 }

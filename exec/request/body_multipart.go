@@ -39,7 +39,7 @@ func (b multipartBody) render(r *rendering) ([]byte, string) {
 	w := partWriter{multipart.NewWriter(&data)}
 	for i := range b.entries {
 		e := &b.entries[i]
-		if !r.filled(e.name, inPart) || !r.filled(e.value, inPart) {
+		if r.leavesOut(e, inPart) {
 			continue
 		}
 		name := string(r.appendName(nil, e, inPart))
@@ -65,7 +65,7 @@ func (w partWriter) writeSlot(r *rendering, e *entry, name string) {
 		for _, file := range v.Array() {
 			w.write(name, cmp.Or(r.text(s.part.filename, inPart), name), cmp.Or(mediaType, defaultFileType), r.file(s, file))
 		}
-	case len(e.name) > 0 && (style == cards.StyleJSON || style == "" && holdsObject):
+	case len(e.name) > 0 && (style == cards.StyleJSON || style == "" && holdsObject && (mediaType != "" || s.kind == cards.TypeAny)):
 		w.write(name, r.text(s.part.filename, inPart), cmp.Or(mediaType, "application/json"), []byte(jsonText(s, v)))
 	case v.Type == gjson.JSON:
 		r.spread(e, name, inPart, func(name string, value []byte) { w.write(name, "", mediaType, value) })

@@ -18,8 +18,6 @@ func (d *bodyDraft) textBody(t text) body {
 	b := textBody{contentType: d.contentType, at: place{inBody: true}, isXML: d.encoding == asXML}
 	if b.isXML {
 		b.at.escape = escapeXML
-	} else if d.encoding == asJSONLines {
-		b.at.escape = escapeJSON
 	}
 	inCDATA := false
 	for _, p := range t {

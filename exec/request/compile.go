@@ -57,7 +57,7 @@ func (c *compiler) declareParameters() {
 		s := c.addSlot(p.Name, p)
 		switch {
 		case p.IsFixed():
-			s.source = constant
+			s.source, s.credential = constant, cards.IsCredentialName(p.Name) || cards.IsCredentialName(p.Key)
 		case c.env.IsVariable(p.Name):
 			s.source, s.credential = variable, cards.IsCredentialName(p.Name)
 		default:
@@ -89,7 +89,7 @@ func (c *compiler) slot(name string, at document.Position) *slot {
 		s = c.addSlot(name, &cards.Parameter{Name: name})
 		s.source, s.credential = variable, cards.IsCredentialName(name)
 	}
-	if s != nil {
+	if declared := c.tool.Route.Node.Field("parameters"); s != nil || declared != nil && declared.Kind == document.Map { // that fault is reported
 		return s
 	}
 	var names []string
@@ -100,7 +100,7 @@ func (c *compiler) slot(name string, at document.Position) *slot {
 		c.slots[meant].placed = true // one slip gives one fault
 		c.report.Fault(at, "{{%s}} is neither a parameter nor a variable; did you mean {{%s}}?", name, meant)
 	} else {
-		c.report.Fault(at, "{{%s}} is neither a parameter nor a variable; declare it under parameters, or give --var %[1]s=VALUE", name)
+		c.report.Fault(at, "{{%s}} is neither a parameter nor a variable; declare it under parameters, give --var %[1]s=VALUE, or write ${%[1]s} for the environment", name)
 	}
 	return nil
 }

@@ -17,6 +17,8 @@ func TestCredentialsAreMaskedAndRedacted(t *testing.T) {
 		{"a file", "", `path: "/${file:key.txt}"`, "GET /***", "from-a-file", ""},
 		{"a webhook's URL", `baseUrl: "${HOOK_URL}"`, "", "GET https://***/***?***=***&***=***", "services/T1/abcdefgh", ""},
 		{"a constant", "", `parameters: [{name: api_key, in: query, value: constant-key}]`, "GET ?api_key=***", "constant-key", ""},
+		{"a constant by its own name", "", `path: "/bot{{token}}", parameters: [{name: token, value: constant-key}]`, "GET /bot***", "constant-key", ""},
+		{"a sort key", "", `queryParams: {sort_key: created_at}`, "GET ?sort_key=created_at", "", "created_at"},
 		{"a constant that holds a reference", "", `method: POST, parameters: [{name: a, value: "${API_TOKEN}"}]`, `POST  | {"a":"***"}`, "tok/en+123456", ""},
 		{"a caller's variable", `auth: {type: bearer, token: "{{crm}}"}`, `path: "/{{crm}}"`, "GET /*** | Authorization: Bearer ***", "crm-secret-1", ""},
 		{"OAuth2", `auth: {type: oauth2_client_credentials, tokenUrl: "https://t.test", clientId: the-client, clientSecret: client-secret}`, "", "GET  | Authorization: Bearer ***", "client-secret", "the-client"},

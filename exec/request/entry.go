@@ -2,6 +2,7 @@ package request
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -17,6 +18,8 @@ type entry struct {
 
 	// taken holds the names of the other entries, where a value can choose a name.
 	taken []string
+	// vital is set on a required filter of a write, which must not fall away for being empty.
+	vital bool
 }
 
 func (c *compiler) entry(name, value text, at document.Position) entry {
@@ -83,9 +86,10 @@ func (c *compiler) seal(entries []entry, where string) []entry {
 		if first := slices.Index(names, names[i]); first < i && names[i] != "" && (e.isParameter() || entries[first].isParameter()) {
 			c.reportTwice(e.at, where, names[i])
 		}
-		if names[i] == "" || s != nil && s.param.Style == cards.StyleRepeat {
-			e.taken = slices.Delete(slices.Clone(names), i, i+1)
+		if names[i] == "" || s != nil && s.mayBeContainer() {
+			e.taken = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == names[i] })
 		}
+		e.vital = where == "query" && !c.tool.ReadOnly && s != nil && s.source == argument && s.required && !s.param.Nullable
 	}
 	return entries
 }
@@ -108,7 +112,7 @@ func (r *rendering) appendEntries(dst []byte, entries []entry, at place, separat
 	var buffer [64]byte
 	for i := range entries {
 		e := &entries[i]
-		if !r.filled(e.name, at) || !r.filled(e.value, at) {
+		if r.leavesOut(e, at) {
 			continue
 		}
 		name := r.appendName(buffer[:0], e, at)
@@ -126,6 +130,11 @@ func (r *rendering) appendEntries(dst []byte, entries []entry, at place, separat
 	return dst
 }
 
+// leavesOut reports whether an entry is unfilled. In a body, a slot within a longer text only leaves a gap, as in JSON.
+func (r *rendering) leavesOut(e *entry, at place) bool {
+	return !r.filled(e.name, at) || !r.filled(e.value, at) && (!at.inBody || len(e.value) == 1)
+}
+
 func (r *rendering) appendName(dst []byte, e *entry, at place) []byte {
 	if e.taken != nil {
 		name := r.text(e.name, place{inBody: at.inBody})
@@ -138,8 +147,13 @@ func (r *rendering) appendName(dst []byte, e *entry, at place) []byte {
 	return r.appendText(dst, e.name, at)
 }
 
+// refuseTaken refuses a name that is another entry's, or that servers read as a part or the whole of it: a and a[b].
 func (r *rendering) refuseTaken(e *entry, s *slot, name string) {
-	if slices.Contains(e.taken, name) {
+	holds := func(whole, part string) bool {
+		rest, found := strings.CutPrefix(part, whole)
+		return found && (rest == "" || rest[0] == '[')
+	}
+	if slices.ContainsFunc(e.taken, func(taken string) bool { return holds(taken, name) || holds(name, taken) }) {
 		r.refuseName(s, name)
 	}
 }

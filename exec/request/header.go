@@ -7,7 +7,9 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/exec/wire"
 )
 
 // header is one layer: when it is filled, it replaces those of the same name before it.
@@ -24,6 +26,7 @@ var (
 // compileHeaders compiles the card's and the route's headers, and returns the content type, which goes with the body.
 func (c *compiler) compileHeaders() (contentType text) {
 	route := c.tool.Route
+	var typeAt document.Position
 	c.plan.headers = []header{{"User-Agent", literal(c.env.UserAgent)}, {"Accept", literal("application/json")}}
 	for _, layer := range []document.Pairs{c.tool.Card.Config.DefaultHeaders, route.Headers} {
 		for i, pair := range layer {
@@ -33,16 +36,25 @@ func (c *compiler) compileHeaders() (contentType text) {
 			}
 			c.plan.headers = slices.DeleteFunc(c.plan.headers, func(h header) bool { return sameName(h.name) })
 			if value := c.text(strings.TrimSpace(pair.Value), pair.At); sameName("Content-Type") {
-				contentType = value
-				c.checkHeaderValue(value, pair.At)
-			} else {
+				contentType, typeAt = value, pair.At
+			} else if !cards.IsCredentialName(pair.Key) || !c.isAbsent(pair.Value) {
 				c.addHeader(pair.Key, value, pair.At)
 			}
 		}
 	}
+	for _, s := range c.plan.slots {
+		if s.param.In == cards.InHeader && strings.EqualFold(s.param.WireName(), "Content-Type") {
+			if s.placed, contentType, typeAt = true, (text{{slot: s}}), s.param.At("name"); s.isStatic() {
+				contentType = literal(textOf(s.fixed.plain))
+			}
+		}
+	}
 	if route.ContentType != "" {
-		contentType = c.text(route.ContentType, route.At("contentType"))
-		c.checkHeaderValue(contentType, route.At("contentType"))
+		contentType, typeAt = c.text(route.ContentType, route.At("contentType")), route.At("contentType")
+	}
+	c.checkHeaderValue(contentType, typeAt)
+	if mediaType := mediaTypeOf(contentType); mediaType != "" && mediaType != wire.Mask && !strings.Contains(mediaType, "/") {
+		c.report.Fault(typeAt, "the content type is not a media type; write one such as application/json, application/x-www-form-urlencoded or multipart/form-data")
 	}
 	return contentType
 }
@@ -54,6 +66,8 @@ func (c *compiler) addHeader(name string, value text, at document.Position) {
 		c.report.Fault(at, "%q cannot name a header; use letters, digits and -", name)
 	case slices.Contains([]string{"Host", "Content-Length", "Transfer-Encoding", "Upgrade"}, name):
 		c.report.Fault(at, "header %s is set by hookcard, from the URL and the body; remove it", name)
+	case strings.EqualFold(name, c.tool.Route.IdempotencyHeader):
+		c.report.Fault(at, "header %s is the route's idempotencyHeader, which hookcard fills; remove one of the two", name)
 	}
 	c.checkHeaderValue(value, at)
 	c.plan.headers = append(c.plan.headers, header{name, c.underName(name, value)})

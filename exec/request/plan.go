@@ -11,9 +11,11 @@ import (
 	"mime"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
@@ -86,6 +88,20 @@ func (b Bound) Masked() *wire.Request {
 	req := new(wire.Request)
 	b.plan.render(&r, req)
 	return req
+}
+
+// Abridged returns b with each long argument cut short, to be shown where one must not crowd out the others.
+func (b Bound) Abridged() Bound {
+	const most = 1000
+	b.values = slices.Clone(b.values)
+	for _, s := range b.plan.byName {
+		v := &b.values[s.index]
+		if text := textOf(v.plain); len(text) > most && !s.part.isFile {
+			v.plain = cards.StringValue(fmt.Sprintf("%s… [and %d more bytes]", strings.ToValidUTF8(text[:most], ""), len(text)-most))
+			v.body = v.plain
+		}
+	}
+	return b
 }
 
 func (p *Plan) render(r *rendering, req *wire.Request) {

@@ -124,7 +124,7 @@ func FuzzArgument(f *testing.F) {
 }
 
 const upload = `method: POST, contentType: multipart/form-data, parameters: [
-	{name: title}, {name: meta, type: object}, {name: doc, type: file, filename: "{{name}}", mediaType: text/csv}, {name: name}]`
+	{name: title}, {name: meta, type: object, style: json}, {name: doc, type: file, filename: "{{name}}", mediaType: text/csv}, {name: name}]`
 
 func TestMultipart(t *testing.T) {
 	plan := mustCompile(t, "", upload)

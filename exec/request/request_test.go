@@ -1,6 +1,9 @@
 package request_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestArguments(t *testing.T) {
 	const typed = `method: POST, parameters: [{name: n, type: number}, {name: i, type: integer}, {name: f, type: boolean}, {name: s}, {name: a, type: array}, {name: o, type: object}]`
@@ -22,7 +25,10 @@ func TestArguments(t *testing.T) {
 		{"a schema", "", `method: POST, parameters: [{name: a, type: array, schema: {items: {properties: {qty: {minimum: 1}}}}}]`, `{"a":[{"qty":0}]}`,
 			"Error: a does not fit its schema: at '/0/qty': minimum: got 0, want 1"},
 		{"nullable in a schema", "", `method: POST, parameters: [{name: a, type: array, schema: {items: {type: string, enum: [1], nullable: true}}}]`, `{"a":["1",null]}`, `POST  | {"a":["1",null]}`},
+		{"an enum of a string", "", `parameters: [{name: a, in: query, schema: {enum: [1, 2]}}]`, `{"a":1}`, "GET ?a=1"},
 		{"a number too large to check", "", `method: POST, parameters: [{name: n, type: number, schema: {minimum: 1}}]`, `{"n":1e999999}`, "Error: n holds a number that is too large or too small to check"},
+		{"a number too long to check", "", `method: POST, parameters: [{name: n, type: number, schema: {minimum: 1}}]`, `{"n":` + strings.Repeat("9", 1001) + `}`,
+			"Error: n holds a number that is too large or too small to check"},
 		{"arguments are never expanded", "", `method: POST, parameters: [{name: a}, {name: b}]`, `{"a":"{{b}}","b":"${API_TOKEN}"}`, `POST  | {"a":"{{b}}","b":"${API_TOKEN}"}`},
 		{"a variable takes its parameter", "", `path: "/{{tenant}}", parameters: [{name: tenant}]`, `{"tenant":"x"}`, `Error: unknown argument "tenant" (accepted: none)`},
 		{"a missing variable, even for an optional", "", `parameters: [{name: absent, in: query, required: false}]`, `{}`, "Error: variable absent has no value for this caller, and the model cannot supply it"},
@@ -48,6 +54,7 @@ func TestURL(t *testing.T) {
 			"GET /v1/s?version=2&flag&q=a%26b%3Dc%2Bd%20e&x=a%20b&%24top=5&l=1&l=a%26b"},
 		{"references", "", `path: "/${ROOM}?k=${API_TOKEN}&d=${UNSET:-x}&e=$${X}"`, ``, "GET /room%204711?k=tok%2Fen%2B123456&d=x&e=$%7BX%7D"},
 		{"a whole URL from a reference", "baseUrl: '${HOOK_URL}'", ``, ``, "GET https://hooks.test/services/T1/abcdefgh?sig=s%2Bx&v=1"},
+		{"a whole path from a reference", "", `path: "${UNSET:-/hook?code=a%2Fb}"`, ``, "GET /hook?code=a%2Fb"},
 		{"an unset reference", "", `path: "/${UNSET}"`, ``, "Error: ${UNSET} is not set; set it in the environment or with --env-file"},
 		{"repeat", "", in("query", "type: array"), `{"v":["x","y z"]}`, "GET ?v=x&v=y%20z"},
 		{"an empty list", "", in("query", "type: array"), `{"v":[]}`, "GET "},
@@ -60,6 +67,12 @@ func TestURL(t *testing.T) {
 		{"a spread object", "", in("query", "type: object, style: repeat"), `{"v":{"a":1,"b":[2,3]}}`, "GET ?a=1&b=2&b=3"},
 		{"a spread object cannot replace an entry", "", `queryParams: {tenant: "{{tenant}}"}, ` + in("query", "type: object, style: repeat"), `{"v":{"tenant":"other"}}`,
 			`Error: v cannot use the name "tenant", which the request already has`},
+		{"an object cannot replace a member", "", `queryParams: {"v[tenant]": "{{tenant}}"}, ` + in("query", "type: object"), `{"v":{"a":1,"tenant":["other"]}}`,
+			`Error: v cannot use the name "v[tenant][0]", which the request already has`},
+		{"a write keeps its filter", "", "method: DELETE, " + in("query", "type: array"), `{"v":[]}`, "Error: v cannot be empty, as the request would then be sent without it"},
+		{"names that dwarf the value", "", in("query", "type: object"), `{"v":{"` + strings.Repeat("k", 9000) + `":[` + strings.Repeat("1,", 9000) + `1]}}`,
+			"Error: v is too large or too deep to be written as names and values"},
+		{"a literal reference in a path", "", `path: "/$${B}"`, ``, "GET /$%7BB%7D"},
 		{"a list in a path", "", `path: "/{v}", ` + in("path", "type: array"), `{"v":[1,"a b"]}`, "GET /1,a%20b"},
 		{"label", "", `path: "/x{v}", ` + in("path", "type: array, style: label, explode: true"), `{"v":[1,2]}`, "GET /x.1.2"},
 		{"matrix", "", `path: "/x{v}", ` + in("path", "type: array, style: matrix, explode: true"), `{"v":[1,2]}`, "GET /x;v=1;v=2"},
@@ -96,6 +109,7 @@ func TestHeaders(t *testing.T) {
 		{"a secret parameter", "", `parameters: [{name: X-K, in: header, secret: "${file:key.txt}"}]`, ``, "GET  | X-K: from-a-file"},
 		{"a token pasted with its scheme", `auth: {type: bearer, token: Bearer t}`, ``, ``, "GET  | Authorization: Bearer t"},
 		{"an optional credential", `auth: {type: bearer, token: "${UNSET:-}"}`, ``, ``, "GET "},
+		{"an optional credential in a header", "", `headers: {Authorization: "Bearer ${UNSET:-}"}`, ``, "GET "},
 		{"a key in the query", `auth: {type: api_key, apiKey: k+2, apiKeyName: k, apiKeyLocation: query}`, ``, ``, "GET ?k=k%2B2"},
 		{"a key in a header", `auth: {type: api_key, apiKey: k, apiKeyName: X-K}`, ``, ``, "GET  | X-K: k"},
 		{"a custom header", `auth: {type: custom_header, customHeaderName: X-K, customHeaderValue: "Token {{crm}}"}`, ``, ``, "GET  | X-K: Token crm-secret-1"},
@@ -136,6 +150,13 @@ func TestOtherBodies(t *testing.T) {
 		{"a form as text", "", form + `bodyTemplate: "to={{to}}&u={{u}}&v=1", parameters: [{name: to}, {name: u, required: false}]`, `{"to":"a&v=2"}`, sentForm + "to=a%26v%3D2&v=1"},
 		{"a form as a mapping", "", form + `bodyTemplate: {a: {b: "{{to}}"}, l: [1, 2]}, parameters: [{name: to}]`, `{"to":"x"}`, sentForm + "a%5Bb%5D=x&l=1&l=2"},
 		{"an object as the form", "", form + `bodyTemplate: "{{o}}", parameters: [{name: o, type: object}]`, `{"o":{"a":1,"b":{"c":2}}}`, sentForm + "a=1&b%5Bc%5D=2"},
+		{"a gap in a form's text", "", form + `bodyTemplate: {t: "a {{u}}"}, parameters: [{name: u, required: false}]`, ``, sentForm + "t=a%20"},
+		{"a content type as a parameter", "", `method: POST, parameters: [{name: Content-Type, in: header, value: application/x-www-form-urlencoded}, {name: a}]`, `{"a":"1"}`, sentForm + "a=1"},
+		{"a slot after the media type", "", `method: POST, contentType: "application/json; t={{tenant}}", bodyTemplate: '["{{s}}"]', parameters: [{name: s}]`, `{"s":"\""}`,
+			`POST  | Content-Type: application/json; t=ac/me | ["\""]`},
+		{"JSON lines", "", `method: POST, contentType: application/x-ndjson, bodyTemplate: "{\"id\": {{s}} }\n{{o}}", parameters: [{name: s}, {name: o, type: object}]`, `{"s":"a\n","o":{"b":
+1}}`,
+			`POST  | Content-Type: application/x-ndjson | {"id":"a\n"} | {"b":1}`},
 		{"XML", "", xml + `bodyTemplate: "<a b='{{s}}'>{{s}}</a>"`, `{"s":"<'&"}`, sentXML + "<a b='&lt;&#39;&amp;'>&lt;&#39;&amp;</a>"},
 		{"CDATA", "", xml + `bodyTemplate: "<a><![CDATA[{{s}}]]></a>"`, `{"s":"]]>"}`, sentXML + "<a><![CDATA[]]>]]&gt;<![CDATA[]]></a>"},
 		{"what XML cannot carry", "", xml + `bodyTemplate: "<a>{{s}}</a>"`, `{"s":"\u0001"}`, "Error: s holds a control character, which XML cannot carry"},

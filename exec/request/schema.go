@@ -29,6 +29,11 @@ func (c *compiler) compileSchema(s *slot) *schema {
 	if node == nil || node.Kind != document.Map {
 		return nil
 	}
+	if s.kind == cards.TypeString && node.Member("enum") != nil && node.Member("type") == nil {
+		typed := *node
+		typed.Children = append(slices.Clip(node.Children), &document.Node{Kind: document.String, Key: "type", Text: s.kind})
+		node = &typed
+	}
 	source := string(appendEnforced(nil, node))
 	compiled, known := c.env.schemas[source]
 	if !known && source != "{}" {
@@ -94,7 +99,7 @@ func (s *schema) check(v gjson.Result) (problem string) {
 	if s == nil {
 		return ""
 	}
-	if hasHugeExponent(v) {
+	if hasHugeNumber(v) {
 		return "holds a number that is too large or too small to check"
 	}
 	parsed, err := jsonschema.UnmarshalJSON(strings.NewReader(v.Raw))
@@ -107,8 +112,8 @@ func (s *schema) check(v gjson.Result) (problem string) {
 	return ""
 }
 
-// hasHugeExponent finds a number such as 1e999999, which the validator would write out digit by digit.
-func hasHugeExponent(v gjson.Result) bool {
+// hasHugeNumber finds a number such as 1e999999, on which the validator would spend minutes.
+func hasHugeNumber(v gjson.Result) bool {
 	if v.Type == gjson.String {
 		return false
 	}
@@ -119,7 +124,7 @@ func hasHugeExponent(v gjson.Result) bool {
 			return false
 		}
 		if token.Kind() == '0' {
-			if _, exponent, _ := strings.Cut(strings.ToLower(token.String()), "e"); len(strings.TrimLeft(exponent, "+-0")) > 3 {
+			if digits, exponent, _ := strings.Cut(strings.ToLower(token.String()), "e"); len(strings.TrimLeft(exponent, "+-0")) > 3 || len(digits) > 1000 {
 				return true
 			}
 		}

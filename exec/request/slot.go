@@ -53,6 +53,10 @@ func (s *slot) mayBeUnfilled() bool {
 	return s.source == argument && !s.required && !s.fallback.Exists()
 }
 
+func (s *slot) mayBeContainer() bool {
+	return s.kind == cards.TypeObject || s.kind == cards.TypeArray || s.kind == cards.TypeAny
+}
+
 func (s *slot) hasPrefixStyle() bool {
 	return s.param.Style == cards.StyleLabel || s.param.Style == cards.StyleMatrix
 }

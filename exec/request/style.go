@@ -1,32 +1,43 @@
 package request
 
 import (
+	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/hookcard/hookcard/cards"
 )
 
-// maxNesting bounds a[b][c]…, whose names would grow with the square of the depth.
-const maxNesting = 32
+// These bound the names that one value is spread into. As each repeats its parent's, they can dwarf the value.
+const (
+	maxNameBytes = 16 << 20
+	maxNesting   = 32
+)
 
 // spread turns the slot that is an entry's whole value into names and values, both escaped, as its style says.
 // An entry without a name stands for the members of an object.
-func (r *rendering) spread(e *entry, name string, at place, emit func(name string, value []byte)) {
+func (r *rendering) spread(e *entry, name string, at place, write func(name string, value []byte)) {
 	s := e.value.only()
 	v := r.value(s, at)
-	w := spreader{r, s, at, emit}
+	written := 0
+	emit := func(name string, value []byte) {
+		if plain := name; e.taken != nil {
+			if at.escape != nil {
+				plain, _ = url.PathUnescape(name) // every escape in it is valid
+			}
+			r.refuseTaken(e, s, plain)
+		}
+		written++
+		write(name, value)
+	}
+	w := &spreader{at: at, emit: emit}
 	switch style := s.param.Style; {
 	case style == cards.StyleJSON:
 		emit(name, at.append(nil, jsonText(s, v)))
 	case len(e.name) == 0 || style == cards.StyleRepeat && v.IsObject():
 		v.ForEach(func(key, member gjson.Result) bool {
-			root, _, _ := strings.Cut(key.Str, "[")
-			r.refuseTaken(e, s, key.Str)
-			r.refuseTaken(e, s, root)
 			w.repeat(string(at.append(nil, key.Str)), member)
 			return true
 		})
@@ -46,6 +57,11 @@ func (r *rendering) spread(e *entry, name string, at place, emit func(name strin
 	default:
 		w.repeat(name, v)
 	}
+	if w.overflows {
+		r.problems.add(s, "is too large or too deep to be written as names and values")
+	} else if e.vital && written == 0 {
+		r.problems.add(s, "cannot be empty, as the request would then be sent without it")
+	}
 }
 
 // jsonText returns a value for style: json. Where any type will do, models often send the JSON already as text.
@@ -57,14 +73,14 @@ func jsonText(s *slot, v gjson.Result) string {
 }
 
 type spreader struct {
-	r    *rendering
-	slot *slot
-	at   place
-	emit func(name string, value []byte)
+	nameBytes int
+	overflows bool
+	at        place
+	emit      func(name string, value []byte)
 }
 
 // repeat writes a list of scalars as a=1&a=2, and anything else as nest does.
-func (w spreader) repeat(name string, v gjson.Result) {
+func (w *spreader) repeat(name string, v gjson.Result) {
 	if items := v.Array(); v.IsArray() && !slices.ContainsFunc(items, func(item gjson.Result) bool { return item.Type == gjson.JSON }) {
 		for _, item := range items {
 			w.nest(name, item, 0)
@@ -75,12 +91,12 @@ func (w spreader) repeat(name string, v gjson.Result) {
 }
 
 // nest writes a[b]=1 and a[0][b]=1.
-func (w spreader) nest(name string, v gjson.Result, depth int) {
-	switch {
+func (w *spreader) nest(name string, v gjson.Result, depth int) {
+	w.nameBytes += len(name)
+	switch w.overflows = w.overflows || w.nameBytes > maxNameBytes || depth > maxNesting; {
+	case w.overflows:
 	case v.Type != gjson.JSON:
 		w.emit(name, w.at.append(nil, textOf(v)))
-	case depth == maxNesting:
-		w.r.problems.add(w.slot, "is nested more than %d deep", maxNesting)
 	case v.IsArray():
 		for i, item := range v.Array() {
 			w.nest(w.index(name, strconv.Itoa(i)), item, depth+1)
@@ -93,7 +109,10 @@ func (w spreader) nest(name string, v gjson.Result, depth int) {
 	}
 }
 
-func (w spreader) index(name, key string) string {
+func (w *spreader) index(name, key string) string {
+	if w.overflows {
+		return ""
+	}
 	return string(w.at.append([]byte(name), "["+key+"]"))
 }
 

@@ -31,7 +31,10 @@ func (c *compiler) compileTarget() {
 	baseAt, pathAt := config.At("baseUrl"), route.At("path")
 
 	basePath, baseQuery := c.compileBase(config.BaseURL, baseAt)
-	path, pathQuery, _ := c.text(strings.TrimSpace(route.Path), pathAt).cut("?", false)
+	path := c.text(strings.TrimSpace(route.Path), pathAt)
+	path, pathQuery := path.cutQuery(len(path) == 1) // a reference that is the whole path may bring its query
+	c.checkLookalikes(route.Path, pathAt)
+	basePath = c.singleBraces(basePath, baseAt)
 	c.checkPath(basePath, baseAt)
 	path = c.singleBraces(path, pathAt)
 	c.checkPath(path, pathAt)
@@ -39,6 +42,7 @@ func (c *compiler) compileTarget() {
 
 	t.query = append(c.typedEntries(baseQuery, baseAt), c.typedEntries(pathQuery, pathAt)...)
 	for _, pair := range route.QueryParams {
+		c.checkLookalikes("?"+pair.Value, pair.At)
 		t.query = append(t.query, c.entry(c.text(pair.Key, pair.At), c.text(pair.Value, pair.At), pair.At))
 	}
 	for _, e := range t.query {
@@ -58,8 +62,13 @@ func (c *compiler) compileBase(source string, at document.Position) (path, query
 	if len(base) > 0 && base[0].unresolved {
 		return nil, nil
 	}
+	for i := range base {
+		if base[i].masked {
+			base[i].text = strings.TrimSpace(base[i].text)
+		}
+	}
 	scheme, rest, _ := base.cut("://", true)
-	authority, query, _ := rest.cut("?", true)
+	authority, query := rest.cutQuery(true)
 	authority, path, hasPath := authority.cut("/", true)
 	if hasPath {
 		path = append(literal("/"), path...)
@@ -83,11 +92,16 @@ func (c *compiler) compileBase(source string, at document.Position) (path, query
 		t.scheme, t.host = parsed.Scheme, parsed.Host
 		t.hostMasked = slices.ContainsFunc(authority, func(p piece) bool { return p.masked })
 	}
-	// A query that came whole from a reference is split as a typed one is, and stays masked.
-	if len(query) > 0 && query[0].masked {
+	return path, query
+}
+
+// cutQuery splits at "?". A query that came with a reference is read as a typed one is, and stays masked.
+func (t text) cutQuery(inReferences bool) (before, query text) {
+	before, query, _ = t.cut("?", inReferences)
+	if last := len(before) - 1; len(query) > 0 && query[0].masked && last >= 0 && before[last].origin == query[0].origin {
 		query[0].verbatim = true
 	}
-	return path, query
+	return before, query
 }
 
 func (c *compiler) reportUnset(parts []template.Part, at document.Position) (found bool) {
@@ -108,6 +122,9 @@ func (c *compiler) singleBraces(path text, at document.Position) text {
 	if !found {
 		return path
 	}
+	if last := len(before) - 1; last >= 0 && before[last].isLiteral() && strings.HasSuffix(before[last].text, "$") { // from $${
+		return slices.Concat(before, literal("{"), c.singleBraces(rest, at))
+	}
 	inside, after, closed := rest.cut("}", false)
 	name, _ := inside.static()
 	var s *slot
@@ -127,9 +144,26 @@ func (c *compiler) singleBraces(path text, at document.Position) text {
 	return slices.Concat(before, text{{slot: s}}, c.singleBraces(after, at)).withQuotes()
 }
 
+// checkLookalikes finds a parameter's name in another tool's notation, which would be sent as it is written.
+func (c *compiler) checkLookalikes(source string, at document.Position) {
+	path, query, _ := strings.Cut(source, "?")
+	for _, s := range c.plan.slots {
+		if !strings.Contains(source, s.name) || strings.Contains(source, "{{"+s.name+"}}") {
+			continue
+		}
+		if slices.Contains(strings.Split(path, "/"), ":"+s.name) {
+			s.placed = true // one slip gives one fault
+			c.report.Fault(at, ":%s would be sent as it is written; write {{%[1]s}} for the parameter's value", s.name)
+		} else if strings.Contains(query, "{"+s.name+"}") {
+			c.report.Warn(at, "{%s} is sent as it is written; write {{%[1]s}} for the parameter's value", s.name)
+		}
+	}
+}
+
 func (c *compiler) checkPath(path text, at document.Position) {
-	if len(path) > 0 && path[0].isLiteral() && (strings.HasPrefix(path[0].text, "http://") || strings.HasPrefix(path[0].text, "https://")) {
-		c.report.Fault(at, "path is a whole URL; write only what follows baseUrl")
+	if len(path) > 0 && path[0].isLiteral() && slices.ContainsFunc([]string{"http://", "https://", "GET ", "POST ", "PUT ", "PATCH ", "DELETE "},
+		func(start string) bool { return strings.HasPrefix(path[0].text, start) }) {
+		c.report.Fault(at, "path is a whole URL, or starts with a method; write only what follows baseUrl")
 	}
 	var shape strings.Builder
 	for i := range path {

@@ -7,6 +7,8 @@ package result
 import (
 	"cmp"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/result/internal/jq"
@@ -51,6 +53,14 @@ func Compile(t *cards.Tool, r *document.Report) *Plan {
 		}
 		return compiled
 	}
+	if jq.IsAssignment(t.ErrorWhen) {
+		r.Fault(t.At("errorWhen"), "errorWhen assigns with =, which always holds; compare with ==")
+	}
+	for _, name := range t.Route.ResponseHeaders {
+		if !httpguts.ValidHeaderFieldName(name) {
+			r.Fault(t.At("responseHeaders"), "%q is not a header's name; write a list, such as [Link, ETag]", name)
+		}
+	}
 	return &Plan{
 		layout:     newLayout(t.MaxResponseChars, t.ResponseFormat == "compact"),
 		isWrite:    !t.ReadOnly,
@@ -58,7 +68,7 @@ func Compile(t *cards.Tool, r *document.Report) *Plan {
 		envelope:   t.ResponseFormat == "envelope" || len(t.Route.ResponseHeaders) > 0,
 		headers:    t.Route.ResponseHeaders,
 		maxBytes:   t.MaxResponseBytes,
-		errorWhen:  program("errorWhen", t.ErrorWhen),
+		errorWhen:  program("errorWhen", t.ErrorWhen).AsCondition(),
 		transform:  program("transform", t.Route.Transform),
 		mapping:    compileMapping(t.Route.ResponseMapping, r),
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards/document"
@@ -19,6 +20,9 @@ func (p *Plan) Shape(ctx context.Context, reply wire.Reply, redactor *wire.Redac
 	}
 	if !s.succeeded() {
 		return s.refusal()
+	}
+	if coding := reply.Header["Content-Encoding"]; len(coding) > 0 && len(reply.Body) > 0 && slices.Contains([]string{"gzip", "deflate", "br", "zstd", "compress"}, coding[0]) {
+		return s.unusable("unreadable response", fmt.Errorf("it is compressed with %s, which was not asked for", coding[0]))
 	}
 	content := readBody(reply, redactor, p.jsonRule())
 	if content.kind != jsonBody {

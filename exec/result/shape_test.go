@@ -91,6 +91,7 @@ func TestShape(t *testing.T) {
 
 		{name: "errorWhen", route: "errorWhen: .ok == false, responseMapping: {a: $.ok}", body: `{"ok":false}`, want: `Error: HTTP 200 - {"ok":false}`, isError: true},
 		{name: "errorWhen on mislabelled JSON", route: "errorWhen: .bad", contentType: "text/html", body: `{"bad":1}`, want: `Error: HTTP 200 - {"bad":1}`, isError: true},
+		{name: "errorWhen on a list", route: "errorWhen: .ok == false", body: `[]`, want: "[]"},
 		{name: "errorWhen on text", route: "errorWhen: .bad", contentType: "text/plain", body: "ok", want: "ok"},
 		{name: "a transform, then the mapping", route: "transform: .a, responseMapping: {x: $.b}, responseFormat: compact", body: `{"a":{"b":1}}`, want: `{"x":1}`},
 		{name: "a transform sees no credential", route: "transform: '.[:6]'", body: `"` + secret + `"`, want: `"[redac"`},
@@ -171,6 +172,8 @@ func TestFaultsNameTheirCure(t *testing.T) {
 		"responseMapping: {a: '$[?@.id > 1234567890123456789]'}":  "use == or a transform",
 		"responseMapping: {a: '$[?1234567890123456789 <= @.id]'}": "use == or a transform",
 		"transform: '.a |'":                                       "transform is not a valid jq program",
+		"errorWhen: .ok = false":                                  "compare with ==",
+		"responseHeaders: [a b]":                                  "not a header's name",
 		"errorWhen: nosuch":                                       "errorWhen is not a valid jq program",
 	} {
 		if _, problems := compile(t, fields); len(problems) != 1 || !strings.Contains(problems[0].Message, want) || problems[0].Column < 10 {

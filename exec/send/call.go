@@ -2,6 +2,7 @@ package send
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -89,9 +90,13 @@ func (c *call) attempt(ctx context.Context) (wire.Reply, *setback) {
 		if err != nil {
 			return wire.Reply{}, explain(ctx, err, next.url.Host, timeout)
 		}
-		if !c.plan.settings.FollowRedirects || redirects == maxRedirects || !next.follow(reply, c.plan.readOnly) {
-			return reply, nil
+		if c.plan.settings.FollowRedirects && redirects < maxRedirects && next.follow(reply, c.plan.readOnly) {
+			continue
 		}
+		if next.method != c.req.Method && !c.plan.readOnly && reply.Status/100 != 2 { // that status is not the write's
+			return wire.Reply{}, &setback{kind: wire.Network, detail: fmt.Sprintf("the API answered with a redirect, whose target gave HTTP %d", reply.Status)}
+		}
+		return reply, nil
 	}
 }
 

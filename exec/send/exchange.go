@@ -45,9 +45,6 @@ type exchange struct {
 func (x *exchange) do(ctx context.Context, h hop) (wire.Reply, error) {
 	x.trace.GotConn, x.trace.WroteHeaders = x.gotConn, x.wroteHeaders
 	req := http.Request{Method: h.method, URL: h.url, Header: h.header}
-	if host := h.header["Host"]; len(host) > 0 {
-		req.Host = host[0] // net/http ignores the header
-	}
 	if body := h.body; len(body) > 0 {
 		req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 		req.Body, _ = req.GetBody()

@@ -25,17 +25,14 @@ func (h *hop) follow(reply wire.Reply, readOnly bool) bool {
 	if location == "" || err != nil || !egress.SameOrigin(h.url, target) {
 		return false
 	}
-	switch reply.Status {
-	case http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-	case http.StatusMovedPermanently:
-		// A write sent again might happen twice, and one turned into a GET would pass for done.
-		if !readOnly {
-			return false
-		}
-	case http.StatusFound, http.StatusSeeOther:
+	moved := reply.Status == http.StatusMovedPermanently || reply.Status == http.StatusFound
+	switch {
+	case reply.Status == http.StatusTemporaryRedirect, reply.Status == http.StatusPermanentRedirect:
+	case moved && (readOnly || h.method == http.MethodGet):
+	case reply.Status == http.StatusSeeOther, reply.Status == http.StatusFound && h.method == http.MethodPost:
 		h.method, h.body, h.header = http.MethodGet, nil, h.header.Clone()
 		h.header.Del("Content-Type")
-	default:
+	default: // a write that moved might happen twice if sent again, and would pass for done if turned into a GET
 		return false
 	}
 	h.url = target

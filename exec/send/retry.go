@@ -77,7 +77,7 @@ func (r *retrier) backoff(_, _ time.Duration, _ int, _ *http.Response) time.Dura
 // nextWait decides whether the latest attempt is followed by another, and when.
 func (r *retrier) nextWait() time.Duration {
 	settings := &r.plan.settings
-	wanted := slices.Contains(settings.RetryOnStatus, r.reply.Status)
+	wanted := slices.Contains(settings.RetryOnStatus, r.reply.Status) && (r.plan.repeatable || r.reply.Status == http.StatusTooManyRequests)
 	if r.setback != nil {
 		wanted = r.setback.transient && settings.RetryOnError
 	}

@@ -63,8 +63,9 @@ func (s *Sender) Compile(t *cards.Tool, readFile func(path string) ([]byte, erro
 		repeatable:        t.Idempotent || t.Route.IdempotencyHeader != "",
 		idempotencyHeader: http.CanonicalHeaderKey(t.Route.IdempotencyHeader),
 	}
-	if name := p.idempotencyHeader; name != "" && !httpguts.ValidHeaderFieldName(name) {
-		r.Fault(t.Route.At("idempotencyHeader"), "%q is not a header's name; write one such as Idempotency-Key", name)
+	_, isSwitch := document.ParseBool(p.idempotencyHeader)
+	if name := t.Route.IdempotencyHeader; isSwitch || name != "" && !httpguts.ValidHeaderFieldName(name) {
+		r.Fault(t.Route.At("idempotencyHeader"), "%q is not a header's name; write the one that the API documents, such as Idempotency-Key", name)
 	}
 	p.compileTLS(t.Card.Config.TLS, readFile, r)
 	return p

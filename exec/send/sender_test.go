@@ -18,12 +18,11 @@ import (
 func TestRequestArrivesAsGiven(t *testing.T) {
 	a := newAPI(t, answer(201, `{"id":1}`, "Link", "next"))
 	req := request(t, "POST", a.URL+"/a%2Fb/%C3%A9?q=a%20b&q=c", `{"n":1}`)
-	req.Header.Set("Host", "shop.test")
 	req.Header.Set("X-Trace", "1")
 	reply := mustSend(t, planFor(t, cards.Route{Method: "POST"}), req)
 
 	got := a.requests()[0]
-	same(t, "request", got.Method+" "+got.Host+got.RequestURI+" "+got.body, `POST shop.test/a%2Fb/%C3%A9?q=a%20b&q=c {"n":1}`)
+	same(t, "request", got.Method+" "+got.RequestURI+" "+got.body, `POST /a%2Fb/%C3%A9?q=a%20b&q=c {"n":1}`)
 	same(t, "length", got.ContentLength, 7)
 	same(t, "header", got.Header.Get("X-Trace"), "1")
 	same(t, "status", reply.Status, 201)
@@ -128,6 +127,21 @@ func TestBadRepliesNameTheHostButNotTheURL(t *testing.T) {
 	}
 }
 
+func TestAWriteWhoseRedirectLeadsNowhereIsNotReportedAsRefused(t *testing.T) {
+	a := newAPI(t, answer(303, "", "Location", "/b"), answer(429, ""), ok)
+	p := planFor(t, cards.Route{Method: "POST", Policy: cards.Policy{FollowRedirects: new(true), RetryOnStatus: []int{429}}})
+	_, attempts, failure := p.Send(t.Context(), request(t, "POST", a.URL, "{}"), true)
+	if failure == nil || !failure.MayHaveArrived || attempts != 1 {
+		t.Errorf("got %+v after %d attempts", failure, attempts)
+	}
+}
+
+func TestAListed401DoesNotRepeatAWrite(t *testing.T) {
+	a := newAPI(t, answer(401, ""), ok)
+	p := planFor(t, cards.Route{Method: "POST", Policy: cards.Policy{RetryOnStatus: []int{401}}})
+	same(t, "status", mustSend(t, p, request(t, "POST", a.URL, "{}")).Status, 401)
+}
+
 func TestRedirects(t *testing.T) {
 	other := newAPI(t, ok)
 	to := func(status int, location string) http.HandlerFunc { return answer(status, "", "Location", location) }
@@ -138,15 +152,15 @@ func TestRedirects(t *testing.T) {
 		status int
 		want   string
 	}{
-		"read":            {"GET", script{to(301, "b?q=1"), to(302, "/c"), ok}, 200, "GET /a, GET /b?q=1, GET /c"},
-		"see other":       {"POST", script{to(303, "/b"), ok}, 200, "POST /a {}, GET /b"},
-		"temporary":       {"POST", script{to(307, "/b"), ok}, 200, "POST /a {}, POST /b {}"},
-		"moved write":     {"POST", script{to(301, "/b"), ok}, 301, "POST /a {}"},
-		"another origin":  {"GET", script{to(302, other.URL)}, 302, "GET /a"},
-		"no target":       {"GET", script{answer(302, "")}, 302, "GET /a"},
-		"bad target":      {"GET", script{to(302, "http://[")}, 302, "GET /a"},
-		"loop":            {"GET", script{to(302, "/a")}, 302, "GET /a, GET /a, GET /a, GET /a, GET /a, GET /a"},
-		"429 after write": {"POST", script{to(303, "/b"), answer(429, ""), ok}, 429, "POST /a {}, GET /b"},
+		"read":           {"GET", script{to(301, "b?q=1"), to(302, "/c"), ok}, 200, "GET /a, GET /b?q=1, GET /c"},
+		"see other":      {"POST", script{to(303, "/b"), ok}, 200, "POST /a {}, GET /b"},
+		"temporary":      {"POST", script{to(307, "/b"), ok}, 200, "POST /a {}, POST /b {}"},
+		"moved write":    {"POST", script{to(301, "/b"), ok}, 301, "POST /a {}"},
+		"another origin": {"GET", script{to(302, other.URL)}, 302, "GET /a"},
+		"no target":      {"GET", script{answer(302, "")}, 302, "GET /a"},
+		"bad target":     {"GET", script{to(302, "http://[")}, 302, "GET /a"},
+		"loop":           {"GET", script{to(302, "/a")}, 302, "GET /a, GET /a, GET /a, GET /a, GET /a, GET /a"},
+		"found delete":   {"DELETE", script{to(302, "/b"), ok}, 302, "DELETE /a"},
 	} {
 		a := newAPI(t, c.script...)
 		p := planFor(t, cards.Route{Method: c.method, Policy: cards.Policy{FollowRedirects: new(true), RetryOnStatus: []int{429}}})

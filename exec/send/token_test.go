@@ -117,7 +117,9 @@ func TestSimultaneous401sShareOneRefresh(t *testing.T) {
 func Test401AfterARedirectDoesNotRepeatTheWrite(t *testing.T) {
 	a := newAPI(t, answer(303, "", "Location", "/done"), answer(401, ""), ok)
 	p := planFor(t, cards.Route{Method: "POST", Policy: cards.Policy{FollowRedirects: new(true)}})
-	same(t, "status", mustSend(t, p, granted(t, a, clientGrant(newAPI(t, issue(3600))))).Status, 401)
+	_, _, failure := p.Send(t.Context(), granted(t, a, clientGrant(newAPI(t, issue(3600)))), true)
+	same(t, "may have arrived", failure != nil && failure.MayHaveArrived, true)
+	same(t, "requests", len(a.requests()), 2)
 }
 
 func TestTokenServesUntilItExpires(t *testing.T) {

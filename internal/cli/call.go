@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/config"
 	"github.com/hookcard/hookcard/exec"
@@ -37,7 +37,7 @@ Examples:
 }
 
 func (c *callCommand) Run(a *app) error {
-	paths, tool, arguments, err := c.parse(a)
+	paths, tool, pairs, err := c.split()
 	if err != nil {
 		return err
 	}
@@ -51,6 +51,10 @@ func (c *callCommand) Run(a *app) error {
 		return err
 	}
 	defer closeAll()
+	arguments, err := c.arguments(a, runner.Tools(nil).Find(tool), pairs)
+	if err != nil {
+		return err
+	}
 	if c.DryRun {
 		a.printProblems(runner.Problems())
 		return a.dryRun(runner, tool, arguments)
@@ -70,33 +74,56 @@ func errorResult(err error) wire.Result {
 	return wire.Result{Text: []byte("Error: " + err.Error()), IsError: true}
 }
 
-func (c *callCommand) parse(a *app) (paths []string, tool string, arguments []byte, err error) {
-	leading := slices.IndexFunc(c.Words[1:], func(word string) bool { return strings.Contains(word, "=") }) + 1
-	if leading = cmp.Or(leading, len(c.Words)); leading == 1 && c.Cards == "" {
-		return nil, "", nil, usagef("name the cards and then the tool, as in: hookcard call cards check_order order_id=7")
+// split returns PATH, unless HOOKCARD_CARDS stands for it, then TOOL and the arguments.
+func (c *callCommand) split() (paths []string, tool string, pairs []string, err error) {
+	switch {
+	case len(c.Words) > 1 && !strings.Contains(c.Words[1], "="):
+		return c.Words[:1], c.Words[1], c.Words[2:], nil
+	case c.Cards != "":
+		return nil, c.Words[0], c.Words[1:], nil
 	}
+	return nil, "", nil, usagef("name the cards and then the tool, as in: hookcard call cards check_order order_id=7")
+}
+
+// arguments joins --args and the name=value pairs. tool is nil when it is unknown.
+func (c *callCommand) arguments(a *app, tool *exec.Tool, pairs []string) (arguments []byte, err error) {
 	given := jsontext.Value(cmp.Or(c.Args, "{}"))
 	if c.Args == "-" {
 		if given, err = io.ReadAll(a.stdin); err != nil {
-			return nil, "", nil, err
+			return nil, err
 		}
 	}
 	if err := given.Compact(); err != nil || given.Kind() != '{' {
-		return nil, "", nil, usagef(`--args is not a JSON object; write one such as '{"order_id": "7"}'`)
+		return nil, usagef(`--args is not a JSON object; write one such as '{"order_id": "7"}'`)
 	}
-	// Each value goes as a string, and becomes the parameter's type as a model's would.
 	arguments = given[:len(given)-1]
-	for _, word := range c.Words[leading:] {
-		name, value, found := strings.Cut(word, "=")
+	seen := map[string]bool{}
+	for _, pair := range pairs {
+		name, value, found := strings.Cut(pair, "=")
 		if !found {
-			return nil, "", nil, usagef("%q is no argument; write name=value", word)
+			return nil, usagef("%q is no argument; write name=value", pair)
+		} else if seen[name] {
+			return nil, usagef(`%s is given twice; write a list as JSON, as in %[1]s='["a","b"]'`, name)
 		}
-		if len(arguments) > 1 {
+		if seen[name] = true; len(arguments) > 1 {
 			arguments = append(arguments, ',')
 		}
-		arguments = document.AppendQuoted(append(document.AppendQuoted(arguments, name), ':'), value)
+		if arguments = append(document.AppendQuoted(arguments, name), ':'); isJSONFor(tool, name, value) {
+			arguments = append(arguments, value...)
+		} else { // it becomes the parameter's type as a model's string would
+			arguments = document.AppendQuoted(arguments, value)
+		}
 	}
-	return c.Words[:leading-1], c.Words[leading-1], append(arguments, '}'), nil
+	return append(arguments, '}'), nil
+}
+
+// isJSONFor reports whether a value means JSON that a string would not be converted to.
+func isJSONFor(tool *exec.Tool, name, value string) bool {
+	if tool == nil || tool.Source == nil {
+		return false
+	}
+	p := tool.Source.Route.Parameter(name)
+	return p != nil && (p.Nullable && value == "null" || p.Kind() == cards.TypeAny && jsontext.Value(value).IsValid())
 }
 
 func (c *callCommand) approve(a *app, runner *exec.Runner, call *exec.Call) {

@@ -9,6 +9,8 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -94,7 +96,8 @@ func (a *app) run(args []string) error {
 		args = []string{"version"}
 	}
 	var line commands
-	parsed, err := newParser(&line).Parse(args)
+	parser := newParser(&line)
+	parsed, err := parser.Parse(flagsLast(parser.Model.Node, args))
 	if err != nil {
 		return usagef("%w; see hookcard --help", err)
 	}
@@ -103,4 +106,26 @@ func (a *app) run(args []string) error {
 	}
 	a.log = newLogger(line.Process)
 	return parsed.Run(a)
+}
+
+// flagsLast moves a command's flags behind its other words, as kong ends a list of words at the first flag.
+func flagsLast(root *kong.Node, args []string) []string {
+	i := slices.IndexFunc(root.Children, func(command *kong.Node) bool { return command.Name == args[0] })
+	if i < 0 || slices.Contains(args, "--") {
+		return args
+	}
+	known := slices.Concat(root.Flags, root.Children[i].Flags)
+	var words, flags []string
+	for isValue := false; len(args) > 0; args = args[1:] {
+		arg := args[0]
+		if !isValue && (arg == "-" || !strings.HasPrefix(arg, "-")) {
+			words = append(words, arg)
+			continue
+		}
+		flags = append(flags, arg)
+		isValue = !isValue && slices.ContainsFunc(known, func(flag *kong.Flag) bool {
+			return !flag.IsBool() && (arg == "--"+flag.Name || arg == "-"+string(flag.Short))
+		})
+	}
+	return append(words, flags...)
 }

@@ -24,6 +24,9 @@ Example:
 }
 
 func (c *testCommand) Run(a *app) error {
+	if c.Live && c.Mock {
+		return usagef("--live sends requests, and --mock (or HOOKCARD_MOCK) forbids that; give one of them")
+	}
 	options, err := a.runnerOptions(c.Paths, c.Loading)
 	if err != nil {
 		return err

@@ -265,6 +265,8 @@ func (b *builder) addFormField(field input, encoding *document.Node, isMultipart
 		field.Style = cards.StyleJSON
 	case !isMultipart && s.items != nil && !isScalar(b.get(s.items).kind):
 		field.Style = cards.StyleRepeat // each item as JSON
+	case isMultipart && (s.kind == cards.TypeObject || s.items != nil && !isScalar(b.get(s.items).kind)):
+		partType = cmp.Or(partType, "application/json") // OpenAPI's default for such a part
 	}
 	if isMultipart && partType != "text/plain" {
 		field.MediaType = partType

@@ -38,6 +38,21 @@ func Compile(source string) (Program, error) {
 	return Program(source), err
 }
 
+// IsAssignment reports whether a program is of the form a = b.
+func IsAssignment(source string) bool {
+	query, err := gojq.Parse(source)
+	return err == nil && query.Op == gojq.OpAssign
+}
+
+// AsCondition returns the program so that it does not hold, rather than fails, on input that is no object.
+// A card's condition on .ok is thus harmless to its routes that return a list.
+func (p Program) AsCondition() Program {
+	if p == "" {
+		return p
+	}
+	return "def condition: " + p + "\n; if type == \"object\" then condition else condition? end"
+}
+
 func compile(source string) (*gojq.Query, *gojq.Code, error) {
 	query, err := gojq.Parse(source)
 	if err != nil {
