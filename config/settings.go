@@ -6,14 +6,14 @@ package config
 // Process holds the settings of every command.
 type Process struct {
 	EnvFile   string `var:"HOOKCARD_ENV_FILE" placeholder:"FILE" help:"Add the variables of this file, settings included."`
-	LogLevel  string `var:"HOOKCARD_LOG_LEVEL" enum:"debug,info,warn,error" default:"info" help:"debug, info, warn or error."`
-	LogFormat string `var:"HOOKCARD_LOG_FORMAT" enum:"text,json" default:"text" help:"text or json."`
+	LogLevel  string `var:"HOOKCARD_LOG_LEVEL" enum:"debug,info,warn,error" default:"info" placeholder:"LEVEL" help:"debug, info (the default), warn or error."`
+	LogFormat string `var:"HOOKCARD_LOG_FORMAT" enum:"text,json" default:"text" placeholder:"FORMAT" help:"text (the default) or json."`
 }
 
 // Loading holds what decides which tools there are, and where they may send.
 type Loading struct {
-	Cards       string `var:"HOOKCARD_CARDS" kong:"-"` // stands for PATH; several are separated as in the system's PATH
-	EgressAllow string `var:"AGENT_EGRESS_ALLOW" kong:"-"`
+	Cards       string `var:"HOOKCARD_CARDS" kong:"-" help:"Stands for PATH. Several are separated as in the system's PATH."`
+	EgressAllow string `var:"AGENT_EGRESS_ALLOW" kong:"-" help:"The private names, addresses and ranges that requests may go to."`
 
 	Var       map[string]string `var:"HOOKCARD_VAR" envKeyValSeparator:"=" mapsep:"none" placeholder:"NAME=VALUE" help:"Fill {{NAME}} in every card, and hide a parameter of that name."`
 	Agent     string            `var:"HOOKCARD_AGENT" placeholder:"ID" help:"The agent, by id or name, whose view of a HINOW workflow is served."`
@@ -47,7 +47,7 @@ type State struct {
 
 // Server holds the settings of serve alone.
 type Server struct {
-	Token string `var:"HOOKCARD_TOKEN" kong:"-"` // no flag, as other users can read a command line
+	Token string `var:"HOOKCARD_TOKEN" kong:"-" help:"The bearer token that HTTP clients must send. It has no flag, as other users can read a command line."`
 
 	Strict      bool   `var:"HOOKCARD_STRICT" help:"Refuse to start when a card has a fault."`
 	MaxInFlight int    `var:"HOOKCARD_MAX_IN_FLIGHT" placeholder:"N" help:"Calls at once, beyond which one fails. Default: 1024 with --http, else no limit."`
