@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/hookcard/hookcard/config"
+	"github.com/hookcard/hookcard/internal/console"
+	"github.com/hookcard/hookcard/internal/importer"
+)
+
+const defaultCardFolder = "cards"
+
+type consoleCommand struct {
+	Path           string `arg:"" optional:"" help:"A card file, or a folder of them. Default: $HOOKCARD_CARDS, else the folder cards, which is made."`
+	HTTP           string `name:"http" placeholder:"ADDR" help:"The port or loopback address of the page. Default: 7447, else any free port."`
+	Demo           bool   `help:"Open the sample card, against a built-in sample API."`
+	config.Loading `group:"Cards:"`
+	config.State   `group:"State:"`
+}
+
+func (*consoleCommand) Help() string {
+	return `Prints a link to a page that works on the card files themselves. Keep the link to yourself:
+whoever can edit a card can make it send your secrets anywhere.
+
+Examples:
+
+  hookcard console cards --env-file .env
+  hookcard console --demo`
+}
+
+func (c *consoleCommand) Run(a *app) error {
+	cards, stop, err := c.cards()
+	if err != nil {
+		return err
+	}
+	defer stop()
+	options, err := a.runnerOptions(cards.Paths, cards.Loading)
+	if err != nil {
+		return err
+	}
+	variables := new(console.Variables)
+	options.Getenv, options.Blocking = variables.Getenv, true
+	runner, closeAll, err := a.open(options, c.State)
+	if err != nil {
+		return err
+	}
+	defer closeAll()
+	stateDir, _ := c.Dir() // open has warned
+	page, err := console.Listen(c.HTTP, console.Options{
+		Runner: runner, Path: cards.Paths[0], Variables: variables, StateDir: stateDir, Import: importPasted,
+		Restart: os.Args, EgressAllow: c.EgressAllow,
+	})
+	if err != nil {
+		return err
+	}
+	watching, stopWatching := context.WithCancel(a.ctx)
+	defer stopWatching()
+	go runner.Watch(watching)
+	fmt.Fprintf(a.stdout, "Open this link in a browser (Ctrl+C stops the console):\n\n  %s\n\n", page.Link())
+	return page.Serve(a.ctx)
+}
+
+// cards returns the one PATH that the console works on.
+func (c *consoleCommand) cards() (cards CardPaths, stop func(), err error) {
+	cards, stop = CardPaths{Loading: c.Loading}, func() {}
+	switch {
+	case c.Demo && c.Path != "":
+		err = usagef("--demo opens the sample card; leave out either it or PATH")
+	case c.Demo:
+		stop, err = useSample(&cards)
+	case c.Path != "":
+		cards.Paths = []string{c.Path}
+	case c.Cards == "":
+		cards.Paths, err = []string{defaultCardFolder}, os.MkdirAll(defaultCardFolder, 0o755)
+	default:
+		if cards.Paths = filepath.SplitList(c.Cards); len(cards.Paths) > 1 {
+			err = usagef("HOOKCARD_CARDS names several paths, and the console works on one; give it as PATH")
+		}
+	}
+	return cards, stop, err
+}
+
+func importPasted(ctx context.Context, source []byte, baseURL string) (console.Imported, error) {
+	result, err := importer.Import(ctx, source, importer.Options{Source: "pasted text", BaseURL: baseURL})
+	if err != nil {
+		return console.Imported{}, err
+	}
+	imported := console.Imported{Cards: result.Cards, Notes: result.Notes}
+	for _, variable := range result.Variables {
+		note := fmt.Sprintf("${%s} is a variable, so that the card holds no credential: %s", variable.Name, variable.Purpose)
+		if variable.IsFlag {
+			note = fmt.Sprintf("Start hookcard with --var %s=VALUE: %s", variable.Name, variable.Purpose)
+		}
+		imported.Notes = append(imported.Notes, note)
+	}
+	for _, omission := range result.LeftOut {
+		imported.Notes = append(imported.Notes, fmt.Sprintf("Left out %s: %s", omission.Operation, omission.Reason))
+	}
+	return imported, nil
+}

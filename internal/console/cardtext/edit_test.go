@@ -1,0 +1,137 @@
+package cardtext
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/hookcard/hookcard/cards/document"
+)
+
+func value(t testing.TB, json string) *document.Node {
+	t.Helper()
+	if json == "" {
+		return nil
+	}
+	nodes, err := document.ParseJSON("", []byte(json))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return nodes[0]
+}
+
+func TestApply(t *testing.T) {
+	for _, c := range []struct{ name, text, path, value, rename, after, want string }{
+		{name: "scalar keeps comment and spacing", text: "# é\na:   old  # why\nb: 1\n", path: "a", value: `"new"`, want: "# é\na:   new  # why\nb: 1\n"},
+		{name: "after other letters", text: "a: {é: ü, b: old}\n", path: "a/b", value: `"x, y"`, want: "a: {é: ü, b: \"x, y\"}\n"},
+		{name: "keeps quotes", text: "a: 'old'\n", path: "a", value: `"it's"`, want: "a: 'it''s'\n"},
+		{name: "quotes a placeholder", text: "a: b\n", path: "a", value: `"{{x}}"`, want: "a: \"{{x}}\"\n"},
+		{name: "other spelling", text: "when_to_use: a\n", path: "whenToUse", value: `"b"`, want: "when_to_use: b\n"},
+		{name: "header names are exact", text: "headers:\n  a_b: 1\n", path: "headers/a-b", value: `"x"`, want: "headers:\n  a_b: 1\n  a-b: x\n"},
+		{name: "to a block", text: "- a: b\n  c: d\n", path: "0/a", value: `"x\n\ny"`, want: "- a: |-\n    x\n\n    y\n  c: d\n"},
+		{name: "lines before a comment", text: "a: b # c\n", path: "a", value: `"x\ny"`, want: "a: \"x\\ny\" # c\n"},
+		{name: "from a block", text: "a: >\n  one\n  two\n\n# c\nb: 1\n", path: "a", value: `"x"`, want: "a: x\n\n# c\nb: 1\n"},
+		{name: "folded plain", text: "a: one\n  two\nb: 1\n", path: "a", value: `"x"`, want: "a: x\nb: 1\n"},
+		{name: "empty value", text: "a: # c\nb: 1\n", path: "a", value: `"x"`, want: "a: x # c\nb: 1\n"},
+		{name: "new key in order", text: "- name: a # n\n  # about path\n  path: /\n", path: "0/enabled", value: `false`, after: "name", want: "- name: a # n\n  enabled: false\n  # about path\n  path: /\n"},
+		{name: "no last line break", text: "a: 1", path: "b/c", value: `2`, want: "a: 1\nb:\n  c: 2"},
+		{name: "new key in brackets", text: "a: {b: 1} # c\n", path: "a/d", value: `"e"`, want: "a: {b: 1, d: e} # c\n"},
+		{name: "new item", text: "a:\n- {b: 1} # c\nd: 2\n", path: "a/-", value: `{"b":2}`, want: "a:\n- {b: 1} # c\n- {b: 2}\nd: 2\n"},
+		{name: "first item", text: "a: []\n", path: "a/-", value: `{"b":2}`, want: "a:\n  - {b: 2}\n"},
+		{name: "digits stay", text: "a: 1\n", path: "a", value: `12345678901234567890.10`, want: "a: 12345678901234567890.10\n"},
+		{name: "second document", text: "---\n---\na: 1\n---\na: 2\n", path: "1:a", value: `3`, want: "---\n---\na: 1\n---\na: 3\n"},
+		{name: "override a merge", text: "x: &x {a: 1}\nb:\n  <<: *x\n", path: "b/a", value: `2`, want: "x: &x {a: 1}\nb:\n  <<: *x\n  a: 2\n"},
+		{name: "replace an alias", text: "x: &x 1\nb: *x\n", path: "b", value: `2`, want: "x: &x 1\nb: 2\n"},
+		{name: "rename", text: "h:\n  a: 1 # c\n", path: "h/a", rename: "X-B", want: "h:\n  X-B: 1 # c\n"},
+		{name: "remove a line", text: "a: 1\n# keep\nb: 2\nc: 3\n", path: "b", want: "a: 1\n# keep\nc: 3\n"},
+		{name: "remove after a dash", text: "- a: 1\n  b: 2\n", path: "0/a", want: "- b: 2\n"},
+		{name: "remove an item", text: "- a: 1\n\n- a: 2\n  b: 3\n\n- a: 4\n", path: "1", want: "- a: 1\n\n- a: 4\n"},
+		{name: "remove what is left empty", text: "a: 1\nh:\n  b: 2\n", path: "h/b", want: "a: 1\n"},
+		{name: "remove in brackets", text: "a: {b: 1, c: 2}\n", path: "a/b", want: "a: {c: 2}\n"},
+		{name: "remove what is absent", text: "a: 1\n", path: "b/c", want: "a: 1\n"},
+		{name: "JSON", text: "{\n\t\"a\": \"\\ud83d\\ude00\",\n\t\"b\": 1.0\n}", path: "c/-", value: `"x"`, after: "a", want: "{\n\t\"a\": \"\\ud83d\\ude00\",\n\t\"c\": [\n\t\t\"x\"\n\t],\n\t\"b\": 1.0\n}"},
+		{name: "JSON on one line", text: `{"a":{"b":1,"c":2}}`, path: "a/c", want: `{"a":{"b":1}}`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			number, path, numbered := strings.Cut(c.path, ":")
+			if !numbered {
+				number, path = "0", c.path
+			}
+			edit := Edit{Path: strings.Split(number+"/"+path, "/"), Value: value(t, c.value), Rename: c.rename, After: strings.Fields(c.after)}
+			if got, err := Apply("card.yaml", c.text, edit); err != nil || got != c.want {
+				t.Errorf("got %q, %v\nwant %q", got, err, c.want)
+			}
+		})
+	}
+}
+
+func TestApplyRefusesToChangeWhatAnAnchorShares(t *testing.T) {
+	for _, path := range [][]string{{"0", "x", "a"}, {"0", "y", "a"}} {
+		if got, err := Apply("card.yaml", "x: &x {a: 1}\ny: *x\n", Edit{Path: path, Value: value(t, "2")}); !errors.Is(err, ErrNotEditable) {
+			t.Errorf("%v: got %q, %v", path, got, err)
+		}
+	}
+}
+
+func TestAnyTextCanBeSetAnywhere(t *testing.T) {
+	const text = "# top\na: plain # one\nb: {c: 'x', d: [1]} # two\ne:\n  - f: |\n      block\n    g: \"q\"\n# end\n"
+	paths := []string{"a", "b/c", "b/d/-", "b/new", "e/0/f", "e/0/g", "e/0/new", "e/-", "new/deep"}
+	rapid.Check(t, func(t *rapid.T) {
+		path := strings.Split("0/"+rapid.SampledFrom(paths).Draw(t, "path"), "/")
+		typed := rapid.StringOf(rapid.SampledFrom([]rune("a1 \n\t#:-{}[],'\"\\&*|>é😀"))).Draw(t, "typed")
+		got, err := Apply("card.yaml", text, Edit{Path: path, Value: document.Text(typed)})
+		for _, comment := range []string{"# top\n", "# one\n", "# two\n", "# end\n"} {
+			if err != nil || !strings.Contains(got, comment) {
+				t.Fatalf("%v, or %q is gone from\n%s", err, comment, got)
+			}
+		}
+	})
+}
+
+func TestAppend(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a.yaml", "", "name: b\n"},
+		{"a.yaml", "name: a # c", "name: a # c\n---\nname: b\n"},
+		{"a.json", `{"name": "a"}`, "[\n{\"name\": \"a\"},\n{\n  \"name\": \"b\"\n}\n]\n"},
+		{"a.json", "", "[\n  {\n    \"name\": \"b\"\n  }\n]\n"},
+	} {
+		if got, err := Append(c[0], c[1], "name: b\n"); err != nil || got != c[2] {
+			t.Errorf("%q: got %q, %v", c[1], got, err)
+		}
+	}
+}
+
+func TestEncodingSurvives(t *testing.T) {
+	for _, c := range [][2]string{
+		{"a: 1\r\nb: 2\r\n", "a: 1\r\nb: 3\r\n"},
+		{"a: 1\r\nc: 0\nb: 2\nd: 4\r\n", "a: 1\r\nc: 0\nb: 3\nd: 4\r\n"},
+		{"\xef\xbb\xbfb: 2\n", "\xef\xbb\xbfb: 3\n"},
+		{"\xff\xfe2\x00\r\x00\n\x00", "\xff\xfe3\x00\r\x00\n\x00"},
+		{"\xfe\xff\x002", "\xfe\xff\x003"},
+	} {
+		text, err := Decode("card.yaml", []byte(c[0]))
+		if err != nil || strings.Contains(text, "\r") {
+			t.Fatalf("%q: %q, %v", c[0], text, err)
+		}
+		if got, err := Encode(strings.Replace(text, "2", "3", 1), []byte(c[0])); err != nil || string(got) != c[1] {
+			t.Errorf("%q: got %q, %v", c[0], got, err)
+		}
+	}
+}
+
+func FuzzApply(f *testing.F) {
+	f.Add("a: [b: c, {d}]\n? e\n: &f !!str g\n", "a", 1, "x")
+	f.Fuzz(func(t *testing.T, text, key string, item int, typed string) {
+		for _, edit := range []Edit{{Value: document.Text(typed)}, {Rename: typed}, {}} {
+			edit.Path = []string{"0", key, strconv.Itoa(item)}
+			if got, err := Apply("card.yaml", text, edit); err == nil {
+				if _, err := document.Parse("card.yaml", []byte(got)); err != nil {
+					t.Fatalf("%q no longer parses: %v", got, err)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,202 @@
+package cardtext
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/hookcard/hookcard/cards/document"
+)
+
+// writer makes one change to a text, in the style of what stands round it.
+type writer struct {
+	text   string
+	isJSON bool
+	inline bool // write YAML on one line, even outside brackets
+}
+
+func (w writer) splice(start, end int, text string) string {
+	return w.text[:start] + text + w.text[end:]
+}
+
+func (w writer) apply(documents []*part, c change) (edited string, ok bool) {
+	parent := &part{node: &yaml.Node{Kind: yaml.SequenceNode}, children: documents}
+	for i, step := range c.path {
+		at := parent.index(step)
+		switch isLast := i == len(c.path)-1; {
+		case at < 0 && isLast && i > 0 && c.Value != nil && len(parent.children) > 0:
+			return w.insert(parent, step, c), true
+		case at < 0:
+			return "", false
+		case !isLast:
+			parent = parent.children[at]
+		case c.Rename != "" && parent.isMap():
+			key := parent.children[at].key
+			return w.splice(key.start, key.end, w.oneLine(document.Text(c.Rename), key)), true
+		case c.Value != nil:
+			return w.replace(parent.children[at], c.Value), true
+		default:
+			return w.remove(parent, at), true
+		}
+	}
+	return "", false
+}
+
+func (p *part) index(step string) int {
+	if p.isMap() {
+		step = ascii(step)
+		return slices.IndexFunc(p.children, func(child *part) bool { return child.key.node.Value == step })
+	}
+	if i, err := strconv.Atoi(step); err == nil && i < len(p.children) {
+		return i
+	}
+	return -1
+}
+
+func (w writer) replace(old *part, value *document.Node) string {
+	if w.isJSON {
+		return w.splice(old.start, old.end, w.json(value, old.first(), !old.inFlow || startsLine(w.text, old.first())))
+	}
+	if old.key == nil {
+		return w.splice(old.start, old.end, w.oneLine(value, old))
+	}
+	written := " " + w.oneLine(value, old)
+	if !old.inFlow && !w.inline && !old.isQuoted() {
+		written = strings.TrimPrefix(w.block("k", value, old.key.start), "k:")
+	}
+	// A value on the line of its key keeps the space and the anchor before it.
+	if start := old.start; start < old.end && written[0] == ' ' && !strings.Contains(w.text[old.key.end:start], "\n") {
+		return w.splice(start, old.end, written[1:])
+	}
+	return w.splice(old.key.end, max(old.key.end, old.end), ":"+written)
+}
+
+func (w writer) insert(parent *part, key string, c change) string {
+	before := parent.children[len(parent.children)-1]
+	for _, name := range c.After {
+		before = cmp.Or(parent.member(fold(name)), before)
+	}
+	if parent.isFlow() {
+		separator, ownLine := ", ", startsLine(w.text, before.first())
+		if ownLine {
+			separator = ",\n" + indentAt(w.text, before.first())
+		}
+		if parent.isMap() {
+			separator += w.oneLine(document.Text(key), before.key) + ": "
+		}
+		if w.isJSON {
+			return w.splice(before.end, before.end, separator+w.json(c.Value, before.first(), ownLine))
+		}
+		return w.splice(before.end, before.end, separator+w.oneLine(c.Value, &part{node: &yaml.Node{}, inFlow: true}))
+	}
+	// The mapping's first key, or the list's first dash, gives the column.
+	lines := "\n" + w.margin(parent.start)
+	if parent.isMap() {
+		lines += w.block(key, c.Value, parent.start)
+	} else {
+		if strings.HasSuffix(w.text[:lineStart(w.text, before.start)], "\n\n") {
+			lines = "\n" + lines
+		}
+		lines += w.block("", c.Value, parent.start)
+	}
+	end := lineEnd(w.text, before.end)
+	return w.splice(end, end, lines)
+}
+
+func (w writer) remove(parent *part, i int) string {
+	p, isLast := parent.children[i], i == len(parent.children)-1
+	start := p.first()
+	if !parent.isFlow() && !parent.isMap() {
+		start = max(strings.LastIndexByte(w.text[:start], '-'), 0)
+	}
+	switch {
+	case len(parent.children) == 1 && parent.isMap():
+		return w.splice(parent.start, parent.end, "{}")
+	case len(parent.children) == 1:
+		return w.splice(parent.start, parent.end, "[]")
+	case parent.isFlow() && isLast:
+		return w.splice(parent.children[i-1].end, p.end, "")
+	case parent.isFlow() || !startsLine(w.text, start) && !isLast:
+		return w.splice(start, parent.children[i+1].first(), "")
+	}
+	start, end := lineStart(w.text, start), min(lineEnd(w.text, p.end)+1, len(w.text))
+	// One of the blank lines round it goes with it.
+	if strings.HasSuffix(w.text[:start], "\n\n") && (end == len(w.text) || w.text[end] == '\n') {
+		start--
+	}
+	return w.splice(start, end, "")
+}
+
+// margin returns as many spaces as there are columns before an offset.
+func (w writer) margin(at int) string { return strings.Repeat(" ", at-lineStart(w.text, at)) }
+
+// block writes a member, or without a key a list item, to stand in the column of this offset.
+func (w writer) block(key string, value *document.Node, at int) string {
+	content := value.YAML()
+	if w.inline {
+		content = flow(content)
+	} else if len(content.Content) > 0 && (key != "" || content.Kind == yaml.MappingNode && value.Member("description") != nil) {
+		content.Style = 0
+	}
+	holder := &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{content}}
+	if key != "" {
+		holder = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{document.Text(key).YAML(), content}}
+	}
+	lines := strings.Split(marshal(holder), "\n")
+	for i, line := range lines {
+		if i > 0 && line != "" {
+			lines[i] = w.margin(at) + line
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// oneLine writes a value to stand in place of another, with the same quotes.
+func (w writer) oneLine(value *document.Node, old *part) string {
+	if w.isJSON {
+		return string(value.AppendJSON(nil))
+	}
+	content := value.YAML()
+	if value.Kind == document.String && old.isQuoted() {
+		content.Style = old.node.Style &^ yaml.TaggedStyle
+	}
+	if w.inline && value.Kind == document.String {
+		content.Style = yaml.DoubleQuotedStyle
+	}
+	written := marshal(&yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{flow(content)}})
+	return strings.TrimSuffix(strings.TrimPrefix(written, "["), "]")
+}
+
+func flow(node *yaml.Node) *yaml.Node {
+	if node.Kind != yaml.ScalarNode {
+		node.Style = yaml.FlowStyle
+	} else if strings.Contains(node.Value, "\n") {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	for _, child := range node.Content {
+		flow(child)
+	}
+	return node
+}
+
+func marshal(node *yaml.Node) string {
+	text, _ := document.MarshalYAML(node) // after an error, reading the edit back fails
+	return strings.TrimSuffix(string(text), "\n")
+}
+
+// json writes a value for the line of this offset, indented as the file is.
+func (w writer) json(value *document.Node, at int, ownLine bool) string {
+	written := jsontext.Value(value.AppendJSON(nil))
+	if ownLine {
+		unit := "  "
+		if strings.Contains(w.text, "\n\t") {
+			unit = "\t"
+		}
+		_ = written.Indent(jsontext.WithIndentPrefix(indentAt(w.text, at)), jsontext.WithIndent(unit)) // it is valid
+	}
+	return string(written)
+}

@@ -1,0 +1,229 @@
+package console
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/exec"
+	"github.com/hookcard/hookcard/exec/wire"
+	"github.com/hookcard/hookcard/mcpserver"
+)
+
+// bytesPerToken is the usual rule of thumb. Each model counts in its own way.
+const bytesPerToken = 4
+
+// catalog is what the console derives from one load. It does not change.
+type catalog struct {
+	revision string
+	redactor *wire.Redactor // knows the credentials that are written out in any file
+	files    []string
+	problems []problem
+	tools    []*exec.Tool
+	rows     []toolRow // one for each of tools
+}
+
+type problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Warning bool   `json:"warning"`
+	Message string `json:"message"`
+	Source  string `json:"source,omitempty"` // the line, masked
+}
+
+type toolRow struct {
+	ID      string `json:"id"` // its name, and a number when another has that too
+	Name    string `json:"name"`
+	Route   string `json:"route"`
+	Method  string `json:"method"`
+	Path    string `json:"path"`
+	Summary string `json:"summary"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	State   string `json:"state"` // served, off, withheld or filtered
+	Tokens  int    `json:"tokens"`
+}
+
+func (c *Console) catalog() *catalog {
+	c.current.Lock()
+	defer c.current.Unlock()
+	if revision := c.revision(); c.current.catalog == nil || c.current.revision != revision {
+		c.current.catalog = c.newCatalog(revision)
+	}
+	return c.current.catalog
+}
+
+func (c *Console) newCatalog(revision string) *catalog {
+	runner := c.options.Runner
+	loaded := &catalog{revision: revision, tools: runner.Catalog()}
+	var secrets []wire.Secret
+	sources := map[string]*source{}
+	for _, path := range runner.Files() {
+		name := c.files.nameOf(path)
+		loaded.files = append(loaded.files, name)
+		if file, err := c.files.read(name); err == nil { // the Runner reports one that cannot be read
+			sources[name], secrets = file, append(secrets, file.secrets...)
+		}
+	}
+	loaded.redactor = loaded.redactor.With(secrets...)
+	loaded.problems = c.describe(runner.Problems(), loaded.redactor)
+	quoteLines(loaded.problems, sources)
+
+	view, seen := runner.Tools(nil), map[string]int{}
+	for _, tool := range loaded.tools {
+		row := c.rowOf(tool, view)
+		if seen[tool.Name]++; seen[tool.Name] > 1 || tool.Name == "" {
+			row.ID += fmt.Sprintf("~%d", seen[tool.Name])
+		}
+		loaded.rows = append(loaded.rows, row)
+	}
+	return loaded
+}
+
+func (c *Console) describe(found []document.Problem, redactor *wire.Redactor) []problem {
+	problems := make([]problem, len(found))
+	for i, p := range found {
+		problems[i] = problem{File: c.files.nameOf(p.File), Line: p.Line, Column: p.Column, Warning: p.Warning, Message: string(redactor.Redact([]byte(p.Message)))}
+	}
+	return problems
+}
+
+// quoteLines takes problems in file order.
+func quoteLines(problems []problem, sources map[string]*source) {
+	var lines []string
+	for i := range problems {
+		p := &problems[i]
+		if file := sources[p.File]; file == nil {
+			continue
+		} else if i == 0 || p.File != problems[i-1].File {
+			lines = strings.Split(file.masked, "\n")
+		}
+		if p.Line >= 1 && p.Line <= len(lines) {
+			p.Source = fmt.Sprintf("%.200s", strings.TrimSpace(lines[p.Line-1]))
+		}
+	}
+}
+
+func (c *Console) rowOf(tool *exec.Tool, view *exec.View) toolRow {
+	route := tool.Source.Route
+	path, _, _ := strings.Cut(route.Path, "?")
+	summary, _, _ := strings.Cut(tool.Description, "\n")
+	row := toolRow{
+		ID: tool.Name, Name: tool.Name, Route: route.Name, Method: tool.Source.Method, Path: path, Summary: fmt.Sprintf("%.160s", summary),
+		File: c.files.nameOf(route.Node.At.File), Line: route.Node.At.Line,
+		State: "served", Tokens: len(mcpserver.Definition(tool)) / bytesPerToken,
+	}
+	switch {
+	case !tool.Source.Enabled:
+		row.State = "off"
+	case tool.Withheld:
+		row.State = "withheld"
+	case view.Find(tool.Name) == nil:
+		row.State = "filtered"
+	}
+	return row
+}
+
+type toolList struct {
+	Revision    string    `json:"revision"`
+	Path        string    `json:"path"`
+	SingleFile  bool      `json:"singleFile"`
+	Restart     string    `json:"restart"`
+	EgressAllow string    `json:"egressAllow"`
+	Given       []string  `json:"given"` // the variables that were set in the page
+	Files       []string  `json:"files"`
+	Tools       []toolRow `json:"tools"`
+	Problems    []problem `json:"problems"`
+}
+
+func (c *Console) listTools(context.Context, struct{}) (toolList, error) {
+	loaded := c.catalog()
+	return toolList{
+		Revision: loaded.revision, Path: c.files.path, SingleFile: c.files.single,
+		Restart: shellCommand(c.options.Restart...), EgressAllow: c.options.EgressAllow, Given: c.options.Variables.names(),
+		Files: loaded.files, Tools: loaded.rows, Problems: loaded.problems,
+	}, nil
+}
+
+type toolRequest struct {
+	ID string `json:"id"`
+}
+
+type toolDetail struct {
+	Row        toolRow           `json:"row"`
+	Definition jsontext.Value    `json:"definition"`
+	ReadOnly   bool              `json:"readOnly"`
+	Examples   map[string]string `json:"examples"` // by parameter: text as it is, anything else as JSON
+	Mocks      []string          `json:"mocks"`    // those with a name
+	HasMock    bool              `json:"hasMock"`
+	Problems   []problem         `json:"problems"`
+}
+
+func (c *Console) showTool(_ context.Context, in toolRequest) (toolDetail, error) {
+	loaded := c.catalog()
+	i := slices.IndexFunc(loaded.rows, func(row toolRow) bool { return row.ID == in.ID })
+	if i < 0 {
+		return toolDetail{}, fmt.Errorf("there is no tool %q", in.ID)
+	}
+	tool, route := loaded.tools[i], loaded.tools[i].Source.Route
+	detail := toolDetail{
+		Row: loaded.rows[i], Definition: mcpserver.Definition(tool), ReadOnly: tool.ReadOnly, Examples: examplesOf(route),
+		HasMock: len(route.Mocks) > 0 || route.ResponseExample.String() != "", Problems: loaded.problemsOf(i),
+	}
+	for _, mock := range route.Mocks {
+		if mock.Name != "" {
+			detail.Mocks = append(detail.Mocks, mock.Name)
+		}
+	}
+	return detail, nil
+}
+
+// examplesOf takes a parameter's example, else what the route's first test gives it.
+func examplesOf(route *cards.Route) map[string]string {
+	examples := map[string]string{}
+	for i := range route.Parameters {
+		p := &route.Parameters[i]
+		example := p.Example
+		if example == nil && len(route.Tests) > 0 {
+			example = route.Tests[0].Arguments.Member(p.Name)
+		}
+		if example != nil && !p.IsFixed() {
+			examples[p.Name] = example.String()
+		}
+	}
+	return examples
+}
+
+// problemsOf returns those of a tool's file, less the ones that stand in another route or another card.
+func (loaded *catalog) problemsOf(i int) []problem {
+	own := loaded.tools[i].Source
+	var others []*document.Node
+	for j, tool := range loaded.tools {
+		switch other := tool.Source; {
+		case j == i || loaded.rows[j].File != loaded.rows[i].File:
+		case other.Card == own.Card:
+			others = append(others, other.Route.Node)
+		default:
+			others = append(others, other.Card.Node)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(loaded.problems), func(p problem) bool {
+		holds := func(n *document.Node) bool { return n.At.Line <= p.Line && p.Line <= lastLine(n) }
+		// A file that no longer parses is served as it last did, so its routes' lines say nothing.
+		isSyntax := strings.HasPrefix(p.Message, "not valid ")
+		return p.File != loaded.rows[i].File || !isSyntax && !holds(own.Route.Node) && slices.ContainsFunc(others, holds)
+	})
+}
+
+func lastLine(n *document.Node) int {
+	if len(n.Children) == 0 {
+		return n.At.Line
+	}
+	return max(n.At.Line, lastLine(n.Children[len(n.Children)-1]))
+}

@@ -1,0 +1,63 @@
+// Calls, failures and latency: over time, and for each tool.
+
+import { button, count, duration, fill, h, panel } from "./dom.js";
+
+const fewTools = 5;
+let showsAllTools = false;
+
+/**
+ * @param {Usage} usage
+ * @param {(tool: string) => void} choose
+ */
+export function usageCharts(usage, choose) {
+  const { all, buckets } = usage;
+  const [from, to] = [new Date(usage.from), new Date(usage.to)];
+  const label = new Intl.DateTimeFormat(undefined, { dateStyle: from.toDateString() === new Date().toDateString() ? undefined : "medium", timeStyle: "medium", hourCycle: "h23" });
+  const busiest = Math.max(...buckets.map((bucket) => bucket.calls));
+  /** @type {(value: string, name: string) => Child} */
+  const figure = (value, name) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
+  const tools = h("div.usage");
+
+  function drawTools() {
+    const shown = usage.tools.slice(0, showsAllTools ? undefined : fewTools);
+    const slowest = Math.max(...shown.map((tool) => tool.p95));
+    fill(tools, h("table", {},
+      h("thead", {}, h("tr", {}, h("th", {}, "Tool"), h("th", { colSpan: 2 }, "Calls"), h("th", {}, "Failed"), h("th", { colSpan: 2 }, "Median, p95"))),
+      h("tbody", {}, shown.map(({ tool = "", calls, failures, median, p95 }) => h("tr", {},
+        h("th", { scope: "row" }, button(tool, () => choose(tool), "link")),
+        h("td.plot", {}, bar("calls", calls / shown[0].calls, failures / calls)),
+        h("td", {}, calls.toLocaleString("en")),
+        h("td", { className: failures ? "failed" : "" }, failures.toLocaleString("en")),
+        h("td.plot", {}, bar("latency", p95 / slowest, median / p95)),
+        h("td", {}, `${duration(median)}, ${duration(p95)}`))))));
+  }
+  drawTools();
+
+  const toggle = button(showsAllTools ? "Show fewer" : "Show all", () => {
+    showsAllTools = !showsAllTools;
+    toggle.textContent = showsAllTools ? "Show fewer" : "Show all";
+    drawTools();
+  }, "quiet");
+  return h("div.columns", {},
+    panel(usage.partial ? `The last ${count(all.calls, "call")}` : "Over time", null, h("div.body", {},
+      h("dl.figures", {},
+        figure(all.calls.toLocaleString("en"), "Calls"), figure(`${+((100 * all.failures) / all.calls).toFixed(1)}%`, "Failed"),
+        figure(duration(all.median), "Median"), figure(duration(all.p95), "p95")),
+      h("div.timeline", { role: "img", ariaLabel: `Calls from ${label.format(from)} to ${label.format(to)}` }, buckets.map(({ calls, failures, median }) =>
+        h("div", { title: calls ? `${count(calls, "call")}, ${failures} failed, median ${duration(median)}` : "" }, calls > 0 && bar("calls", calls / busiest, failures / calls)))),
+      h("div.row.spread", {}, h("small", {}, label.format(from)), h("small", {}, label.format(to))))),
+    panel(["By tool", h("small", {}, count(usage.tools.length, "tool"))], usage.tools.length > fewTools && toggle, tools));
+}
+
+/**
+ * A bar with a part of it in another colour.
+ * @param {string} kind
+ * @param {number} size from 0 to 1
+ * @param {number} part of the bar, from 0 to 1
+ */
+function bar(kind, size, part) {
+  const element = h("span", { className: `bar-of-${kind}` });
+  element.style.setProperty("--size", `${100 * size || 0}%`);
+  element.style.setProperty("--part", `${100 * part || 0}%`);
+  return element;
+}

@@ -1,0 +1,221 @@
+// Edit: one file's draft, as a form or as text.
+
+import { Offline, api, catalog, editHref, href, latestOnly } from "./api.js";
+import { ask, button, count, debounce, emptyState, fill, focusNamed, h, messageOf, segments, toast } from "./dom.js";
+import { Draft, draftOf, drafts, unsaved } from "./drafts.js";
+import { textEditor } from "./editor.js";
+import { cardForm } from "./form.js";
+import { problemList } from "./problems.js";
+import { markOf, sidebar, split } from "./sidebar.js";
+
+/** @returns {View} */
+export function editView() {
+  const list = sidebar("route");
+  const [heading, notices, problems, content] = [h("header.heading.sticky"), h("div.stack"), h("div.found"), h("div.stack.content")];
+  const page = h("div.page.editing", {}, heading, notices, problems, content);
+  const latest = latestOnly();
+  /** @type {Field[] | undefined} */ let fields;
+  /** @type {Draft} */ let draft;
+  /** The path of the route, or of a card without any, that the form shows. */
+  let chosen = "";
+  let mode = "Form";
+  let address = "";
+  /** @type {CardOutline[] | undefined} What the form's inputs agree with. */
+  let drawnCards;
+
+  const checkSoon = debounce(() => draft.check().then(drawState), 200);
+  const settleSoon = debounce(() => settle(), 250);
+  const editor = textEditor((text) => (draft.type(text), drawHeading(), checkSoon()));
+
+  /** @type {import("./form.js").Changes} */
+  const changes = {
+    type: (edit) => (draft.queue(edit), drawHeading(), settleSoon()),
+    async reshape(edit, focus) {
+      draft.queue(edit);
+      await settle();
+      draw();
+      if (focus) focusNamed(content, focus);
+    },
+  };
+
+  async function settle() {
+    try {
+      await draft.settle();
+    } finally {
+      drawnCards = draft.cards;
+      drawState();
+    }
+  }
+
+  function selection() {
+    const all = (draft.cards ?? []).flatMap((card) => (card.routes.length ? card.routes : [undefined]).map((route) => ({ card, route })));
+    return all.find(({ card, route }) => (route ?? card).path.join("/") === chosen) ?? all.at(0);
+  }
+
+  /** @type {(next: string, line?: number) => Promise<void>} */
+  async function switchTo(next, line = selection()?.route?.line) {
+    await draft.settle();
+    if (next === "Form") await draft.outline();
+    mode = next;
+    draw();
+    if (mode === "Text") editor.goTo(line ?? 1);
+  }
+
+  /** @param {boolean} thenTest */
+  async function save(thenTest) {
+    await settle();
+    if (draft.isUnsaved) {
+      await draft.outline();
+      drawState();
+      if (!(await acceptsFaults(draft))) return;
+      const saved = await draft.save();
+      draw();
+      if (!saved) return;
+      toast(`Saved ${draft.file}`);
+    }
+    const route = selection()?.route;
+    const named = catalog.tools.filter((row) => row.file === draft.file && row.route === route?.value.name);
+    const tool = named.find((row) => row.line === route?.line) ?? named.at(0);
+    if (thenTest) location.hash = href("test", tool && { id: tool.id });
+  }
+
+  async function discard() {
+    if (!(await ask(`Discard your edits of ${draft.file}?`, h("p", {}, draft.version ? "The file stays as it is on disk." : "The card has never been saved."), "Discard"))) return;
+    await draft.discard();
+    if (draft.version) draw();
+    else location.hash = "#new";
+  }
+
+  let headingState = "";
+  function drawHeading() {
+    const state = [draft.file, draft.isUnsaved, draft.version, mode].join();
+    if (state === headingState) return; // a button that is replaced between press and release loses its click
+    headingState = state;
+    fill(heading,
+      h("div", {}, h("h1.mono", {}, draft.file), h("p", { role: "status" }, !draft.version ? "Not saved yet" : draft.isUnsaved ? "Unsaved changes" : "Saved")),
+      h("div.row", {},
+        segments(["Form", "Text"], mode, (label) => switchTo(label)),
+        draft.isUnsaved && button("Discard", discard, "quiet"),
+        Object.assign(button("Save", () => save(false)), { title: "Ctrl+S" }),
+        button(draft.isUnsaved ? "Save and test" : "Test", () => save(true), "primary")));
+  }
+
+  function drawState() {
+    drawHeading();
+    fill(notices,
+      draft.changedOnDisk && h("p.notice", { role: "alert" }, "This file has changed on disk. Your edits are kept, and saving will ask which to keep."),
+      draft.notes.length > 0 && h("ul.notice", { tabIndex: 0 }, draft.notes.map((note) => h("li", {}, note))));
+    fill(problems, problemList(draft.problems.map((problem) => ({ ...problem, source: "" })), { withFile: false, withMends: false, go: (problem) => switchTo("Text", problem.line) }));
+    if (mode === "Text") editor.show(draft.text, draft.problems);
+    const current = selection();
+    list.show(items(draft), mode === "Form" && current?.route ? routeHref(draft.file, current.route) : href("edit", { file: draft.file }));
+  }
+
+  function draw() {
+    const current = selection();
+    page.classList.toggle("text", mode === "Text");
+    if (mode === "Text") editor.element.isConnected || fill(content, editor.element);
+    else if (!current || current.card.foreign) {
+      const why = current ? "A Fish Audio tool has fields of its own." : "The file holds no card that can be read.";
+      fill(content, emptyState("This file is edited as text", why, button("Show the text", () => switchTo("Text"), "primary")));
+    } else {
+      const { card, route } = current;
+      const routes = [...card.path, "config", "routes"];
+      const add = () => {
+        chosen = [...routes, card.routes.length].join("/");
+        return changes.reshape({ path: [...routes, "-"], json: JSON.stringify({ name: `Route ${card.routes.length + 1}`, path: "/" }) }, `${chosen}/name`);
+      };
+      const remove = async () => (await ask(`Remove the route ${route?.value.name ?? ""}?`, h("p", {}, "The file changes when you save."), "Remove")) && changes.reshape({ path: route?.path ?? [] });
+      fill(content, cardForm(fields ?? [], card, route, changes, {
+        route: [button("Remove route", remove, "quiet"), button("Add route", add, "quiet")],
+        card: !route && button("Add route", add, "quiet"),
+      }));
+    }
+    drawnCards = draft.cards;
+    drawState();
+  }
+
+  /** @param {URLSearchParams} params */
+  async function load(params) {
+    const file = params.get("file") ?? (draft && drafts.has(draft.file) ? draft.file : (unsaved().at(0)?.file ?? catalog.files[0]));
+    const next = draftOf(file);
+    [fields] = await Promise.all([fields ?? api("fields", {}), next.follow()]);
+    await next.settle();
+    if (next !== draft || mode === "Form") await next.outline();
+    return next;
+  }
+
+  page.onkeydown = (event) => {
+    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.target?.dispatchEvent(new Event("change")); // an entry's name counts once it is left
+    /** @type {HTMLElement | null} */ (heading.querySelector("[name=Save]"))?.click();
+  };
+
+  return {
+    element: split(list.element, page),
+    async update(params) {
+      const next = await latest(load(params)).catch((error) => {
+        if (error instanceof Offline) throw error;
+        for (const part of [heading, notices, problems]) fill(part);
+        [headingState, address] = ["", ""];
+        fill(content, emptyState("This file cannot be edited here", messageOf(error)));
+        list.show(items(), "");
+      });
+      if (!next) return;
+      const moved = next !== draft || address !== location.hash;
+      const line = Number(params.get("line"));
+      if (next !== draft) mode = next.cards?.some((card) => !card.foreign) ? "Form" : "Text";
+      [draft, address] = [next, location.hash];
+      if (!moved) return mode === "Text" || drawnCards === draft.cards ? drawState() : draw();
+      if (params.has("text")) mode = "Text";
+      if (params.has("file")) chosen = params.get("at") ?? draft.routeAt(line, params.get("route"))?.route.path.join("/") ?? "";
+      draw();
+      page.scrollTop = 0;
+      if (mode === "Text" && (line || params.has("at"))) editor.goTo(line || (selection()?.route?.line ?? 1));
+    },
+  };
+}
+
+/**
+ * Asks before a save that would withhold a tool. A text that does not parse is for the console to refuse.
+ * @param {Draft} draft
+ */
+async function acceptsFaults(draft) {
+  const known = new Set(catalog.problems.filter((problem) => problem.file === draft.file).map((problem) => problem.message));
+  const faults = draft.problems.filter((problem) => !problem.warning && !known.has(problem.message));
+  if (!faults.length || !draft.cards?.length) return true;
+  const text = h("p", {}, "A route or card with a fault is withheld from every server that has loaded this file.");
+  return ask(`Save with ${count(faults.length, "fault")}?`, [text, h("ul", {}, faults.slice(0, 5).map((fault) => h("li", {}, `Line ${fault.line}: ${fault.message}`)))], "Save anyway");
+}
+
+/**
+ * @param {string} file
+ * @param {RouteOutline} route
+ */
+export function routeHref(file, route) {
+  return href("edit", { file, at: route.path.join("/") });
+}
+
+/**
+ * Every file with its routes: the open one as it is being edited, the others as they are served.
+ * @param {Draft} [open]
+ */
+function items(open) {
+  /** @type {Map<string, import("./sidebar.js").Item[]>} */
+  const routes = new Map([...catalog.files, ...unsaved().map((draft) => draft.file)].sort().map((file) => [file, []]));
+  for (const row of catalog.tools) {
+    routes.get(row.file)?.push({ href: editHref(row), label: row.route, method: row.method, mark: markOf(row), words: `${row.name} ${row.path} ${row.file}` });
+  }
+  if (open?.cards?.length && !open.cards[0].foreign) {
+    routes.set(open.file, open.cards.flatMap((card) => card.routes).map((route) => ({
+      href: routeHref(open.file, route), label: String(route.value.name ?? "unnamed"), method: String(route.value.method ?? "GET"),
+      mark: route.value.enabled === false ? "off" : "", words: `${route.value.path} ${open.file}`,
+    })));
+  }
+  const faulty = new Set(catalog.problems.filter((problem) => !problem.warning).map((problem) => problem.file));
+  return [...routes].flatMap(([file, below]) => [
+    { href: href("edit", { file }), label: file, words: "", isFile: true, mark: drafts.get(file)?.isUnsaved ? "unsaved" : faulty.has(file) ? "fault" : "" },
+    ...below,
+  ]);
+}
