@@ -28,6 +28,7 @@ type commands struct {
 	Call    callCommand    `cmd:"" help:"Make one call, or show its request."`
 	Test    testCommand    `cmd:"" help:"Run the tests that routes have."`
 	History historyCommand `cmd:"" help:"Show recent calls, or follow them."`
+	Console consoleCommand `cmd:"" help:"Build, test and watch tools in a browser."`
 
 	Demo    demoCommand    `cmd:"" help:"Watch an MCP client list, call and reload a sample card."`
 	Init    initCommand    `cmd:"" help:"Write a starter card."`

@@ -71,7 +71,6 @@ func (c *installCommand) Run(a *app, parsed *kong.Context, line *commands) error
 	return nil
 }
 
-
 // check loads the cards as the server will, and notes which variables it reads.
 func (c *installCommand) check(a *app) (runner *exec.Runner, paths, variables []string, err error) {
 	options, err := a.runnerOptions(c.Paths, c.Loading)

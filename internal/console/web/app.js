@@ -64,7 +64,10 @@ async function poll() {
 
 addEventListener("hashchange", show);
 addEventListener("catalog", show);
-addEventListener("unhandledrejection", (event) => report(event.reason));
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason instanceof Offline) event.preventDefault();
+  report(event.reason);
+});
 addEventListener("beforeunload", (event) => unsaved().length && event.preventDefault());
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || (event.target instanceof Element && event.target.matches("input, textarea, select"))) return;

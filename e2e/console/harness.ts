@@ -1,0 +1,88 @@
+// Gives each test a folder of cards, an API on loopback, a console and a page of its own.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { after, type TestContext } from "node:test";
+import { chromium } from "playwright-core";
+
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+after(() => browser.close());
+
+export type Received = { method: string; url: string; authorization: string; body: string };
+
+export type Setup = {
+  /** File names and their text, in which API stands for the API's address. */
+  cards?: Record<string, string>;
+  /** The API's answer to every request. By default it echoes the request. */
+  answer?: (request: Received) => string;
+  env?: Record<string, string>;
+};
+
+export async function open(t: TestContext, { cards = {}, answer = (request) => JSON.stringify(request), env = {} }: Setup = {}) {
+  const received: Received[] = [];
+  const server = createServer(async (request, response) => {
+    const one = { method: request.method ?? "", url: request.url ?? "", authorization: request.headers.authorization ?? "", body: await text(request) };
+    received.push(one);
+    response.writeHead(one.url.includes("missing") ? 404 : 200, { "Content-Type": "application/json" }).end(answer(one));
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const api = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  const home = mkdtempSync(join(tmpdir(), "hookcard-console-"));
+  const read = (name: string) => readFileSync(join(home, "cards", name), "utf8");
+  const write = (name: string, content: string) => writeFileSync(join(home, "cards", name), content.replace(/\bAPI(?=$|[/\s"])/g, api));
+  mkdirSync(join(home, "cards"));
+  for (const [name, content] of Object.entries(cards)) write(name, content);
+
+  const stops: (() => Promise<unknown>)[] = [];
+  function hookcard(...args: string[]) {
+    const child = spawn(process.env.HOOKCARD ?? "hookcard", args, {
+      cwd: home, stdio: ["pipe", "pipe", "ignore"], env: { AGENT_EGRESS_ALLOW: "127.0.0.1", HOOKCARD_STATE_DIR: join(home, "state"), ...env },
+    });
+    const ended = once(child, "exit");
+    const stop = () => (child.kill(), ended);
+    stops.push(stop);
+    return { stdin: child.stdin, lines: createInterface(child.stdout), stop };
+  }
+  async function startConsole(port: string) {
+    const { lines, stop } = hookcard("console", "cards", "--http", port);
+    for await (const line of lines) if (line.includes("http://")) return { link: line.trim(), stop };
+    throw new Error("the console printed no link");
+  }
+
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, permissions: ["clipboard-read", "clipboard-write"] });
+  context.setDefaultTimeout(20_000);
+  const page = await context.newPage();
+  const errors: string[] = [];
+  page.on("pageerror", (error) => errors.push(String(error)));
+  page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && errors.push(message.text()));
+  page.on("dialog", (dialog) => (dialog.type() === "beforeunload" ? dialog.accept() : errors.push(`a script opened ${dialog.type()}`)));
+  t.after(async () => {
+    await context.close();
+    await Promise.all(stops.map((stop) => stop()));
+    server.close();
+    rmSync(home, { recursive: true });
+    assert.deepEqual(errors, []);
+  });
+
+  const { link, stop } = await startConsole("0");
+  await page.goto(link);
+  // The views that are not shown stay in the page, hidden.
+  const view = page.locator("main > :not([hidden])");
+  return {
+    api, received, home, read, write, hookcard, startConsole, stop, link, page, view,
+    tab: (name: string) => page.getByRole("navigation").getByRole("link", { name }).click(),
+    press: (name: string) => page.getByRole("button", { name, exact: true }).first().click(),
+    field: (label: string) => view.getByLabel(label, { exact: true }).first(),
+    panel: (title: string) => view.locator(".panel", { has: page.getByRole("heading", { name: title }) }),
+    sees: (wanted: string | RegExp, within = page.locator("body")) => within.getByText(wanted).filter({ visible: true }).first().waitFor(),
+  };
+}
