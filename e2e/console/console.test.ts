@@ -67,7 +67,7 @@ test("a refused destination comes with the command that allows it", async (t) =>
   await c.tab("Test");
   await c.press("Send");
   await c.sees("Error: destination not allowed");
-  await c.sees(new RegExp(`^AGENT_EGRESS_ALLOW='${new URL(c.api).host}' \\S+ console cards`));
+  await c.sees(new RegExp(`^AGENT_EGRESS_ALLOW='${new URL(c.api).host}' hookcard console cards$`));
   assert.deepEqual(c.received, []);
 });
 
@@ -132,7 +132,9 @@ test("form edits change only their lines, and a credential survives unseen", asy
   await c.view.getByLabel("Sent in").nth(1).selectOption("query");
   await c.view.getByText("More settings").first().click();
   await c.view.getByRole("group", { name: /^Headers/ }).first().getByRole("button").click();
-  await c.page.keyboard.type("X-Shop\teu");
+  await c.page.keyboard.type("X-Shop");
+  await c.page.keyboard.press("Tab");
+  await c.page.keyboard.type("eu");
   assert.match(await c.field("Token").inputValue(), /^••••/);
   await c.page.keyboard.press("Control+s");
   await c.sees("Saved shop.yaml");

@@ -51,7 +51,7 @@ func (c *consoleCommand) Run(a *app) error {
 	stateDir, _ := c.Dir() // open has warned
 	page, err := console.Listen(c.HTTP, console.Options{
 		Runner: runner, Path: cards.Paths[0], Variables: variables, StateDir: stateDir, Import: importPasted,
-		Restart: os.Args, EgressAllow: c.EgressAllow,
+		EgressAllow: c.EgressAllow, Demo: c.Demo,
 	})
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func importPasted(ctx context.Context, source []byte, baseURL string) (console.I
 	}
 	imported := console.Imported{Cards: result.Cards, Notes: result.Notes}
 	for _, variable := range result.Variables {
-		note := fmt.Sprintf("${%s} is a variable, so that the card holds no credential: %s", variable.Name, variable.Purpose)
+		note := fmt.Sprintf("The card uses the variable %s (%s). If it is not set, Test asks for it.", variable.Name, variable.Purpose)
 		if variable.IsFlag {
 			note = fmt.Sprintf("Start hookcard with --var %s=VALUE: %s", variable.Name, variable.Purpose)
 		}

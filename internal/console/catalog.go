@@ -133,7 +133,7 @@ func (c *Console) rowOf(tool *exec.Tool, view *exec.View) toolRow {
 type toolList struct {
 	Revision    string    `json:"revision"`
 	Path        string    `json:"path"`
-	SingleFile  bool      `json:"singleFile"`
+	Demo        bool      `json:"demo"`
 	Restart     string    `json:"restart"`
 	EgressAllow string    `json:"egressAllow"`
 	Given       []string  `json:"given"` // the variables that were set in the page
@@ -143,10 +143,13 @@ type toolList struct {
 }
 
 func (c *Console) listTools(context.Context, struct{}) (toolList, error) {
-	loaded := c.catalog()
+	loaded, argument := c.catalog(), c.files.path
+	if c.options.Demo {
+		argument = "--demo"
+	}
 	return toolList{
-		Revision: loaded.revision, Path: c.files.path, SingleFile: c.files.single,
-		Restart: shellCommand(c.options.Restart...), EgressAllow: c.options.EgressAllow, Given: c.options.Variables.names(),
+		Revision: loaded.revision, Path: c.files.path, Demo: c.options.Demo,
+		Restart: shellCommand("hookcard", "console", argument), EgressAllow: c.options.EgressAllow, Given: c.options.Variables.names(),
 		Files: loaded.files, Tools: loaded.rows, Problems: loaded.problems,
 	}, nil
 }

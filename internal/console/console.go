@@ -41,10 +41,10 @@ type Options struct {
 	StateDir string
 	// Import turns a curl command or an API's description into cards.
 	Import func(ctx context.Context, source []byte, baseURL string) (Imported, error)
-	// Restart is the command that started the console, and EgressAllow its AGENT_EGRESS_ALLOW.
-	// The page shows them to someone whose destination is refused.
-	Restart     []string
+	// EgressAllow is AGENT_EGRESS_ALLOW, which the page extends for someone whose destination is refused.
 	EgressAllow string
+	// Demo says that Path is the sample's, and is removed when the console stops.
+	Demo bool
 }
 
 // Imported is what came of an import.

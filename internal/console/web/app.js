@@ -37,7 +37,7 @@ async function show() {
     tab.ariaCurrent = view === name ? "page" : null;
     if (id && (view === "tools" || view === "test")) tab.href = href(view, { id });
   }
-  byId("path").textContent = catalog.path;
+  byId("path").textContent = catalog.demo ? "Demo: edits last until it stops" : catalog.path;
   await shown.update(params);
 }
 

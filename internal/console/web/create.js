@@ -28,7 +28,7 @@ export function createView() {
     h("header", {}, title, h("p", {}, "A card describes an HTTP API, and each of its routes becomes a tool that a model can call. Start with one request: you can test it next.")),
     h("div.columns", {},
       panel("Paste a request", null, creator("Create from text",
-        field("A curl command or an OpenAPI document", pasted, "Nothing in it is run. A credential in it becomes a variable, and is not written to the card."),
+        field("A curl command or an OpenAPI document", pasted, "Nothing is run, and no credential is written to the card."),
         baseUrl)),
       panel("Or describe one", null, creator("Create from form",
         field("Name", h("input", { name: "name", required: true, placeholder: "Check order", autocomplete: "off" })),

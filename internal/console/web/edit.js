@@ -11,8 +11,11 @@ import { markOf, sidebar, split } from "./sidebar.js";
 /** @returns {View} */
 export function editView() {
   const list = sidebar("route");
-  const [heading, notices, problems, content] = [h("header.heading.sticky"), h("div.stack"), h("div.found"), h("div.stack.content")];
-  const page = h("div.page.editing", {}, heading, notices, problems, content);
+  const [heading, notices, content] = [h("header.heading"), h("div.stack"), h("div.stack.content")];
+  const [tally, problems, scroller] = [h("summary"), h("div"), h("div.page", {}, notices, content)];
+  // Problems stay at the foot, where their coming and going moves nothing that is being typed in.
+  const dock = h("details.dock", {}, tally, problems);
+  const page = h("div.editing", {}, heading, scroller, dock);
   const latest = latestOnly();
   /** @type {Field[] | undefined} */ let fields;
   /** @type {Draft} */ let draft;
@@ -105,6 +108,10 @@ export function editView() {
     fill(notices,
       draft.changedOnDisk && h("p.notice", { role: "alert" }, "This file has changed on disk. Your edits are kept, and saving will ask which to keep."),
       draft.notes.length > 0 && h("ul.notice", { tabIndex: 0 }, draft.notes.map((note) => h("li", {}, note))));
+    const faults = draft.problems.filter((problem) => !problem.warning).length;
+    const warnings = draft.problems.length - faults;
+    if (faults > 0 !== Boolean(tally.querySelector(".fault"))) dock.open = faults > 0;
+    fill(tally, faults > 0 && h("b.fault", {}, count(faults, "fault")), warnings > 0 && h("b.warning", {}, count(warnings, "warning")), !draft.problems.length && "No faults");
     fill(problems, problemList(draft.problems.map((problem) => ({ ...problem, source: "" })), { withFile: false, withMends: false, go: (problem) => switchTo("Text", problem.line) }));
     if (mode === "Text") editor.show(draft.text, draft.problems);
     const current = selection();
@@ -113,7 +120,6 @@ export function editView() {
 
   function draw() {
     const current = selection();
-    page.classList.toggle("text", mode === "Text");
     if (mode === "Text") editor.element.isConnected || fill(content, editor.element);
     else if (!current || current.card.foreign) {
       const why = current ? "A Fish Audio tool has fields of its own." : "The file holds no card that can be read.";
@@ -157,7 +163,7 @@ export function editView() {
     async update(params) {
       const next = await latest(load(params)).catch((error) => {
         if (error instanceof Offline) throw error;
-        for (const part of [heading, notices, problems]) fill(part);
+        for (const part of [heading, notices, tally, problems]) fill(part);
         [headingState, address] = ["", ""];
         fill(content, emptyState("This file cannot be edited here", messageOf(error)));
         list.show(items(), "");
@@ -171,7 +177,7 @@ export function editView() {
       if (params.has("text")) mode = "Text";
       if (params.has("file")) chosen = params.get("at") ?? draft.routeAt(line, params.get("route"))?.route.path.join("/") ?? "";
       draw();
-      page.scrollTop = 0;
+      scroller.scrollTop = 0;
       if (mode === "Text" && (line || params.has("at"))) editor.goTo(line || (selection()?.route?.line ?? 1));
     },
   };

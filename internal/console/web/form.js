@@ -63,7 +63,7 @@ class Group {
     const [value, name] = [this.value[key], [...this.path, key].join("/")];
     const typed = Array.isArray(value) && declared.kind === "list" ? value.map(asTyped).join(", ") : asTyped(value);
     const choices = declared.kind === "boolean" ? ["true", "false"] : declared.enum;
-    const unset = /default:? (\w+)\.$/i.exec(declared.doc)?.[1];
+    const unset = /default:? (\w+)[.,]/i.exec(declared.doc)?.[1];
     const control = choices
       ? select([["", unset ? `${unset} (default)` : "Not set"], ...choices], { name, value: typed })
       : h(longText.includes(key) && this.path.at(-2) !== "parameters" || typed.includes("\n") ? "textarea" : "input",

@@ -11,7 +11,7 @@ export function parseExact(text) {
   if (!/[:,[]-?[\d.]{16}/.test(text.replaceAll(" ", ""))) return JSON.parse(text); // a reviver is ten times slower
   /** @type {(key: string, value: unknown, context?: {source?: string}) => unknown} */
   const keep = (_, value, context) =>
-    typeof value === "number" && context?.source && context.source.length > 15 && JSON.rawJSON ? JSON.rawJSON(context.source) : value;
+    typeof value === "number" && context?.source && context.source !== String(value) && JSON.rawJSON ? JSON.rawJSON(context.source) : value;
   return JSON.parse(text, keep);
 }
 

@@ -56,5 +56,5 @@ function allowHelp(destination) {
   const command = `AGENT_EGRESS_ALLOW='${list.replaceAll("'", `'\\''`)}' ${catalog.restart}`;
   return h("div.mend", {},
     h("div.row", {}, h("code.source", {}, command), copyButton("Copy", () => command)),
-    h("small", {}, "A page cannot lift this guard. If you trust the address, stop the console and start it with this command."));
+    h("small", {}, "A page cannot lift this guard. If you trust the address, stop the console and start it like this, with any flags that you gave it."));
 }
