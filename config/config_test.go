@@ -9,6 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/hookcard/hookcard/internal/property"
+
 	"github.com/hookcard/hookcard/config"
 )
 
@@ -69,7 +71,7 @@ func quotedComesBack(value string) bool {
 }
 
 func TestAnyQuotedValueComesBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		if !quotedComesBack(rapid.StringOf(rapid.SampledFrom([]rune("\"'\\n\n $#=é"))).Draw(t, "value")) {
 			t.Fatal("it changed")
 		}

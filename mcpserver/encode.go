@@ -31,7 +31,7 @@ func (b *block) MarshalJSON() ([]byte, error) { return b.appendTo(nil), nil }
 func (b *block) appendTo(dst []byte) []byte {
 	media := b.result.Media
 	if media == nil {
-		return append(document.AppendQuoted(append(dst, `{"type":"text","text":`...), b.result.Text), '}')
+		return append(appendText(append(dst, `{"type":"text","text":`...), b.result.Text), '}')
 	}
 	opening, closing := `{"type":"resource","resource":{"uri":"hookcard://reply","blob":"`, "}}"
 	switch {
@@ -61,7 +61,6 @@ func (x *exchange) appendResponse(dst []byte, response mcp.JSONRPCMessage) []byt
 	if content == nil {
 		return x.appendListed(dst, marshal(response))
 	}
-	dst = slices.Grow(dst, len(content.result.Text)*5/4+256) // JSON in a string grows by its quotes
 	dst = append(append(dst, `{"jsonrpc":"2.0","id":`...), x.id...)
 	dst = append(content.appendTo(append(dst, `,"result":{"content":[`...)), ']')
 	if result.IsError {

@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/hookcard/hookcard/internal/property"
 )
 
 func TestScanLiftsAnyArgumentsUnchanged(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		arguments := marshal(rapid.MapOf(rapid.SampledFrom([]string{"arguments", "params", "id", `"}`}), rapid.String()).Draw(t, "arguments"))
 		frame := rapid.SampledFrom([]string{
 			`{"id":7,"method":"tools/call","params":{"name":"t","arguments":%s}}`,

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/hookcard/hookcard/internal/property"
 )
 
 func TestPrecedentsChangeNoAnswer(t *testing.T) {
@@ -18,7 +20,7 @@ func TestPrecedentsChangeNoAnswer(t *testing.T) {
 		}
 		return ""
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		one := func(name string, of ...string) string { return rapid.SampledFrom(of).Draw(t, name) }
 		frame := one("frame",
 			`{"jsonrpc":"2.0","id":ID,"method":"tools/call","params":PARAMS}`,

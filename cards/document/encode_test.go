@@ -1,11 +1,12 @@
 package document_test
 
 import (
-	"flag"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/hookcard/hookcard/internal/property"
 
 	"github.com/hookcard/hookcard/cards/document"
 )
@@ -16,8 +17,7 @@ func TestWrittenYAMLReadsBackTheSame(t *testing.T) {
 		"{{", "}", "[", "<<", "---", "~", "null", "TRUE", "tRue", "no", "007", "1e999", "1.10", "2026-01-02",
 	}
 	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 6), func(p []string) string { return strings.Join(p, "") })
-	_ = flag.Set("rapid.seed", "1")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		root := &document.Node{Kind: document.Map}
 		for _, key := range rapid.SliceOfNDistinct(text, 1, 12, rapid.ID).Draw(t, "keys") {
 			value := document.Text(text.Draw(t, "value"))

@@ -11,6 +11,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/hookcard/hookcard/internal/property"
+
 	"github.com/hookcard/hookcard/cards/document"
 )
 
@@ -105,7 +107,7 @@ func jsonValue(depth int) *rapid.Generator[json.RawMessage] {
 }
 
 func TestAnyJSONComesBackTheSame(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		want := jsontext.Value("[" + string(jsonValue(3).Draw(t, "value")) + "]")
 		got, err := asJSON("a.json", string(want))
 		if formatErr := want.Format(); err != nil || formatErr != nil || got != string(want) {

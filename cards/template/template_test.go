@@ -7,6 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/hookcard/hookcard/internal/property"
+
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/template"
 )
@@ -54,7 +56,7 @@ func escapedIsLiteral(text string) error {
 }
 
 func TestEscapedTextStaysText(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		if err := escapedIsLiteral(rapid.StringOf(rapid.SampledFrom([]rune("${}'a:-"))).Draw(t, "text")); err != nil {
 			t.Fatal(err)
 		}

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/hookcard/hookcard/internal/property"
 )
 
 func newGuard(t rapid.TB, o Options) *Guard {
@@ -126,7 +128,7 @@ func TestCheckLiteral(t *testing.T) {
 }
 
 func TestRangeAllowsWhatItContainsAndNoMore(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		prefix := netip.PrefixFrom(drawIPv4(t), rapid.IntRange(0, 31).Draw(t, "bits"))
 		addr, exposed := drawIPv4(t), rapid.Bool().Draw(t, "exposed")
 		v := classify(addr)
@@ -139,7 +141,7 @@ func TestRangeAllowsWhatItContainsAndNoMore(t *testing.T) {
 
 func TestSuffixMatchesWholeLabels(t *testing.T) {
 	name := rapid.StringMatching(`[abA]{1,2}(\.[abA]{1,2}){0,2}`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		suffix, host := name.Draw(t, "suffix"), name.Draw(t, "host")
 		hostLabels := strings.Split(host, ".")
 		extra := len(hostLabels) - len(strings.Split(suffix, "."))

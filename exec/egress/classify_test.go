@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/hookcard/hookcard/internal/property"
 )
 
 func TestClassify(t *testing.T) {
@@ -32,7 +34,7 @@ func TestClassify(t *testing.T) {
 }
 
 func TestEmbeddingNeverMakesAnAddressPublic(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		inner := drawIPv4(t)
 		prefix := rapid.SampledFrom([]string{"::ffff:", "::", "::ffff:0:", "64:ff9b::", "64:ff9b:1::", "2606:4700::5efe:"}).Draw(t, "prefix")
 		outer := netip.MustParseAddr(prefix + inner.String())

@@ -17,6 +17,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/hookcard/hookcard/internal/property"
+
 	"github.com/hookcard/hookcard/exec/request"
 	"github.com/hookcard/hookcard/exec/wire"
 )
@@ -106,7 +108,7 @@ func arrivesUnchanged(t testing.TB) func(value string) error {
 func TestAnyArgumentArrivesUnchangedAndInItsOwnPlace(t *testing.T) {
 	check := arrivesUnchanged(t)
 	awkward := rapid.StringOf(rapid.SampledFrom([]rune("\"'\\/?#&=;%+ \r\n<>{}$.,-é📦")))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		if err := check(rapid.OneOf(awkward, rapid.String()).Draw(t, "value")); err != nil {
 			t.Fatal(err)
 		}

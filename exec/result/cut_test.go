@@ -3,7 +3,6 @@ package result
 import (
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -13,13 +12,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/hookcard/hookcard/internal/property"
+
 	"github.com/hookcard/hookcard/exec/wire"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the same cases in every run, unless the command line says otherwise
-	m.Run()
-}
 
 // repeated joins n copies of format, each given its number.
 func repeated(n int, format string) string {
@@ -146,7 +142,7 @@ func cutReplyIsSound(t *rapid.T) {
 	checkCut(t, p.Shape(t.Context(), jsonReply(string(body)), redactor, keep), limit)
 }
 
-func TestACutReplyIsSound(t *testing.T) { rapid.Check(t, cutReplyIsSound) }
+func TestACutReplyIsSound(t *testing.T) { property.Check(t, cutReplyIsSound) }
 
 func FuzzCut(f *testing.F) {
 	f.Add([]byte(strings.Repeat("\x03\xf1seed", 2000)))

@@ -9,6 +9,8 @@ import (
 
 	"github.com/theory/jsonpath"
 	"pgregory.net/rapid"
+
+	"github.com/hookcard/hookcard/internal/property"
 )
 
 func TestMapping(t *testing.T) {
@@ -34,7 +36,7 @@ func TestWalkAgreesWithTheLibrary(t *testing.T) {
 	var decoded any
 	_ = json.Unmarshal([]byte(reply), &decoded)
 	steps := []string{".a", ".b", ".*", "[0]", "[-1]", "[9]", "[1,0,1]", "[1:]", "[::-1]", "[4:0:-2]", "[::0]", "[-9:2]", "..a", "..*", "..[0]", "[?@ > 3]", "[?@.a]", "[?length(@) == 2]"}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := "$" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(steps), 0, 3).Draw(t, "steps"), "")
 		p, err := parsePath(text)
 		if err != nil {

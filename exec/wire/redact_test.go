@@ -3,7 +3,6 @@ package wire
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"net/url"
 	"strings"
@@ -11,12 +10,9 @@ import (
 	"unicode/utf16"
 
 	"pgregory.net/rapid"
-)
 
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the same cases in every run, unless the command line says otherwise
-	m.Run()
-}
+	"github.com/hookcard/hookcard/internal/property"
+)
 
 func TestRedact(t *testing.T) {
 	const key = `k3y/é +&"😀=`
@@ -97,7 +93,7 @@ func echoIsRedacted(t *rapid.T) {
 	}
 }
 
-func TestAnyMixOfEscapesIsRedacted(t *testing.T) { rapid.Check(t, echoIsRedacted) }
+func TestAnyMixOfEscapesIsRedacted(t *testing.T) { property.Check(t, echoIsRedacted) }
 
 func FuzzRedact(f *testing.F) {
 	f.Add(`{"a":"x\n12345678","b":12345678}`, "12345678")

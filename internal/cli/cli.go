@@ -18,27 +18,35 @@ import (
 	"github.com/hookcard/hookcard/config"
 )
 
-// commands is the whole command line.
-type commands struct {
+type command struct {
+	name    string
+	grammar interface{ Help() string } // its flags, and a Run method
+	summary string
+}
+
+func commands() []command {
+	return []command{
+		{"serve", new(serveCommand), "Serve cards as MCP tools, over stdio or HTTP."},
+		{"check", new(checkCommand), "Report the faults and warnings of cards. Sends nothing."},
+		{"list", new(listCommand), "List the tools that cards make."},
+		{"call", new(callCommand), "Make one call, or show its request."},
+		{"test", new(testCommand), "Run the tests that routes have."},
+		{"history", new(historyCommand), "Show recent calls, or follow them."},
+		{"console", new(consoleCommand), "Build, test and watch tools in a browser."},
+		{"demo", new(demoCommand), "Watch an MCP client list, call and reload a sample card."},
+		{"init", new(initCommand), "Write a starter card."},
+		{"import", new(importCommand), "Make a card from an OpenAPI document, a curl command or an ElevenLabs tool."},
+		{"install", new(installCommand), "Add hookcard to an MCP client's settings."},
+		{"key", new(keyCommand), "Print a new client key, and its line for the clients file."},
+		{"schema", new(schemaCommand), "Print the JSON Schema of cards, for editors."},
+		{"completion", new(completionCommand), "Print the script that completes commands and flags in a shell."},
+		{"version", new(versionCommand), "Print the version."},
+	}
+}
+
+// everyCommand holds the flags that all commands take.
+type everyCommand struct {
 	config.Process `group:"Flags of every command:"`
-
-	Serve   serveCommand   `cmd:"" help:"Serve cards as MCP tools, over stdio or HTTP."`
-	Check   checkCommand   `cmd:"" help:"Report the faults and warnings of cards. Sends nothing."`
-	List    listCommand    `cmd:"" help:"List the tools that cards make."`
-	Call    callCommand    `cmd:"" help:"Make one call, or show its request."`
-	Test    testCommand    `cmd:"" help:"Run the tests that routes have."`
-	History historyCommand `cmd:"" help:"Show recent calls, or follow them."`
-	Console consoleCommand `cmd:"" help:"Build, test and watch tools in a browser."`
-
-	Demo    demoCommand    `cmd:"" help:"Watch an MCP client list, call and reload a sample card."`
-	Init    initCommand    `cmd:"" help:"Write a starter card."`
-	Import  importCommand  `cmd:"" help:"Make a card from an OpenAPI document, a curl command or an ElevenLabs tool."`
-	Install installCommand `cmd:"" help:"Add hookcard to an MCP client's settings."`
-
-	Key        keyCommand        `cmd:"" help:"Print a new client key, and its line for the clients file."`
-	Schema     schemaCommand     `cmd:"" help:"Print the JSON Schema of cards, for editors."`
-	Completion completionCommand `cmd:"" help:"Print the script that completes commands and flags in a shell."`
-	Version    versionCommand    `cmd:"" help:"Print the version."`
 }
 
 // app is what every command is given.
@@ -60,6 +68,7 @@ var errReported = errors.New("reported")
 
 // Main runs a command line, and returns the exit code.
 func Main(version string, args []string) int {
+	paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal kills
@@ -78,13 +87,22 @@ func Main(version string, args []string) int {
 	return 1
 }
 
-func newParser(line *commands) *kong.Kong {
-	return kong.Must(line,
+// newParser knows only the named command, if there is one, as reading the flags of all would slow every start.
+func newParser(shared *everyCommand, name string) *kong.Kong {
+	options := []kong.Option{
 		kong.Name("hookcard"),
 		kong.Description("hookcard turns the routes of an HTTP API, described in a card file, into MCP tools."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 120}),
 		kong.ValueFormatter(helpWithVariable),
-	)
+	}
+	known := commands()
+	if i := slices.IndexFunc(known, func(c command) bool { return c.name == name }); i >= 0 {
+		known = known[i : i+1]
+	}
+	for _, c := range known {
+		options = append(options, kong.DynamicCommand(c.name, c.summary, "", c.grammar))
+	}
+	return kong.Must(shared, options...)
 }
 
 func (a *app) run(args []string) error {
@@ -96,8 +114,8 @@ func (a *app) run(args []string) error {
 	case args[0] == "--version":
 		args = []string{"version"}
 	}
-	var line commands
-	parser := newParser(&line)
+	var line everyCommand
+	parser := newParser(&line, args[0])
 	parsed, err := parser.Parse(flagsLast(parser.Model.Node, args))
 	if err != nil {
 		return usagef("%w; see hookcard --help", err)

@@ -58,14 +58,14 @@ complete -c hookcard -f -a '(__hookcard)'
 `
 )
 
-func (c *completionCommand) Run(a *app, parsed *kong.Context) error {
+func (c *completionCommand) Run(a *app) error {
 	if c.After == nil {
 		scripts := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion, "powershell": powershellCompletion}
 		fmt.Fprint(a.stdout, scripts[c.Shell])
 		return nil
 	}
 	words := strings.Fields(*c.After)
-	for _, offer := range completions(parsed.Model.Node, words[min(1, len(words)):], c.Flags) {
+	for _, offer := range completions(newParser(new(everyCommand), "").Model.Node, words[min(1, len(words)):], c.Flags) {
 		fmt.Fprintln(a.stdout, offer)
 	}
 	return nil

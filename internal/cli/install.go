@@ -38,7 +38,7 @@ Example:
   hookcard install claude-desktop cards --env-file .env`
 }
 
-func (c *installCommand) Run(a *app, parsed *kong.Context, line *commands) error {
+func (c *installCommand) Run(a *app, parsed *kong.Context, line *everyCommand) error {
 	client, err := install.Find(c.Client)
 	if err != nil {
 		return err

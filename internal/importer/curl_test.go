@@ -2,7 +2,6 @@ package importer_test
 
 import (
 	"encoding/json"
-	"flag"
 	"maps"
 	"net/url"
 	"os"
@@ -13,13 +12,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 	"pgregory.net/rapid"
 
+	"github.com/hookcard/hookcard/internal/property"
+
 	"github.com/hookcard/hookcard/internal/importer"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the same cases in every run, unless the command line says otherwise
-	os.Exit(m.Run())
-}
 
 // However a command is quoted and spelled, its tool, called with its examples, sends what curl would.
 func TestACommandSendsWhatCurlWould(outer *testing.T) {
@@ -27,7 +23,7 @@ func TestACommandSendsWhatCurlWould(outer *testing.T) {
 	pieces := []string{"a", "é", " ", "'", `"`, `\`, "$X", "${X}", "{{x}}", "&", "=", "+", "%", "#", "`", "!", "~", "*", "\n", ";"}
 	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 5), func(p []string) string { return "<" + strings.Join(p, "") + "<" })
 	fields := rapid.MapOfN(rapid.SampledFrom([]string{"a", "b", "a[b]", "$c", "a b", "é"}), text, 1, 3)
-	rapid.Check(outer, func(t *rapid.T) {
+	property.Check(outer, func(t *rapid.T) {
 		query, body := fields.Draw(t, "query"), fields.Draw(t, "body")
 		header := strings.ReplaceAll(text.Draw(t, "header"), "\n", "")
 		isJSON := rapid.Bool().Draw(t, "JSON")

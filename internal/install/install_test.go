@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/hookcard/hookcard/internal/property"
 )
 
 var (
@@ -209,7 +211,7 @@ func TestAnyGapBetweenJSONTokensSurvives(t *testing.T) {
 		`~{~}~`, `~{~"a"~:~1~}~`, `~{~"mcpServers"~:~null~,~}~`, `{~"mcpServers"~:~{~"a"~:~[~]~,~}~,~"b"~:~"//"~}`,
 		`{"mcpServers":{},~"mcpServers":{~"hookcard"~:~{~"env"~:~{~"A"~:~true~}~}~}~}`,
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := shape.Draw(t, "shape")
 		for strings.Contains(text, "~") {
 			text = strings.Replace(text, "~", gap.Draw(t, "gap"), 1)

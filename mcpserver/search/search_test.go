@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/hookcard/hookcard/internal/property"
 )
 
 var shop = []Document{
@@ -71,7 +73,7 @@ func TestALimitOnlyCutsTheRanking(t *testing.T) {
 	document := rapid.Custom(func(t *rapid.T) Document {
 		return Document{Name: text.Draw(t, "name"), Description: text.Draw(t, "description")}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		docs := rapid.SliceOfN(document, 0, 20).Draw(t, "docs")
 		query, limit := text.Draw(t, "query"), rapid.IntRange(0, 20).Draw(t, "limit")
 		index := New(docs)

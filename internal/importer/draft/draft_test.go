@@ -1,11 +1,12 @@
 package draft_test
 
 import (
-	"flag"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/hookcard/hookcard/internal/property"
 
 	"github.com/hookcard/hookcard/cards/template"
 	"github.com/hookcard/hookcard/internal/importer/draft"
@@ -68,8 +69,7 @@ func TestRedact(t *testing.T) {
 
 func TestTemplatesExpandOnlyWhatWasMarked(t *testing.T) {
 	pieces := []string{"$", "{", "}", "{{", "}}", "${", "HOME", "'", "\uFDD0", "\uFDD1", "\uFDD07\uFDD1", "\uFDD00\uFDD1"}
-	_ = flag.Set("rapid.seed", "1")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		route := draft.NewSet("").NewRoute("shop")
 		route.Own("token", "", "")
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")

@@ -3,19 +3,15 @@ package rawjson
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"reflect"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
-)
 
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the same cases in every run, unless the command line says otherwise
-	m.Run()
-}
+	"github.com/hookcard/hookcard/internal/property"
+)
 
 func TestCompact(t *testing.T) {
 	deep := func(n int) string { return strings.Repeat("[", n) + strings.Repeat("]", n) }
@@ -72,7 +68,7 @@ func agreesWithEncodingJSON(t interface{ Fatalf(string, ...any) }, text string) 
 
 func TestAgreesWithEncodingJSON(t *testing.T) {
 	const sample = `{"a b":[1,-0.5e+3,true,false,null,[],{}], "é\n\"":{"long enough for a word":"\u00e9\\\/,:]}"},"":[[0]]}`
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		agreesWithEncodingJSON(t, sample)
 		for range 20 {
 			chars := []rune(sample)
