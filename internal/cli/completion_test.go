@@ -7,7 +7,7 @@ import (
 )
 
 func TestCompletions(t *testing.T) {
-	model := newParser(&commands{}).Model.Node
+	model := newParser(new(everyCommand), "").Model.Node
 	for _, c := range []struct {
 		words       string
 		flags       bool
