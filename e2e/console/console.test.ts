@@ -144,6 +144,27 @@ test("form edits change only their lines, and a credential survives unseen", asy
     .replace("A1}\r\n", "A1}\r\n        - {name: parameter_2, in: query}\r\n"));
 });
 
+test("a route is added, switched off and removed in the form", async (t) => {
+  const c = await open(t, withShop);
+  const before = c.read("shop.yaml");
+  await c.tab("Edit");
+  await c.press("Add route");
+  await c.view.getByRole("link", { name: "Route 3" }).waitFor();
+  await c.field("Name").fill("Ping");
+  await c.view.getByRole("switch").click();
+  await c.field("Authentication").selectOption("bearer");
+  await c.field("Token").fill("${SHOP_TOKEN}");
+  await c.press("Save");
+  await c.sees("Saved shop.yaml");
+  const withAuth = before.replace("  routes:", "  auth:\n    type: bearer\n    token: ${SHOP_TOKEN}\n  routes:");
+  assert.equal(c.read("shop.yaml"), withAuth + "\n    - name: Ping\n      enabled: false\n      path: /\n");
+  await c.press("Remove route");
+  await c.press("Remove");
+  await c.press("Save and test");
+  await c.sees("Send it to see");
+  assert.equal(c.read("shop.yaml"), withAuth);
+});
+
 test("a text that does not parse shows its fault as it is typed, and is not saved", async (t) => {
   const c = await open(t, withShop);
   const before = c.read("shop.yaml");
@@ -152,7 +173,7 @@ test("a text that does not parse shows its fault as it is typed, and is not save
   await c.field("Text of the file").fill(before.replace("name: Refund", "name: Refund: now"));
   await c.sees(/Line 16.*not valid YAML/);
   await c.press("Save");
-  await c.sees(/^Not saved: shop.yaml:16/);
+  await c.sees(/^Not saved: .*line 16/);
   assert.equal(c.read("shop.yaml"), before);
 });
 

@@ -51,7 +51,7 @@ func (c *consoleCommand) Run(a *app) error {
 	stateDir, _ := c.Dir() // open has warned
 	page, err := console.Listen(c.HTTP, console.Options{
 		Runner: runner, Path: cards.Paths[0], Variables: variables, StateDir: stateDir, Import: importPasted,
-		EgressAllow: c.EgressAllow, Demo: c.Demo,
+		EgressAllow: c.EgressAllow, Demo: c.Demo, Mock: c.Mock,
 	})
 	if err != nil {
 		return err

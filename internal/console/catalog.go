@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/hookcard/hookcard/cards"
-	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec"
 	"github.com/hookcard/hookcard/exec/wire"
 	"github.com/hookcard/hookcard/mcpserver"
@@ -17,6 +16,9 @@ import (
 
 // bytesPerToken is the usual rule of thumb. Each model counts in its own way.
 const bytesPerToken = 4
+
+// slowToOutline is the size from which a file is made ready for Edit before anyone asks.
+const slowToOutline = 100 << 10
 
 // catalog is what the console derives from one load. It does not change.
 type catalog struct {
@@ -26,15 +28,6 @@ type catalog struct {
 	problems []problem
 	tools    []*exec.Tool
 	rows     []toolRow // one for each of tools
-}
-
-type problem struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Column  int    `json:"column"`
-	Warning bool   `json:"warning"`
-	Message string `json:"message"`
-	Source  string `json:"source,omitempty"` // the line, masked
 }
 
 type toolRow struct {
@@ -69,11 +62,13 @@ func (c *Console) newCatalog(revision string) *catalog {
 		loaded.files = append(loaded.files, name)
 		if file, err := c.files.read(name); err == nil { // the Runner reports one that cannot be read
 			sources[name], secrets = file, append(secrets, file.secrets...)
+			if len(file.data) > slowToOutline {
+				go file.outline()
+			}
 		}
 	}
 	loaded.redactor = loaded.redactor.With(secrets...)
-	loaded.problems = c.describe(runner.Problems(), loaded.redactor)
-	quoteLines(loaded.problems, sources)
+	loaded.problems = c.describe(runner.Problems(), loaded.redactor, sources)
 
 	view, seen := runner.Tools(nil), map[string]int{}
 	for _, tool := range loaded.tools {
@@ -84,30 +79,6 @@ func (c *Console) newCatalog(revision string) *catalog {
 		loaded.rows = append(loaded.rows, row)
 	}
 	return loaded
-}
-
-func (c *Console) describe(found []document.Problem, redactor *wire.Redactor) []problem {
-	problems := make([]problem, len(found))
-	for i, p := range found {
-		problems[i] = problem{File: c.files.nameOf(p.File), Line: p.Line, Column: p.Column, Warning: p.Warning, Message: string(redactor.Redact([]byte(p.Message)))}
-	}
-	return problems
-}
-
-// quoteLines takes problems in file order.
-func quoteLines(problems []problem, sources map[string]*source) {
-	var lines []string
-	for i := range problems {
-		p := &problems[i]
-		if file := sources[p.File]; file == nil {
-			continue
-		} else if i == 0 || p.File != problems[i-1].File {
-			lines = strings.Split(file.masked, "\n")
-		}
-		if p.Line >= 1 && p.Line <= len(lines) {
-			p.Source = fmt.Sprintf("%.200s", strings.TrimSpace(lines[p.Line-1]))
-		}
-	}
 }
 
 func (c *Console) rowOf(tool *exec.Tool, view *exec.View) toolRow {
@@ -134,6 +105,7 @@ type toolList struct {
 	Revision    string    `json:"revision"`
 	Path        string    `json:"path"`
 	Demo        bool      `json:"demo"`
+	Mock        bool      `json:"mock"`
 	Restart     string    `json:"restart"`
 	EgressAllow string    `json:"egressAllow"`
 	Given       []string  `json:"given"` // the variables that were set in the page
@@ -148,7 +120,7 @@ func (c *Console) listTools(context.Context, struct{}) (toolList, error) {
 		argument = "--demo"
 	}
 	return toolList{
-		Revision: loaded.revision, Path: c.files.path, Demo: c.options.Demo,
+		Revision: loaded.revision, Path: c.files.path, Demo: c.options.Demo, Mock: c.options.Mock,
 		Restart: shellCommand("hookcard", "console", argument), EgressAllow: c.options.EgressAllow, Given: c.options.Variables.names(),
 		Files: loaded.files, Tools: loaded.rows, Problems: loaded.problems,
 	}, nil
@@ -201,32 +173,4 @@ func examplesOf(route *cards.Route) map[string]string {
 		}
 	}
 	return examples
-}
-
-// problemsOf returns those of a tool's file, less the ones that stand in another route or another card.
-func (loaded *catalog) problemsOf(i int) []problem {
-	own := loaded.tools[i].Source
-	var others []*document.Node
-	for j, tool := range loaded.tools {
-		switch other := tool.Source; {
-		case j == i || loaded.rows[j].File != loaded.rows[i].File:
-		case other.Card == own.Card:
-			others = append(others, other.Route.Node)
-		default:
-			others = append(others, other.Card.Node)
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(loaded.problems), func(p problem) bool {
-		holds := func(n *document.Node) bool { return n.At.Line <= p.Line && p.Line <= lastLine(n) }
-		// A file that no longer parses is served as it last did, so its routes' lines say nothing.
-		isSyntax := strings.HasPrefix(p.Message, "not valid ")
-		return p.File != loaded.rows[i].File || !isSyntax && !holds(own.Route.Node) && slices.ContainsFunc(others, holds)
-	})
-}
-
-func lastLine(n *document.Node) int {
-	if len(n.Children) == 0 {
-		return n.At.Line
-	}
-	return max(n.At.Line, lastLine(n.Children[len(n.Children)-1]))
 }

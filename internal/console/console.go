@@ -45,6 +45,8 @@ type Options struct {
 	EgressAllow string
 	// Demo says that Path is the sample's, and is removed when the console stops.
 	Demo bool
+	// Mock says that the Runner answers every call from mocks.
+	Mock bool
 }
 
 // Imported is what came of an import.
@@ -79,7 +81,10 @@ func Listen(address string, options Options) (*Console, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	c := &Console{options: options, listener: listener, gate: newGate(listener.Addr()), files: files, started: rand.Text()}
-	options.Runner.OnReload(func(bool) { c.reloads.Add(1) })
+	options.Runner.OnReload(func(bool) {
+		c.reloads.Add(1)
+		go c.catalog() // so that the credentials of every version that is served are known
+	})
 	return c, nil
 }
 
@@ -103,10 +108,13 @@ func (c *Console) Link() string {
 	return "http://" + c.listener.Addr().String() + "/?token=" + c.gate.token
 }
 
-// Serve answers until ctx ends, and then lets the tests and saves in flight finish.
+// Serve answers until ctx ends, and then lets the writes and saves in flight finish.
 func (c *Console) Serve(ctx context.Context) error {
 	go c.catalog() // so that the first page does not wait for it
-	server := &http.Server{Handler: c.gate.guard(c.routes()), ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{
+		Handler: c.gate.guard(c.routes()), ReadHeaderTimeout: 10 * time.Second,
+		BaseContext: func(net.Listener) context.Context { return ctx },
+	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(c.listener) }()
 	select {

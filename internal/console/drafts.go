@@ -58,7 +58,12 @@ func (c *Console) check(_ context.Context, in draftRequest) ([]problem, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return c.describe(c.options.Runner.CheckFile(c.files.pathOf(in.File), []byte(text)), c.catalog().redactor), nil
+	return c.problemsIn(in.File, &source{text: text, masked: in.Text}), nil
+}
+
+func (c *Console) problemsIn(name string, file *source) []problem {
+	found := c.options.Runner.CheckFile(c.files.pathOf(name), []byte(file.text))
+	return c.describe(found, c.catalog().redactor.With(file.secrets...), map[string]*source{name: file})
 }
 
 func (c *Console) unmask(in draftRequest) (text string, err error) {
@@ -98,18 +103,16 @@ func (c *Console) apply(file, text string, in *editRequest) (string, error) {
 	return cardtext.Apply(file, text, edit)
 }
 
-func (c *Console) draftOf(file, version, text string) (draft, error) {
-	d, redactor := draft{File: file, Version: version}, c.catalog().redactor
-	err := c.files.withMasker(file, func(masker *cardtext.Masker) error {
-		masked, secrets := masker.Mask(text)
-		d.Text, redactor = masked, redactor.With(secrets...)
+func (c *Console) draftOf(name, version, text string) (draft, error) {
+	file := &source{text: text}
+	err := c.files.withMasker(name, func(masker *cardtext.Masker) error {
+		file.masked, file.secrets = masker.Mask(text)
 		return nil
 	})
 	if err != nil {
-		return d, err
+		return draft{}, err
 	}
-	d.Cards, d.Problems = outlineOf(d.Text), c.describe(c.options.Runner.CheckFile(c.files.pathOf(file), []byte(text)), redactor)
-	return d, nil
+	return draft{File: name, Version: version, Text: file.masked, Cards: outlineOf(file.masked), Problems: c.problemsIn(name, file)}, nil
 }
 
 // save refuses only a text that does not parse. Any other fault withholds no more than its route or card.
@@ -117,6 +120,9 @@ func (c *Console) save(ctx context.Context, in draftRequest) (draft, error) {
 	text, err := c.unmask(in)
 	if err == nil {
 		_, err = document.Parse(in.File, []byte(text))
+		if syntax, ok := errors.AsType[document.Problem](err); ok { // its message may quote a credential
+			err = fmt.Errorf("the text does not parse; mend the fault on line %d first", syntax.Line)
+		}
 	}
 	if err == nil {
 		err = c.files.write(in.File, in.Version, strings.ReplaceAll(text, "\r\n", "\n"))

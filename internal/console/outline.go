@@ -33,13 +33,13 @@ func outlineOf(masked string) (outlines []cardOutline) {
 	documents, _ := document.Parse("", []byte(masked))
 	var search func(n *document.Node, path []string)
 	search = func(n *document.Node, path []string) {
-		config := n.Field("config")
-		if config.Field("baseUrl") != nil || config.Field("routes") != nil {
+		switch config := n.Field("config"); {
+		case config.Field("baseUrl") != nil || config.Field("routes") != nil:
 			outlines = append(outlines, outlineCard(n, path))
-		} else if n.Field("tool_type") != nil || n.Field("url") != nil && n.Field("arguments") != nil {
+		case n.Field("tool_type") != nil || n.Field("url") != nil && n.Field("arguments") != nil:
 			name := document.Encode(&cards.Card{Name: n.Field("name").String()}).AppendJSON(nil)
 			outlines = append(outlines, cardOutline{Path: path, Line: n.At.Line, Value: name, Foreign: true, Routes: []routeOutline{{path, n.At.Line, name}}})
-		} else {
+		default:
 			for i, child := range n.Children {
 				step := child.Key
 				if n.Kind == document.List {

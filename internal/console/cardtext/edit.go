@@ -32,8 +32,8 @@ var ErrNotEditable = errors.New("the form cannot change this part without changi
 // Apply returns text with the edit made, and no other line changed.
 func Apply(file, text string, edit Edit) (string, error) {
 	documents, err := document.Parse(file, []byte(text))
-	if err != nil {
-		return "", err
+	if err != nil { // its message may quote a credential
+		return "", errors.New(file + " does not parse; mend it under Text first")
 	}
 	parts, err := parse(text)
 	if err != nil || len(edit.Path) < 2 {

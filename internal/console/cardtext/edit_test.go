@@ -47,6 +47,7 @@ func TestApply(t *testing.T) {
 		{name: "replace an alias", text: "x: &x 1\nb: *x\n", path: "b", value: `2`, want: "x: &x 1\nb: 2\n"},
 		{name: "rename", text: "h:\n  a: 1 # c\n", path: "h/a", rename: "X-B", want: "h:\n  X-B: 1 # c\n"},
 		{name: "remove a line", text: "a: 1\n# keep\nb: 2\nc: 3\n", path: "b", want: "a: 1\n# keep\nc: 3\n"},
+		{name: "remove before a comment", text: "a: 1\nb: 2 # keep\n", path: "b", want: "a: 1\n# keep\n"},
 		{name: "remove after a dash", text: "- a: 1\n  b: 2\n", path: "0/a", want: "- b: 2\n"},
 		{name: "remove an item", text: "- a: 1\n\n- a: 2\n  b: 3\n\n- a: 4\n", path: "1", want: "- a: 1\n\n- a: 4\n"},
 		{name: "remove what is left empty", text: "a: 1\nh:\n  b: 2\n", path: "h/b", want: "a: 1\n"},

@@ -178,10 +178,13 @@ func (f *finder) settingOf(member *part, in setting) setting {
 		}
 		return inAuth
 	case "headers", "defaultheaders":
-		if resolved(member).node.Kind == yaml.SequenceNode { // Fish Audio's: a name and a value each
+		switch headers := resolved(member); {
+		case headers.isMap():
+			return inFree
+		case len(headers.children) > 0 && resolved(headers.children[0]).isMap(): // Fish Audio's: a name and a value each
 			return inFields
 		}
-		return inFree
+		return inSecret // names and values have run together
 	case "queryparams", "query", "params", "bodytemplate", "value":
 		return inFree
 	case "responsemapping", "responseexample", "mocks", "mockresponses", "schema", "example":
@@ -222,6 +225,9 @@ func (f *finder) inspectFields(p *part) {
 	// An API that takes its key as the user takes no password.
 	if user := p.member("username"); user != nil && len(text("password")) <= 1 {
 		f.walk(user, inSecret)
+	}
+	if key := p.member("key"); key != nil && p.member("name") == nil { // it is no parameter's
+		f.walk(key, inSecret)
 	}
 	value := p.member("value")
 	if value == nil {

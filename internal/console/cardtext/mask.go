@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -46,14 +47,16 @@ func Fingerprint(key, text []byte) string {
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-// Mask returns text with a mark for each credential, on the same lines, and those credentials.
+// Mask returns text with a mark for each credential, on the same lines, and those that are to be hidden elsewhere too.
 func (m *Masker) Mask(text string) (masked string, secrets []wire.Secret) {
 	places := findCredentials(text)
 	repeated := map[string]bool{}
 	for _, place := range places {
 		mark := m.remember(text, place)
-		if repeated[mark] = true; !place.isGuess {
-			secrets = append(secrets, wire.Secret(m.hidden[mark].value))
+		if value := m.hidden[mark].value; !isWord(value) {
+			if repeated[mark] = true; !place.isGuess {
+				secrets = append(secrets, wire.Secret(value))
+			}
 		}
 	}
 	for mark, c := range m.hidden {
@@ -79,13 +82,20 @@ func (m *Masker) Mask(text string) (masked string, secrets []wire.Secret) {
 	return out.String() + text[done:], secrets
 }
 
-// MaskSaved is Mask for a text that is on disk. Its credentials stay hidden in later texts, even under another key.
+// MaskSaved is Mask for a text that is on disk. Its credentials stay hidden in later texts, even under
+// another key. It returns those of earlier versions too, since one of them may still be served.
 func (m *Masker) MaskSaved(text string) (masked string, secrets []wire.Secret) {
 	masked, secrets = m.Mask(text)
 	for _, secret := range secrets {
 		m.saved[secret] = true
 	}
-	return masked, secrets
+	return masked, slices.Collect(maps.Keys(m.saved))
+}
+
+// isWord is true of a credential such as "password". Hiding that everywhere would break keys and tool names, and spell it out.
+func isWord(value string) bool {
+	const longestWord = 13
+	return len(value) <= longestWord && strings.Trim(value, "abcdefghijklmnopqrstuvwxyz") == ""
 }
 
 func appendRepeats(places []found, text, secret string) []found {

@@ -22,6 +22,7 @@ var withCredentials = map[string]string{
 	"account":       "auth:\n  serviceAccount: {private_key: S3C, x: [S3C2]}\n",
 	"signing":       "signing: {secret: whsec_S3C}",
 	"headers":       "defaultHeaders:\n  Authorization: Bearer S3C\n  Cookie: [a=S3C, b=S3C2]\nroutes:\n  - path: /shown\n    headers: {X-Api-Key: S3C}\n",
+	"run together":  "headers:\n  X-Key S3C\ndefaultHeaders: [\"X-Key: S3C2\"]\nqueryParam: {key: S3C3}\n",
 	"query":         "queryParams: {key: S3C, q: shown}",
 	"beside a name": `auth: {token: "${SHOWN}S3C"}`,
 	"default":       "auth: {token: \"${T:-S3C}\"}\npath: /shown/${API_TOKEN:-S3C2}\n",
@@ -77,6 +78,13 @@ config:
 `
 	if masked := checkMask(t, text); masked != text {
 		t.Error(masked)
+	}
+}
+
+func TestAWordIsHiddenOnlyWhereItIsACredential(t *testing.T) {
+	masked, secrets := NewMasker(nil).Mask("name: reset_password\nauth: {password: password}\n")
+	if !strings.HasPrefix(masked, "name: reset_password\nauth: {password: ••••") || len(secrets) > 0 {
+		t.Errorf("got %q and %d secrets", masked, len(secrets))
 	}
 }
 

@@ -113,11 +113,14 @@ func (w writer) remove(parent *part, i int) string {
 	if !parent.isFlow() && !parent.isMap() {
 		start = max(strings.LastIndexByte(w.text[:start], '-'), 0)
 	}
+	comment := strings.IndexByte(w.text[p.end:lineEnd(w.text, p.end)], '#')
 	switch {
 	case len(parent.children) == 1 && parent.isMap():
 		return w.splice(parent.start, parent.end, "{}")
 	case len(parent.children) == 1:
 		return w.splice(parent.start, parent.end, "[]")
+	case comment >= 0 && parent.isMap() && !parent.isFlow():
+		return w.splice(start, p.end+comment, "")
 	case parent.isFlow() && isLast:
 		return w.splice(parent.children[i-1].end, p.end, "")
 	case parent.isFlow() || !startsLine(w.text, start) && !isLast:
@@ -139,7 +142,7 @@ func (w writer) block(key string, value *document.Node, at int) string {
 	content := value.YAML()
 	if w.inline {
 		content = flow(content)
-	} else if len(content.Content) > 0 && (key != "" || content.Kind == yaml.MappingNode && value.Member("description") != nil) {
+	} else if len(content.Content) > 0 && !w.isCompact(key, at) {
 		content.Style = 0
 	}
 	holder := &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{content}}
@@ -153,6 +156,11 @@ func (w writer) block(key string, value *document.Node, at int) string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// isCompact reports whether the first item of the list at this offset is between braces.
+func (w writer) isCompact(key string, at int) bool {
+	return key == "" && strings.HasPrefix(strings.TrimLeft(w.text[at:], "- "), "{")
 }
 
 // oneLine writes a value to stand in place of another, with the same quotes.

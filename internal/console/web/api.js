@@ -25,7 +25,7 @@ export async function api(name, input) {
 }
 
 /** @type {Catalog} */
-export let catalog = { revision: "", path: "", demo: false, restart: "", egressAllow: "", given: [], files: [], tools: [], problems: [] };
+export let catalog = { revision: "", path: "", demo: false, mock: false, restart: "", egressAllow: "", given: [], files: [], tools: [], problems: [] };
 
 /** Fetches the catalog, and tells the page when it is a new one. */
 export async function refresh() {

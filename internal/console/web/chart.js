@@ -1,6 +1,6 @@
 // Calls, failures and latency: over time, and for each tool.
 
-import { button, count, duration, fill, h, panel } from "./dom.js";
+import { button, count, duration, fill, h, moment, panel } from "./dom.js";
 
 const fewTools = 5;
 let showsAllTools = false;
@@ -12,7 +12,6 @@ let showsAllTools = false;
 export function usageCharts(usage, choose) {
   const { all, buckets } = usage;
   const [from, to] = [new Date(usage.from), new Date(usage.to)];
-  const label = new Intl.DateTimeFormat(undefined, { dateStyle: from.toDateString() === new Date().toDateString() ? undefined : "medium", timeStyle: "medium", hourCycle: "h23" });
   const busiest = Math.max(...buckets.map((bucket) => bucket.calls));
   /** @type {(value: string, name: string) => Child} */
   const figure = (value, name) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
@@ -43,9 +42,9 @@ export function usageCharts(usage, choose) {
       h("dl.figures", {},
         figure(all.calls.toLocaleString("en"), "Calls"), figure(`${+((100 * all.failures) / all.calls).toFixed(1)}%`, "Failed"),
         figure(duration(all.median), "Median"), figure(duration(all.p95), "p95")),
-      h("div.timeline", { role: "img", ariaLabel: `Calls from ${label.format(from)} to ${label.format(to)}` }, buckets.map(({ calls, failures, median }) =>
+      h("div.timeline", { role: "img", ariaLabel: `Calls from ${moment(from)} to ${moment(to)}` }, buckets.map(({ calls, failures, median }) =>
         h("div", { title: calls ? `${count(calls, "call")}, ${failures} failed, median ${duration(median)}` : "" }, calls > 0 && bar("calls", calls / busiest, failures / calls)))),
-      h("div.row.spread", {}, h("small", {}, label.format(from)), h("small", {}, label.format(to))))),
+      h("div.row.spread", {}, h("small", {}, moment(from)), h("small", {}, moment(to))))),
     panel(["By tool", h("small", {}, count(usage.tools.length, "tool"))], usage.tools.length > fewTools && toggle, tools));
 }
 

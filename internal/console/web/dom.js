@@ -205,6 +205,15 @@ export function duration(ms) {
   return ms >= 1000 ? `${(ms / 1000).toFixed(1)} s` : ms >= 1 ? `${Math.round(ms)} ms` : "<1 ms";
 }
 
+/**
+ * The time of day, or for another day its date and minute.
+ * @param {Date} time
+ */
+export function moment(time) {
+  const [day, clock] = [time.toDateString(), time.toTimeString()];
+  return day === new Date().toDateString() ? clock.slice(0, 8) : `${day.slice(4, 10)} ${clock.slice(0, 5)}`;
+}
+
 /** @param {string} name */
 export function method(name) {
   return h("span", { className: `method ${name.toLowerCase()}` }, name);

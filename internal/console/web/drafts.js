@@ -21,6 +21,8 @@ export class Draft {
   /** @type {string[]} */
   notes = [];
   changedOnDisk = false;
+  /** Set when the text has changed other than through the form, which must then be drawn again. */
+  formIsBehind = true;
   #work = Promise.resolve();
 
   /** @param {string} file */
@@ -40,7 +42,7 @@ export class Draft {
 
   /** @param {Opened} opened */
   reset(opened) {
-    Object.assign(this, { saved: opened.text, version: opened.version, pending: [], notes: [], changedOnDisk: false });
+    Object.assign(this, { saved: opened.text, version: opened.version, pending: [], notes: [], changedOnDisk: false, formIsBehind: true });
     this.take(opened);
   }
 
@@ -52,7 +54,7 @@ export class Draft {
 
   /** @param {string} text */
   type(text) {
-    Object.assign(this, { text, cards: undefined });
+    Object.assign(this, { text, cards: undefined, formIsBehind: true });
     remember();
   }
 
@@ -129,9 +131,9 @@ export class Draft {
         else if (choice === takeDisk) return this.reset(disk);
         else if (choice === "") return void (this.changedOnDisk = true);
         else {
-          const { text, pending } = this; // typing may have gone on meanwhile
+          const { text, pending, formIsBehind } = this; // typing may have gone on meanwhile
           this.reset(disk);
-          this.pending = pending;
+          Object.assign(this, { pending, formIsBehind });
           if (text !== request.text) this.type(text);
           saved = true;
         }
@@ -183,6 +185,7 @@ export async function editRoute(row, change) {
   if (!found) throw new Error(`${row.file} does not parse, or no longer holds this route. See it under Edit.`);
   const hadEdits = draft.isUnsaved;
   draft.queue(change(found.route, found.card));
+  draft.formIsBehind = true;
   await draft.settle();
   return !hadEdits && draft.save();
 }

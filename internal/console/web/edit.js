@@ -23,8 +23,6 @@ export function editView() {
   let chosen = "";
   let mode = "Form";
   let address = "";
-  /** @type {CardOutline[] | undefined} What the form's inputs agree with. */
-  let drawnCards;
 
   const checkSoon = debounce(() => draft.check().then(drawState), 200);
   const settleSoon = debounce(() => settle(), 250);
@@ -42,12 +40,7 @@ export function editView() {
   };
 
   async function settle() {
-    try {
-      await draft.settle();
-    } finally {
-      drawnCards = draft.cards;
-      drawState();
-    }
+    await draft.settle().finally(drawState);
   }
 
   function selection() {
@@ -72,7 +65,8 @@ export function editView() {
       drawState();
       if (!(await acceptsFaults(draft))) return;
       const saved = await draft.save();
-      draw();
+      if (draft.formIsBehind || !content.contains(document.activeElement)) draw();
+      else drawState();
       if (!saved) return;
       toast(`Saved ${draft.file}`);
     }
@@ -137,7 +131,7 @@ export function editView() {
         card: !route && button("Add route", add, "quiet"),
       }));
     }
-    drawnCards = draft.cards;
+    draft.formIsBehind = false;
     drawState();
   }
 
@@ -154,7 +148,7 @@ export function editView() {
   page.onkeydown = (event) => {
     if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
-    event.target?.dispatchEvent(new Event("change")); // an entry's name counts once it is left
+    event.target?.dispatchEvent(new Event("change")); // a new name or an emptied field counts once it is left
     /** @type {HTMLElement | null} */ (heading.querySelector("[name=Save]"))?.click();
   };
 
@@ -173,7 +167,7 @@ export function editView() {
       const line = Number(params.get("line"));
       if (next !== draft) mode = next.cards?.some((card) => !card.foreign) ? "Form" : "Text";
       [draft, address] = [next, location.hash];
-      if (!moved) return mode === "Text" || drawnCards === draft.cards ? drawState() : draw();
+      if (!moved) return draft.formIsBehind ? draw() : drawState();
       if (params.has("text")) mode = "Text";
       if (params.has("file")) chosen = params.get("at") ?? draft.routeAt(line, params.get("route"))?.route.path.join("/") ?? "";
       draw();

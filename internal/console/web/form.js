@@ -10,7 +10,7 @@ import { asJSON, asTyped, isJSON } from "./json.js";
  */
 
 /** @type {Record<string, string>} */
-const labels = { baseUrl: "Base URL", queryParams: "Query", bodyTemplate: "Body", in: "Sent in", defaultValue: "Default", responseDescription: "What the reply holds" };
+const labels = { baseUrl: "Base URL", queryParams: "Query", bodyTemplate: "Body", in: "Sent in", defaultValue: "Default" };
 const longText = ["description", "whenToUse", "responseDescription", "bodyTemplate", "transform", "schema", "responseExample", "body"];
 const prose = ["name", "description", "whenToUse", "responseDescription", "howToObtain"];
 /** @type {Set<string>} The sections that the person has opened. */
@@ -26,6 +26,8 @@ function labelOf(key) {
 class Group {
   /** @type {Set<string>} */
   placed = new Set();
+  /** @type {string[]} The keys that the mapping itself should follow, if it has to be made. */
+  after = [];
 
   /**
    * @param {Field[]} fields
@@ -48,13 +50,14 @@ class Group {
 
   /** @param {string} key */
   child(key) {
-    return new Group(this.take(key).fields ?? [], [...this.path, key], this.value[key], this.changes);
+    const child = new Group(this.take(key).fields ?? [], [...this.path, key], this.value[key], this.changes);
+    return Object.assign(child, { after: this.edit(key).after });
   }
 
   /** @type {(key: string, json?: string, ...below: string[]) => Edit} */
   edit(key, json, ...below) {
     const keys = this.fields.map((declared) => declared.key);
-    return { path: [...this.path, key, ...below], json, after: key in this.value && below.length ? [] : keys.slice(0, keys.indexOf(key)) };
+    return { path: [...this.path, key, ...below], json, after: key in this.value && below.length ? [] : [...this.after, ...keys.slice(0, keys.indexOf(key))] };
   }
 
   /** @param {string} key */
@@ -68,7 +71,9 @@ class Group {
       ? select([["", unset ? `${unset} (default)` : "Not set"], ...choices], { name, value: typed })
       : h(longText.includes(key) && this.path.at(-2) !== "parameters" || typed.includes("\n") ? "textarea" : "input",
         { name, value: typed, className: prose.includes(key) ? "" : "mono", spellcheck: prose.includes(key), autocomplete: "off" });
-    control.oninput = () => this.changes.type(this.edit(key, control.value === "" ? undefined : jsonFor(declared, control.value, value)));
+    // A field that is emptied on the way to a new value keeps its line.
+    control.oninput = () => control.value && this.changes.type(this.edit(key, jsonFor(declared, control.value, value)));
+    control.onchange = () => control.value || this.changes.type(this.edit(key));
     return control;
   }
 
@@ -76,7 +81,7 @@ class Group {
   field(key, hint) {
     const declared = this.take(key);
     if (declared.kind === "pairs") return this.pairs(key);
-    if (declared.kind === "groups") return this.items(key, (item) => h("div.grid", {}, item.rest()));
+    if (declared.kind === "groups") return this.items(key, (item) => [item.field("name", ""), item.more("Details")]);
     if (declared.kind === "group") return h("fieldset.grid", {}, h("legend", {}, labelOf(key)), this.child(key).rest());
     const isHidden = asTyped(this.value[key]).includes("••••");
     hint ??= declared.doc + (declared.kind === "list" ? " Separate them with commas." : "");
@@ -170,12 +175,20 @@ function jsonFor({ kind, key }, typed, before) {
 /** @param {Group} auth */
 function authFields(auth) {
   const type = auth.input("type");
-  type.oninput = () => auth.changes.reshape(type.value ? auth.edit("type", JSON.stringify(type.value)) : { path: auth.path });
+  type.oninput = null;
+  type.onchange = () => auth.changes.reshape(type.value ? auth.edit("type", JSON.stringify(type.value)) : { path: auth.path });
   // The hint of each field opens with the schemes that use it.
   const used = auth.fields.filter(({ key, doc }) => key !== "type" && (key in auth.value || type.value.startsWith(doc.split(":")[0].toLowerCase())));
   return h("div.grid", {},
     field("Authentication", type),
     used.map(({ key, doc, secret }) => auth.field(key, secret ? "Write ${NAME} to keep the value out of the file." : capitalise(doc.replace(/^\w+: /, "")))));
+}
+
+/** @param {Group} route */
+function enabledSwitch(route) {
+  const input = h("input", { type: "checkbox", role: "switch", name: route.take("enabled").key, checked: route.value.enabled !== false });
+  input.oninput = () => route.changes.type(route.edit("enabled", input.checked ? undefined : "false"));
+  return h("label.switch", {}, input, "Enabled");
 }
 
 /** @param {Group} parameter */
@@ -197,11 +210,11 @@ export function cardForm(fields, outline, chosen, changes, actions) {
   const routeFields = config.take("routes").fields ?? [];
   const route = chosen && new Group(routeFields, chosen.path, chosen.value, changes);
   return [
-    route && panel("Route", actions.route, h("div.body", {},
-      h("div.grid", {}, route.field("name"), route.field("description"), route.field("whenToUse")),
+    route && panel("Route", [enabledSwitch(route), actions.route], h("div.body", {},
+      h("div.grid", {}, route.field("name", "The tool's name is made from it."), route.field("description"), route.field("whenToUse")),
       h("div.grid.narrow-first", {}, route.field("method", ""), route.field("path")),
       route.items("parameters", parameterFields),
-      ["queryParams", "headers", "bodyTemplate"].filter((key) => key in route.value).map((key) => route.field(key)),
+      ["queryParams", "headers", "bodyTemplate", "responseMapping"].filter((key) => key in route.value).map((key) => route.field(key)),
       route.more("More settings"))),
     panel(["API", h("small", {}, `shared by ${count(outline.routes.length, "route")}`)], actions.card, h("div.body", {},
       h("div.grid", {}, card.field("name"), config.field("baseUrl")),

@@ -2,7 +2,7 @@
 
 import { api, catalog, href, latestOnly } from "./api.js";
 import { usageCharts } from "./chart.js";
-import { button, duration, emptyState, fill, h, panel, segments } from "./dom.js";
+import { button, count, duration, emptyState, fill, h, moment, panel, segments } from "./dom.js";
 import { code, indent } from "./json.js";
 import { runAgain } from "./test.js";
 
@@ -89,16 +89,13 @@ export function historyView() {
   };
 }
 
-const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
-const dayAndTime = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
-
 /** @param {RecordedCall} call */
 function callRow(call) {
   const time = new Date(call.time);
   const isOK = call.outcome === "ok";
   const row = h("details.call", {},
     h("summary", {},
-      h("time", { dateTime: call.time }, (time.toDateString() === new Date().toDateString() ? timeOfDay : dayAndTime).format(time)),
+      h("time", { dateTime: call.time }, moment(time)),
       h("span", { className: `tag ${isOK ? "ok" : "error"}` }, call.status && isOK === call.status < 300 ? String(call.status) : call.outcome),
       h("code.tool", {}, call.tool),
       h("code.gist", {}, (isOK ? call.arguments : call.result).slice(0, 200)),
@@ -111,7 +108,7 @@ function callRow(call) {
 function callDetail(call) {
   const isServed = catalog.tools.some((row) => row.id === call.tool && row.state === "served");
   const obstacle = !call.whole ? "Its arguments were not kept whole, so it cannot be run again." : !isServed && "This console does not serve its tool, so it cannot be run again.";
-  const facts = [new Date(call.time).toLocaleString(), call.caller && `by ${call.caller}`, call.mode, call.status > 0 && `HTTP ${call.status}`, `attempts: ${call.attempts}`, `id ${call.id}`];
+  const facts = [new Date(call.time).toLocaleString(), call.caller && `by ${call.caller}`, call.mode, call.status > 0 && `HTTP ${call.status}`, count(call.attempts, "attempt"), `id ${call.id}`];
   /** @type {(title: string, text: string) => Child} */
   const kept = (title, text) => panel(title, null, text ? code(text) : h("p.body.note", {}, "Not kept, as the server ran with --history brief."));
   return h("div.body", {},

@@ -41,6 +41,7 @@ export function variableForm(name) {
     if (!input.value) return input.focus();
     await api("variable", { name, value: input.value });
     input.value = "";
+    input.closest("dialog")?.close();
     toast(`${name} is set until the console stops`);
     await refresh();
   });

@@ -102,12 +102,12 @@ function bench(tool) {
       problemsShown = state;
       if ((work.hidden = row.state !== "served")) return;
 
-      /** @type {[string, string][]} */
-      const targets = [["live", "to the live API"], ...(hasMock ? ["", ...mocks] : []).map((name) =>
-        /** @type {[string, string]} */ ([`mock:${name}`, name ? `to the mock “${name}”` : "to the first mock that matches"]))];
+      const targets = new Map(mocks.map((name) => [`mock:${name}`, `to the mock “${name}”`]));
+      if (hasMock || catalog.mock) targets.set("mock:", "to the first mock that matches");
       const rerun = reruns.get(row.id);
-      if (rerun || !targets.some(([value]) => value === target)) target = "live";
-      const where = select(targets, { name: "target", value: target, ariaLabel: "Where to send it", onchange: () => (target = where.value) });
+      if (rerun || !targets.has(target)) target = catalog.mock ? "mock:" : "live";
+      const options = catalog.mock ? [...targets] : [/** @type {[string, string]} */ (["live", "to the live API"]), ...targets];
+      const where = select(options, { name: "target", value: target, ariaLabel: "Where to send it", onchange: () => (target = where.value) });
       fill(controls, send, where, catalog.given.map((name) => button(`Change ${name}`, () => ask(`Change ${name}`, variableForm(name)), "quiet")));
       args.follow(tool);
       if (rerun) args.text = rerun;

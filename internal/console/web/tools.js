@@ -81,7 +81,7 @@ export function stateNote(row) {
 }
 
 /** @param {ToolRow} row */
-export function onOffSwitch(row) {
+function onOffSwitch(row) {
   const input = h("input", { type: "checkbox", role: "switch", name: "enabled", checked: row.state !== "off" });
   input.onclick = (event) => {
     event.preventDefault(); // it moves once the file has changed

@@ -10,7 +10,7 @@ interface ToolRow {
   file: string; line: number; state: "served" | "off" | "withheld" | "filtered"; tokens: number;
 }
 interface Catalog {
-  revision: string; path: string; demo: boolean; restart: string; egressAllow: string;
+  revision: string; path: string; demo: boolean; mock: boolean; restart: string; egressAllow: string;
   given: string[]; files: string[]; tools: ToolRow[]; problems: Problem[];
 }
 interface Property { type?: string; description?: string; enum?: string[]; default?: Json }

@@ -1,0 +1,182 @@
+package console
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func link(t *testing.T, target, name string) {
+	if err := os.Symlink(target, name); err != nil {
+		t.Skip("links cannot be made here:", err)
+	}
+}
+
+func TestNothingOutsidePathIsReadOrWritten(t *testing.T) {
+	const outside = "name: outside\n"
+	f := start(t, "", map[string]string{"../outside.yaml": outside, ".env": outside, ".hidden.yaml": outside, "notes.txt": outside})
+	parent := filepath.Dir(f.dir)
+	link(t, "../outside.yaml", filepath.Join(f.dir, "link.yaml"))
+	link(t, "../new.yaml", filepath.Join(f.dir, "dangling.yaml"))
+	link(t, parent, filepath.Join(f.dir, "up"))
+	for _, name := range []string{
+		"../outside.yaml", "../new.yaml", "a/../../outside.yaml", `..\outside.yaml`, filepath.Join(parent, "outside.yaml"),
+		"link.yaml", "dangling.yaml", "up/outside.yaml", "up/new.yaml", ".env", ".hidden.yaml", "notes.txt", "",
+	} {
+		for _, handler := range []string{"open", "check", "edit", "save"} {
+			if _, refusal := try[any](f, handler, draftRequest{File: name, Text: "name: changed\n"}); refusal == "" {
+				t.Errorf("%s took %q", handler, name)
+			}
+		}
+	}
+	entries, err := os.ReadDir(parent)
+	must(t, err)
+	if len(entries) != 2 || f.readFile("../outside.yaml") != outside || strings.Contains(f.answers.String(), "name: outside") {
+		t.Errorf("the parent holds %v, and the answers were %s", entries, &f.answers)
+	}
+}
+
+func TestASingleFileIsTheOnlyOne(t *testing.T) {
+	f := start(t, "shop.yaml", map[string]string{"shop.yaml": shop, "other.yaml": shop})
+	if _, refusal := try[draft](f, "open", draftRequest{File: "other.yaml"}); refusal == "" {
+		t.Error("a neighbour was opened")
+	}
+	before := f.readFile("shop.yaml")
+	made := post[draft](f, "create", createRequest{Name: "Second", URL: "api.example.com/a/{{id}}?q={{q}}", Auth: "bearer"})
+	post[draft](f, "save", made.request())
+	want := before + `---
+name: Second
+config:
+  baseUrl: https://api.example.com
+  auth: {type: bearer, token: "${CARD_SECOND_TOKEN}"}
+  routes:
+    - name: Second
+      path: /a/{{id}}?q={{q}}
+      parameters:
+        - {name: id}
+        - {name: q}
+`
+	if got := f.readFile("shop.yaml"); got != want || f.options.Runner.Tools(nil).Find("second") == nil {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestANewCardTakesAFreeName(t *testing.T) {
+	f := start(t, "", map[string]string{"shop.yaml": shop})
+	made := post[draft](f, "create", createRequest{Name: "Shop", URL: "https://example.com", Unsaved: []draftRequest{{File: "shop-2.yaml"}}})
+	if made.File != "shop-3.yaml" {
+		t.Errorf("got %q", made.File)
+	}
+}
+
+func TestSaveKeepsLinkAndPermissions(t *testing.T) {
+	f := start(t, "", map[string]string{".target": shop})
+	target := filepath.Join(f.dir, ".target")
+	link(t, target, filepath.Join(f.dir, "shop.yaml"))
+	must(t, os.Chmod(target, 0o660))
+	opened := post[draft](f, "open", draftRequest{File: "shop.yaml"})
+	opened.Text += "# more\n"
+	post[draft](f, "save", opened.request())
+
+	info, err := os.Stat(target)
+	must(t, err)
+	entries, err := os.ReadDir(f.dir)
+	must(t, err)
+	if f.readFile(".target") != opened.Text || len(entries) != 2 || runtime.GOOS != "windows" && info.Mode() != 0o660 {
+		t.Errorf("got %v, mode %v, with\n%s", entries, info.Mode(), f.readFile(".target"))
+	}
+}
+
+func TestSaveRefusesAFileThatChanged(t *testing.T) {
+	f := start(t, "", map[string]string{"changed.yaml": shop, "removed.yaml": shop})
+	var drafts []draft
+	for _, name := range []string{"changed.yaml", "removed.yaml", "made.yaml"} {
+		drafts = append(drafts, post[draft](f, "open", draftRequest{File: name}))
+	}
+	f.writeFile("changed.yaml", "# theirs\n")
+	f.writeFile("made.yaml", "# theirs\n")
+	must(t, os.Remove(filepath.Join(f.dir, "removed.yaml")))
+	for _, mine := range drafts {
+		mine.Text = "# mine\n"
+		disk := post[draft](f, "save", mine.request())
+		if !disk.Conflict || disk.Text == mine.Text {
+			t.Errorf("%s: got %+v", mine.File, disk)
+		}
+		mine.Version = disk.Version
+		if post[draft](f, "save", mine.request()).Conflict || f.readFile(mine.File) != mine.Text {
+			t.Errorf("%s was not overwritten when asked", mine.File)
+		}
+	}
+}
+
+func TestFormEditsACardInsideAWorkflow(t *testing.T) {
+	const workflow = `{"nodes": [{"id": "a", "type": "webhook", "data": {"config": {"base_url": "API", "routes": [{"name": "r"}]}}}], "edges": []}`
+	f := start(t, "", map[string]string{"flow.json": workflow})
+	opened := post[draft](f, "open", draftRequest{File: "flow.json"})
+	request := opened.request()
+	request.Edit = &editRequest{Path: append(opened.Cards[0].Routes[0].Path, "enabled"), Value: "false"}
+	if got := post[draft](f, "edit", request).Text; got != strings.Replace(opened.Text, `"r"}`, `"r", "enabled": false}`, 1) {
+		t.Error(got)
+	}
+}
+
+// Each credential here starts with S3C.
+const withCredentials = `x-key: &key S3C-anchored
+name: Secret
+config:
+  baseUrl: API/hooks/S3C0000000000000000000000?api_key=S3C-in-the-url
+  auth: {type: bearer, token: "S3C-\"bearer"}
+  defaultHeaders: {X-Api-Key: *key}
+  routes:
+    - name: leaky
+      description: Uses S3C-anchored.
+      method: POST
+      path: /a?token=S3C-in-the-path
+      bodyTemplate: '{"password": "S3C-in-the-body"}'
+      parameters: [{name: access_token, in: query, value: S3C-constant}]
+    - name: faulty
+      enabled: S3C-anchored
+`
+
+func TestALiteralCredentialIsInNoResponse(t *testing.T) {
+	f := start(t, "", map[string]string{
+		"card.yaml":   withCredentials,
+		"fish.json":   `{"tool_type": "webhook", "name": "fish", "url": "API", "headers": [{"name": "Authorization", "value": "Bearer S3C-of-a-fish"}]}`,
+		"broken.yaml": "config:\n  auth:\n    password: *S3C\n",
+		"comma.yaml":  "config:\n  auth: {type: basic, password: a,S3C}\n",
+	})
+	visitAll := func() {
+		list := post[toolList](f, "catalog", struct{}{})
+		for _, row := range list.Tools {
+			post[toolDetail](f, "tool", toolRequest{ID: row.ID})
+			try[preview](f, "preview", callRequest{Tool: row.Name})
+			if asked, _ := try[outcome](f, "call", callRequest{Tool: row.Name}); asked.Question != nil {
+				post[outcome](f, "call", callRequest{Tool: row.Name, Confirmed: asked.Question.Digest})
+			}
+		}
+		for _, name := range list.Files {
+			request := post[draft](f, "open", draftRequest{File: name}).request()
+			post[[]problem](f, "check", request)
+			post[draft](f, "edit", request)
+			try[draft](f, "save", request)
+			request.Edit = &editRequest{Path: []string{"0", "config", "defaultHeaders", "X-Api-Key"}, Rename: "X-Plain"}
+			try[draft](f, "edit", request)
+		}
+		f.log.Close()
+		post[any](f, "history", historyRequest{Limit: 100})
+	}
+	before := f.readFile("card.yaml")
+	visitAll()
+	if after := f.readFile("card.yaml"); after != before {
+		t.Errorf("a save changed the card to\n%s", after)
+	}
+	f.writeFile("card.yaml", before+"  oops: [\n")
+	f.options.Runner.Reload()
+	visitAll()
+
+	if before, after, found := strings.Cut(f.answers.String(), "S3C"); found || f.received.Load() != 4 {
+		t.Errorf("after %d calls: %sS3C%.40s", f.received.Load(), before[max(0, len(before)-200):], after)
+	}
+}

@@ -1,0 +1,87 @@
+package console
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/exec/wire"
+)
+
+type problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Warning bool   `json:"warning"`
+	Message string `json:"message"`
+	Source  string `json:"source,omitempty"` // the line, masked
+}
+
+// describe makes problems, which are in file order, fit for the page. sources has their files by name.
+func (c *Console) describe(found []document.Problem, redactor *wire.Redactor, sources map[string]*source) []problem {
+	problems := make([]problem, len(found))
+	var lines, masked []string
+	for i, p := range found {
+		name := c.files.nameOf(p.File)
+		if i == 0 || p.File != found[i-1].File {
+			if lines, masked = nil, nil; sources[name] != nil {
+				lines, masked = strings.Split(sources[name].text, "\n"), strings.Split(sources[name].masked, "\n")
+			}
+		}
+		shown := problem{File: name, Line: p.Line, Column: p.Column, Warning: p.Warning, Message: string(redactor.Redact([]byte(p.Message)))}
+		if at := p.Line - 1; at >= 0 && at < len(lines) {
+			shown.Message = withoutHidden(shown.Message, lines[at], masked[at])
+			shown.Source = fmt.Sprintf("%.200s", strings.TrimSpace(masked[at]))
+		}
+		problems[i] = shown
+	}
+	return problems
+}
+
+// withoutHidden removes what a message quotes from the hidden parts of its line,
+// as when YAML takes a password that starts with * for an alias.
+func withoutHidden(message, line, masked string) string {
+	if line == masked {
+		return message
+	}
+	for _, quote := range []string{`"`, "'"} {
+		pieces := strings.Split(message, quote)
+		for i := 1; i < len(pieces)-1; i += 2 {
+			if quoted := strings.TrimFunc(pieces[i], unicode.IsPunct); strings.Contains(line, quoted) && !strings.Contains(masked, quoted) {
+				pieces[i] = wire.Mask
+			}
+		}
+		message = strings.Join(pieces, quote)
+	}
+	return message
+}
+
+// problemsOf returns those of a tool's file, less the ones that stand in another route or another card.
+func (loaded *catalog) problemsOf(i int) []problem {
+	own := loaded.tools[i].Source
+	var others []*document.Node
+	for j, tool := range loaded.tools {
+		switch other := tool.Source; {
+		case j == i || loaded.rows[j].File != loaded.rows[i].File:
+		case other.Card == own.Card:
+			others = append(others, other.Route.Node)
+		default:
+			others = append(others, other.Card.Node)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(loaded.problems), func(p problem) bool {
+		holds := func(n *document.Node) bool { return n.At.Line <= p.Line && p.Line <= lastLine(n) }
+		// A file that no longer parses is served as it last did, so its routes' lines say nothing.
+		isSyntax := strings.HasPrefix(p.Message, "not valid ")
+		return p.File != loaded.rows[i].File || !isSyntax && !holds(own.Route.Node) && slices.ContainsFunc(others, holds)
+	})
+}
+
+func lastLine(n *document.Node) int {
+	if len(n.Children) == 0 {
+		return n.At.Line
+	}
+	return max(n.At.Line, lastLine(n.Children[len(n.Children)-1]))
+}
