@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/hookcard/hookcard/internal/cli"
+	_ "github.com/hookcard/hookcard/internal/pace"
 )
 
 // version is stamped by release builds.

@@ -68,7 +68,6 @@ var errReported = errors.New("reported")
 
 // Main runs a command line, and returns the exit code.
 func Main(version string, args []string) int {
-	paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal kills
