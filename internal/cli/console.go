@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/hookcard/hookcard/config"
 	"github.com/hookcard/hookcard/internal/console"
@@ -83,18 +85,24 @@ func (c *consoleCommand) cards() (cards CardPaths, stop func(), err error) {
 	return cards, stop, err
 }
 
+// forPage names the page's field in place of import's flag.
+func forPage(message string) string { return strings.ReplaceAll(message, "--base-url", "Base URL") }
+
 func importPasted(ctx context.Context, source []byte, baseURL string) (console.Imported, error) {
 	result, err := importer.Import(ctx, source, importer.Options{Source: "pasted text", BaseURL: baseURL})
 	if err != nil {
-		return console.Imported{}, err
+		return console.Imported{}, errors.New(forPage(err.Error()))
 	}
-	imported := console.Imported{Cards: result.Cards, Notes: result.Notes}
+	imported := console.Imported{Cards: result.Cards}
 	for _, variable := range result.Variables {
 		note := fmt.Sprintf("The card uses the variable %s (%s). If it is not set, Test asks for it.", variable.Name, variable.Purpose)
 		if variable.IsFlag {
 			note = fmt.Sprintf("Start hookcard with --var %s=VALUE: %s", variable.Name, variable.Purpose)
 		}
 		imported.Notes = append(imported.Notes, note)
+	}
+	for _, note := range result.Notes {
+		imported.Notes = append(imported.Notes, forPage(note))
 	}
 	for _, omission := range result.LeftOut {
 		imported.Notes = append(imported.Notes, fmt.Sprintf("Left out %s: %s", omission.Operation, omission.Reason))

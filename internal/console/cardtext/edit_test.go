@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/internal/property"
 )
 
 func value(t testing.TB, json string) *document.Node {
@@ -80,7 +81,7 @@ func TestApplyRefusesToChangeWhatAnAnchorShares(t *testing.T) {
 func TestAnyTextCanBeSetAnywhere(t *testing.T) {
 	const text = "# top\na: plain # one\nb: {c: 'x', d: [1]} # two\ne:\n  - f: |\n      block\n    g: \"q\"\n# end\n"
 	paths := []string{"a", "b/c", "b/d/-", "b/new", "e/0/f", "e/0/g", "e/0/new", "e/-", "new/deep"}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		path := strings.Split("0/"+rapid.SampledFrom(paths).Draw(t, "path"), "/")
 		typed := rapid.StringOf(rapid.SampledFrom([]rune("a1 \n\t#:-{}[],'\"\\&*|>é😀"))).Draw(t, "typed")
 		got, err := Apply("card.yaml", text, Edit{Path: path, Value: document.Text(typed)})

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/internal/property"
 )
 
 // In these texts, each credential holds S3C and nothing else does.
@@ -90,7 +91,7 @@ func TestAWordIsHiddenOnlyWhereItIsACredential(t *testing.T) {
 
 func TestMaskSurvivesAnySlip(t *testing.T) {
 	const text = "name: a\nconfig:\n  auth:\n    type: bearer\n    token: \"S3C\"\n  defaultHeaders:\n    X-Api-Key: S3C\n  routes:\n    - name: b\n      parameters:\n        - {name: api_key, value: S3C}\n"
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		at := rapid.IntRange(0, len(text)-1).Draw(t, "at")
 		slipped := text[:at] + rapid.SampledFrom([]string{"", "\t", `"`, "{", "[", ": ", " "}).Draw(t, "typed") + text[at+rapid.IntRange(0, 1).Draw(t, "deleted"):]
 		if _, err := document.Parse("card.yaml", []byte(slipped)); err != nil && strings.Contains(checkMask(t, slipped), "S3C") {

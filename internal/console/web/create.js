@@ -19,7 +19,7 @@ export function createView() {
   const keyHeader = field("Header", h("input.mono", { name: "keyHeader", defaultValue: "X-API-Key" }));
 
   function showRelevant() {
-    baseUrl.hidden = !/openapi|swagger|api_schema/.test(pasted.value.slice(0, 2000));
+    baseUrl.hidden = /^\s*$|\bcurl\s/.test(pasted.value.slice(0, 200));
     body.hidden = verb.value === "GET" || verb.value === "DELETE";
     keyHeader.hidden = auth.value !== "api_key";
   }
