@@ -39,6 +39,7 @@ var inapplicable = map[string]string{
 }
 
 func TestConformance(t *testing.T) {
+	node(t) // skip once, not for each scenario
 	for revision, own := range scenarios {
 		for _, scenario := range append(own, scenariosOfBothRevisions...) {
 			t.Run(revision+"/"+scenario, func(t *testing.T) {
