@@ -78,6 +78,7 @@ test("a live write asks first, and keeps its digits", async (t) => {
   await c.sees("Changes data");
   await c.tab("Test");
   await c.press("Copy as curl");
+  await c.sees("Copied");
   assert.match(await c.page.evaluate("navigator.clipboard.readText()"), /^curl -X POST http.*--data-raw '\{"amount":12345678901234567890\}'$/s);
   await c.press("Send");
   await c.press("Cancel");
@@ -122,6 +123,7 @@ test("form edits change only their lines, and a credential survives unseen", asy
   const before = c.read("shop.yaml");
   await c.page.getByRole("switch").click();
   await c.sees("No model sees this tool");
+  await c.sees("check_order is switched off");
   assert.equal(c.read("shop.yaml"), before.replace("Check Order\r\n", "Check Order\r\n      enabled: false\r\n"));
   await c.page.getByRole("switch").click();
   await c.sees("is switched on");

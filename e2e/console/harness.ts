@@ -80,7 +80,7 @@ export async function open(t: TestContext, { cards = {}, answer = (request) => J
   return {
     api, received, home, read, write, hookcard, startConsole, stop, link, page, view,
     tab: (name: string) => page.getByRole("navigation").getByRole("link", { name }).click(),
-    press: (name: string) => page.getByRole("button", { name, exact: true }).first().click(),
+    press: (name: string) => page.getByRole("button", { name, exact: true }).and(page.locator(":not([aria-busy])")).first().click(),
     field: (label: string) => view.getByLabel(label, { exact: true }).first(),
     panel: (title: string) => view.locator(".panel", { has: page.getByRole("heading", { name: title }) }),
     sees: (wanted: string | RegExp, within = page.locator("body")) => within.getByText(wanted).filter({ visible: true }).first().waitFor(),

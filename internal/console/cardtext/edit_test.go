@@ -29,6 +29,7 @@ func TestApply(t *testing.T) {
 		{name: "scalar keeps comment and spacing", text: "# é\na:   old  # why\nb: 1\n", path: "a", value: `"new"`, want: "# é\na:   new  # why\nb: 1\n"},
 		{name: "after other letters", text: "a: {é: ü, b: old}\n", path: "a/b", value: `"x, y"`, want: "a: {é: ü, b: \"x, y\"}\n"},
 		{name: "keeps quotes", text: "a: 'old'\n", path: "a", value: `"it's"`, want: "a: 'it''s'\n"},
+		{name: "but not those of an empty text", text: "a: \"\"\n", path: "a", value: `"b"`, want: "a: b\n"},
 		{name: "quotes a placeholder", text: "a: b\n", path: "a", value: `"{{x}}"`, want: "a: \"{{x}}\"\n"},
 		{name: "other spelling", text: "when_to_use: a\n", path: "whenToUse", value: `"b"`, want: "when_to_use: b\n"},
 		{name: "header names are exact", text: "headers:\n  a_b: 1\n", path: "headers/a-b", value: `"x"`, want: "headers:\n  a_b: 1\n  a-b: x\n"},

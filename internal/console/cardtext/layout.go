@@ -35,6 +35,9 @@ func (p *part) isQuoted() bool {
 	return p.node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0
 }
 
+// prefersQuotes is false of "", which has no choice.
+func (p *part) prefersQuotes() bool { return p.isQuoted() && p.node.Value != "" }
+
 // first is where the part starts, with its key.
 func (p *part) first() int {
 	if p.key != nil {

@@ -65,7 +65,7 @@ func (w writer) replace(old *part, value *document.Node) string {
 		return w.splice(old.start, old.end, w.oneLine(value, old))
 	}
 	written := " " + w.oneLine(value, old)
-	if !old.inFlow && !w.inline && !old.isQuoted() {
+	if !old.inFlow && !w.inline && !old.prefersQuotes() {
 		written = strings.TrimPrefix(w.block("k", value, old.key.start), "k:")
 	}
 	// A value on the line of its key keeps the space and the anchor before it.
@@ -169,7 +169,7 @@ func (w writer) oneLine(value *document.Node, old *part) string {
 		return string(value.AppendJSON(nil))
 	}
 	content := value.YAML()
-	if value.Kind == document.String && old.isQuoted() {
+	if value.Kind == document.String && old.prefersQuotes() {
 		content.Style = old.node.Style &^ yaml.TaggedStyle
 	}
 	if w.inline && value.Kind == document.String {
