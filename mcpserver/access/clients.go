@@ -116,6 +116,11 @@ func (r clientsReader) index(listed *clients, entry *clientEntry, added *client)
 			r.report.Warn(match.At, "match lets no one in without an issuer; pass --oidc-issuer")
 		}
 		r.refuseLists(match, "write a client for each")
+		for _, claim := range entry.Match {
+			if claim.Value == "" {
+				r.report.Fault(claim.At, "an empty %q would match every token without that claim; write its value", claim.Key)
+			}
+		}
 		added.match, listed.byClaims = entry.Match, append(listed.byClaims, added)
 	case entry.KeySha256 == "":
 		if !entry.Faulty {

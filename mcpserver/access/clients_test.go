@@ -64,6 +64,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{first + "  - {name: b, match: {groups: []}}", 3, "one value"},
 		{first + "  - {name: b, match: {groups: [x, y]}}", 3, "one value"},
 		{first + "  - {name: b, match: {groups: }}", 3, "groups"},
+		{first + "  - {name: b, match: {groups: ''}}", 3, "every token"},
+		{first + "  - {name: b, match: {groups: ['']}}", 3, "every token"},
 		{first + "  - {name: b, keySha256: '#b', tools: ['[']}", 3, "not a pattern"},
 		{first + "  - {name: b, keySha256: '#b', variables: {t: [x, y]}}", 3, "one value"},
 		{first + "  - {name: b, keySha256: '#b', variables: {t: []}}", 3, "one value"},

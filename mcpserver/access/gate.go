@@ -161,8 +161,11 @@ func (g *Gate) Admit(w http.ResponseWriter, r *http.Request) (v Visitor, ok bool
 		details = append(details, "cause", fmt.Sprintf("%.300s", refused.cause))
 	}
 	g.options.Log.Warn("request refused", details...)
-	if refused.status == http.StatusUnauthorized {
-		w.Header().Set("WWW-Authenticate", g.challenge(r))
+	switch {
+	case refused.status == http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", g.challenge(r, "invalid_token"))
+	case refused.status == http.StatusForbidden && v.claims != nil:
+		w.Header().Set("WWW-Authenticate", g.challenge(r, "insufficient_scope"))
 	}
 	http.Error(w, refused.text, refused.status)
 	return Visitor{}, false

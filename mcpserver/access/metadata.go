@@ -34,11 +34,11 @@ func (g *Gate) base(r *http.Request) *url.URL {
 	return &url.URL{Scheme: "http", Host: r.Host}
 }
 
-// challenge is the WWW-Authenticate of a 401. It names an error only when a token came (RFC 6750, 3.1).
-func (g *Gate) challenge(r *http.Request) string {
+// challenge is the WWW-Authenticate of a refusal. It names the error only when a token came (RFC 6750, 3.1).
+func (g *Gate) challenge(r *http.Request, errorCode string) string {
 	challenge := `Bearer realm="hookcard"`
 	if bearerToken(r) != "" {
-		challenge += `, error="invalid_token"`
+		challenge += fmt.Sprintf(", error=%q", errorCode)
 	}
 	if g.issuer != nil {
 		base := g.base(r)

@@ -107,7 +107,7 @@ func TestTheFirstMatchGivesATokenItsClient(t *testing.T) {
 		{fields{"groups": "not staff"}, "", ""},
 	} {
 		visitor, response := show(g, p.token(test.claims), "X-Org", "header")
-		if test.name == "" && response.Code == http.StatusForbidden {
+		if test.name == "" && response.Code == http.StatusForbidden && strings.Contains(response.Header().Get("WWW-Authenticate"), `error="insufficient_scope"`) {
 			continue
 		}
 		if visitor.Caller == nil || visitor.Caller.Name != test.name || visitor.Caller.Variables["org"] != test.org {
