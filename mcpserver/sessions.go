@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"context"
+	"math"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -26,6 +27,16 @@ type session struct {
 	owner    string       // the caller's ID
 	requests atomic.Int32 // in flight, streams included
 	lastUsed atomic.Int64 // in Unix nanoseconds
+}
+
+func (s *session) inUse() bool { return s.requests.Load() > 0 }
+
+// idleSince is in Unix nanoseconds, and later than any time for a session in use.
+func (s *session) idleSince() int64 {
+	if s.inUse() {
+		return math.MaxInt64
+	}
+	return s.lastUsed.Load()
 }
 
 // sessionFor returns the request's session, in use, or nil when it has none. If not ok, it has answered.
@@ -110,7 +121,8 @@ func (t *sessions) add(s *session, limit int) (ok bool) {
 	}
 	if len(t.byID) >= limit {
 		victim := t.mostExpendable()
-		if victim == nil || t.held[victim.owner] < t.held[s.owner] {
+		// One in use goes only for a fairer share, or callers would take turns at cutting each other's streams.
+		if lead := t.held[victim.owner] - t.held[s.owner]; victim.inUse() && lead < 2 {
 			return false
 		}
 		victim.end()
@@ -121,14 +133,11 @@ func (t *sessions) add(s *session, limit int) (ok bool) {
 	return true
 }
 
-// mostExpendable is the longest idle session of the caller who holds most, among those with one idle.
+// mostExpendable is a session of the caller who holds most: the longest idle, if any is idle.
 func (t *sessions) mostExpendable() (victim *session) {
 	most := 0
 	for _, s := range t.byID {
-		if s.requests.Load() > 0 {
-			continue
-		}
-		if held := t.held[s.owner]; held > most || held == most && s.lastUsed.Load() < victim.lastUsed.Load() {
+		if held := t.held[s.owner]; held > most || held == most && s.idleSince() < victim.idleSince() {
 			victim, most = s, held
 		}
 	}
@@ -163,7 +172,7 @@ func (t *sessions) expire(ctx context.Context) {
 	for sleep(ctx, time.Minute) {
 		cutoff := time.Now().Add(-maxIdle).UnixNano()
 		t.each(func(s *session) {
-			if s.requests.Load() == 0 && s.lastUsed.Load() < cutoff {
+			if s.idleSince() < cutoff {
 				s.end()
 			}
 		})

@@ -46,5 +46,10 @@ func TestAFullTableCostsTheCallerWhoHoldsMost(t *testing.T) {
 		_, ok := open("greedy", 1)
 		same(t, ok, false)
 		same(t, table.find(modest.id), modest)
+
+		_, ok = open("newcomer", 1) // though all of greedy's are streams
+		same(t, ok, true)
+		same(t, table.held["greedy"], 2)
+		same(t, table.find(modest.id), modest)
 	})
 }
