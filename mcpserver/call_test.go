@@ -107,6 +107,8 @@ func TestSearch(t *testing.T) {
 		want := `{"tools":[` + string(Definition(f.runner.Tools(nil).Find("media"))) + `]}`
 		same(t, c.call(searchToolsName, `{"query":"Pictures","limit":"1"}`).text(), want)
 		same(t, c.call(searchToolsName, `{"query":"zebra","limit":null}`).text(), `{"tools":[]}`)
+		query := func(size int) string { return `{"query":"` + strings.Repeat("x", size) + `"}` }
+		same(t, c.call(searchToolsName, query(maxQueryBytes)).text(), `{"tools":[]}`)
 		for _, arguments := range []string{`{"value":9007199254740993}`, `"{\"value\":9007199254740993}"`} {
 			same(t, c.call(callToolName, `{"name":"echo","arguments":`+arguments+`}`).text(), `{"value":9007199254740993}`)
 		}
@@ -115,6 +117,7 @@ func TestSearch(t *testing.T) {
 			want            []string
 		}{
 			{searchToolsName, `{"q":"x","limit":0}`, []string{`"q"`, `"query" is missing`, `"limit" must`}},
+			{searchToolsName, query(maxQueryBytes + 1), []string{"over 10000 bytes"}},
 			{searchToolsName, `[]`, []string{"one JSON object"}},
 			{callToolName, `{"name":"echo","value":1}`, []string{`"value"`, "name, arguments"}},
 			{callToolName, `{"name":"echo"}`, []string{"value"}},

@@ -24,6 +24,7 @@ const (
 
 	defaultMatches = 5
 	maxMatches     = 50
+	maxQueryBytes  = 10_000
 )
 
 // standIns is the list under Options.Search. It says nothing of the other tools, so it seldom changes.
@@ -76,6 +77,8 @@ func (s *Server) searchTools(caller *exec.Caller, arguments []byte) *mcp.CallToo
 	query := string(plain(given["query"]))
 	if strings.TrimSpace(query) == "" {
 		problems = append(problems, `"query" is missing: say in a few words what you want to do`)
+	} else if len(query) > maxQueryBytes {
+		problems = append(problems, fmt.Sprintf(`"query" is over %d bytes: say in a few words what you want to do`, maxQueryBytes))
 	}
 	limit := float64(defaultMatches)
 	if text := plain(given["limit"]); len(text) > 0 {
