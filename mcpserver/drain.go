@@ -12,7 +12,7 @@ const (
 	noticeTime = 3 * time.Second
 	// quietTime without a request means that none is on its way.
 	quietTime = 100 * time.Millisecond
-	// partingTime is for the last bytes of streams.
+	// partingTime is for the last bytes to a client.
 	partingTime = 5 * time.Second
 )
 

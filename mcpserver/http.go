@@ -86,14 +86,14 @@ func (x *exchange) opensStream(r *http.Request) bool {
 
 func readMessage(w http.ResponseWriter, r *http.Request, x *exchange) (ok bool) {
 	body, err := readBody(w, r)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		writeJSON(w, http.StatusRequestEntityTooLarge, marshal(x.refusal(mcp.INVALID_REQUEST, errTooLarge.Error())))
+	if _, overLimit := errors.AsType[*http.MaxBytesError](err); overLimit {
+		writeJSON(w, http.StatusRequestEntityTooLarge, marshal(x.refusal(mcp.INVALID_REQUEST, tooLarge)))
 	} else if err != nil {
 		http.Error(w, "the request did not arrive whole", http.StatusBadRequest)
-	} else {
-		x.message = scan(body)
+	} else if x.message = scan(body); x.rest == nil {
+		writeJSON(w, http.StatusBadRequest, marshal(x.refusal(mcp.PARSE_ERROR, unreadable)))
 	}
-	return err == nil
+	return x.rest != nil
 }
 
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {

@@ -114,6 +114,13 @@ func TestTheLimitOnARequest(t *testing.T) {
 	}
 }
 
+func TestARequestThatCannotBeReadIsRefusedByItsID(t *testing.T) {
+	t.Parallel()
+	c := newFixture(t, Options{}, routes).serve(HTTPOptions{}).client()
+	same(t, c.post(c.message("tools/call", callOf("echo", `{"value":NaN}`))), http.StatusBadRequest)
+	has(t, c.next().raw, `"id":1`, "-32700")
+}
+
 func TestEndingASessionEndsWhatItHolds(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, Options{}, routes+"    - {name: later, path: /wait, executionMode: background}\n")

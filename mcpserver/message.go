@@ -2,7 +2,6 @@ package mcpserver
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"slices"
 	"sync"
@@ -14,7 +13,10 @@ import (
 // maxMessageBytes is the limit on one request, on both transports.
 const maxMessageBytes = 16 << 20
 
-var errTooLarge = errors.New("the request is over 16 MiB; send less in one call")
+const (
+	tooLarge   = "the request is over 16 MiB; send less in one call"
+	unreadable = "the message must be one valid JSON object, not a batch, and nested at most 10,000 deep"
+)
 
 // message is what a transport needs to know of a JSON-RPC message. Judging it is left to mcp-go.
 type message struct {
@@ -23,8 +25,7 @@ type message struct {
 	method    mcp.MCPMethod
 	arguments jsontext.Value // params.arguments
 	requestID jsontext.Value // params.requestId, of a cancellation
-	// rest is the message with null for its arguments. It is nil, which mcp-go answers with a
-	// parse error, when the message is not one JSON object.
+	// rest is the message with null for its arguments. It is nil when the message is not one JSON object.
 	rest []byte
 }
 
@@ -36,8 +37,25 @@ type scanner struct {
 
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
-// scan reads data once. The result points into data.
+// scan reads data once. The result points into data. Of a request that cannot be read it keeps
+// the id, which stands before or after the params: on stdio, an error without one answers no call.
 func scan(data []byte) message {
+	m := scanUntilFault(data)
+	switch {
+	case m.rest != nil:
+		return m
+	case m.method == "" || !bytes.HasSuffix(bytes.TrimSpace(data), []byte("}")): // not a request, or not all of one
+		return message{}
+	}
+	if at := bytes.LastIndex(data, []byte(`"id"`)); m.id == nil && at >= 0 {
+		if end := scanUntilFault(append([]byte("{"), data[at:]...)); end.rest != nil {
+			m.id = end.id
+		}
+	}
+	return message{id: m.id}
+}
+
+func scanUntilFault(data []byte) message {
 	s, _ := scanners.Get().(*scanner)
 	s.open(data)
 	defer func() {
@@ -71,8 +89,7 @@ func scan(data []byte) message {
 		return err
 	})
 	switch {
-	case err != nil || len(bytes.Trim(data[s.InputOffset():], " \t\r\n")) > 0:
-		return message{id: m.id}
+	case err != nil || len(bytes.Trim(data[s.InputOffset():], " \t\r\n")) > 0: // rest stays nil
 	case m.arguments == nil:
 		m.rest = data
 	default:

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
@@ -33,6 +35,7 @@ type connection struct {
 
 	mu       sync.Mutex // orders the start of a request against the end of input
 	inFlight sync.WaitGroup
+	working  sync.WaitGroup // requests whose answer is not ready yet
 }
 
 type job struct {
@@ -42,7 +45,7 @@ type job struct {
 }
 
 // ServeStdio serves one client, a message a line. It returns once input has ended or ctx is done,
-// and the calls in flight have been answered. A read that is still blocked may be left to end by itself.
+// and the calls in flight have been answered. A read or write that is still blocked may be left to end by itself.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	in, restore := polled(in, out)
 	defer restore()
@@ -65,10 +68,32 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	p.hangUp()
 	close(c.work)
 	c.mu.Unlock()
-	c.inFlight.Wait()
-	p.end()
-	s.runner.EndSession(p.id)
-	return errors.Join(err, c.out.failure())
+	defer s.runner.EndSession(p.id)
+	defer p.end()
+	return errors.Join(err, c.deliver(ctx))
+}
+
+// deliver waits for the last answers to be written. Once ctx is done, a client that has stopped
+// reading gets partingTime after the last call, so it cannot keep the process alive.
+func (c *connection) deliver(ctx context.Context) error {
+	c.working.Wait()
+	delivered := make(chan error, 1)
+	go func() {
+		c.inFlight.Wait()
+		delivered <- c.out.failure()
+	}()
+	select {
+	case err := <-delivered:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-delivered:
+		return err
+	case <-time.After(partingTime):
+		c.server.options.Log.Warn("stopping with answers that the client has not read")
+		return nil
+	}
 }
 
 func (c *connection) read(in io.Reader) error {
@@ -77,8 +102,7 @@ func (c *connection) read(in io.Reader) error {
 		line, tooLong, err := readLine(lines)
 		line = bytes.TrimPrefix(line, []byte("\uFEFF")) // PowerShell starts a pipe with it
 		if tooLong {
-			m := scan(line)
-			c.spawn(func() { c.out.write(marshal(m.refusal(mcp.INVALID_REQUEST, errTooLarge.Error()))) })
+			c.refuse(scan(line), mcp.INVALID_REQUEST, tooLarge)
 		} else if len(bytes.TrimSpace(line)) > 0 {
 			c.route(&exchange{message: scan(line), peer: c.peer})
 		}
@@ -90,7 +114,7 @@ func (c *connection) read(in io.Reader) error {
 	}
 }
 
-// readLine returns a line of its own. Of one that is too long it keeps only the start.
+// readLine returns a line of its own. Of one that is too long it keeps only the two ends.
 func readLine(lines *bufio.Reader) (line []byte, tooLong bool, err error) {
 	var parts [][]byte
 	for size := 0; ; {
@@ -102,11 +126,13 @@ func readLine(lines *bufio.Reader) (line []byte, tooLong bool, err error) {
 		size += len(part)
 		switch tooLong := size > maxMessageBytes; {
 		case tooLong && !more:
-			return parts[0], true, err
+			return slices.Concat(parts[0], parts[len(parts)-1], part), true, err
 		case !more:
 			return bytes.Join(append(parts, part), nil), false, err
 		case !tooLong:
 			parts = append(parts, bytes.Clone(part))
+		default:
+			parts = append(parts[:1], bytes.Clone(part))
 		}
 	}
 }
@@ -114,9 +140,11 @@ func readLine(lines *bufio.Reader) (line []byte, tooLong bool, err error) {
 // route runs in the order of input, so a request can be cancelled by the very next line.
 func (c *connection) route(x *exchange) {
 	switch {
+	case x.rest == nil:
+		c.refuse(x.message, mcp.PARSE_ERROR, unreadable)
 	case x.method == mcp.MethodNotificationCancelled && x.id == nil:
 		c.peer.calls.cancel(x.requestID, false)
-	case x.method == "" && x.rest != nil && c.session.receive(x.rest):
+	case x.method == "" && c.session.receive(x.rest):
 	case x.method == mcp.MethodInitialize:
 		// What follows may depend on it, so reading waits until it is settled, though not until it is answered.
 		settled := make(chan struct{})
@@ -129,6 +157,10 @@ func (c *connection) route(x *exchange) {
 	default:
 		c.dispatch(c.newJob(x))
 	}
+}
+
+func (c *connection) refuse(m message, code int, text string) {
+	c.spawn(func() { c.out.write(marshal(m.refusal(code, text))) })
 }
 
 func (c *connection) newJob(x *exchange) job {
@@ -153,6 +185,7 @@ func (c *connection) dispatch(j job) {
 	if c.peer.reachable.Err() != nil {
 		return
 	}
+	c.working.Add(1)
 	select {
 	case c.work <- j:
 	default:
@@ -162,7 +195,9 @@ func (c *connection) dispatch(j job) {
 
 func (c *connection) worker(j job) {
 	for open := true; open; {
-		c.answer(j, c.handle(j.ctx, j.exchange))
+		response := c.handle(j.ctx, j.exchange)
+		c.working.Done()
+		c.answer(j, response)
 		open = false
 		if c.idle.Add(1) <= maxIdleWorkers {
 			j, open = <-c.work

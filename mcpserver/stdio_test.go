@@ -1,11 +1,13 @@
 package mcpserver
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/mark3labs/mcp-go/mcp"
 )
@@ -61,6 +63,11 @@ func TestStdioSurvivesJunk(t *testing.T) {
 	c := newFixture(t, Options{}, routes).stdio()
 	ping := `{"jsonrpc":"2.0","id":"a\u0062","method":"ping"}`
 	sized := func(size int) string { return ping + strings.Repeat(" ", size-len(ping)) }
+	const call = `"jsonrpc":"2.0","method":"tools/call","params":{"name":"echo","arguments":{"value":%s}}`
+	idFirst := func(value string) string { return fmt.Sprintf(`{"id":1,`+call+`}`, value) }
+	idLast := func(value string) string { return fmt.Sprintf(`{`+call+`,"id":2}`, value) }
+	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
+	long := func(excess int) string { return `"` + strings.Repeat("x", maxMessageBytes+excess) + `"` }
 	for _, test := range []struct {
 		line, id string
 		code     int
@@ -69,8 +76,19 @@ func TestStdioSurvivesJunk(t *testing.T) {
 		{"\n \n" + `{"jsonrpc":"2.0","id":7,"result":{}}` + "\n" + cancellation(9) + "\n" + ping, `"ab"`, 0},
 		{"not json", "null", mcp.PARSE_ERROR},
 		{"[" + ping + "]", "null", mcp.PARSE_ERROR},
-		{ping + ping, "null", mcp.PARSE_ERROR},
+		{ping + ping, `"ab"`, mcp.PARSE_ERROR},
 		{`{"id":1,"params":{"arguments":` + strings.Repeat("[", 100_000), "null", mcp.PARSE_ERROR},
+		{`{"jsonrpc":"2.0","id":1,"method":"ping"`, "null", mcp.PARSE_ERROR},
+		{`{"jsonrpc":"2.0","id":1,"result":{"a":NaN}}`, "null", mcp.PARSE_ERROR},
+		{`{"jsonrpc":"2.0","method":"x","params":{"a":NaN,"id":1}}`, "null", mcp.PARSE_ERROR},
+		{idFirst(nested(10_000 - 3)), "1", 0},
+		{idFirst(nested(10_000 - 2)), "1", mcp.PARSE_ERROR},
+		{idLast(nested(10_000 - 2)), "2", mcp.PARSE_ERROR},
+		{idFirst("NaN"), "1", mcp.PARSE_ERROR},
+		{idFirst(long(0)), "1", mcp.INVALID_REQUEST},
+		{idLast(long(0)), "2", mcp.INVALID_REQUEST},
+		{idLast(long(200_000)), "2", mcp.INVALID_REQUEST},
+		{idLast("[" + strings.Repeat(`{"id":3},`, maxMessageBytes/9) + "0]"), "2", mcp.INVALID_REQUEST},
 		{`{"id":1,"method":"ping"}`, "1", mcp.INVALID_REQUEST},
 		{`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":7}`, "1", mcp.INVALID_REQUEST},
 		{sized(maxMessageBytes), `"ab"`, 0},
@@ -86,6 +104,21 @@ func TestStdioSurvivesJunk(t *testing.T) {
 	fmt.Fprint(c.in, ping) // and no line break
 	c.in.Close()
 	same(t, string(c.next().ID), `"ab"`)
+}
+
+func TestStdioStopsThoughItsClientReadsNothing(t *testing.T) {
+	f := newFixture(t, Options{}, routes)
+	synctest.Test(t, func(t *testing.T) {
+		answers, out := io.Pipe()
+		defer answers.Close()
+		ctx, stop := context.WithCancel(t.Context())
+		done := make(chan error, 1)
+		go func() { done <- f.ServeStdio(ctx, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping"}`), out) }()
+		sleep(ctx, 2*partingTime)
+		same(t, len(done), 0) // the end of input is no reason to drop an answer
+		stop()
+		same(t, await(t, done), nil)
+	})
 }
 
 func TestStdioEndsWhenItsOutputFails(t *testing.T) {
