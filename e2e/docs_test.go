@@ -20,15 +20,6 @@ import (
 	"github.com/hookcard/hookcard/config"
 )
 
-func readText(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 func pages(t *testing.T) []string {
 	var all []string
 	for _, pattern := range []string{"../*.md", "../docs/*.md", "../docs/*/*.md", "../examples/*.md", "../examples/*/*.md"} {
@@ -44,7 +35,7 @@ func pages(t *testing.T) []string {
 // keepTables compares the table under each marker with the code's. With UPDATE=1 it writes them.
 func keepTables(t *testing.T, page string, tables map[string]string) {
 	t.Helper()
-	text := readText(t, page)
+	text := readFile(t, page)
 	want := text
 	for marker, table := range tables {
 		comment := "<!-- " + marker + " -->\n"
@@ -114,7 +105,7 @@ func TestTheSettingsTableIsInStep(t *testing.T) {
 }
 
 func TestEveryCommandIsDocumentedAndHasAnExample(t *testing.T) {
-	page := readText(t, "../docs/commands.md")
+	page := readFile(t, "../docs/commands.md")
 	commands := regexp.MustCompile(`(?m)^  ([a-z]+)  +[A-Z]`).FindAllStringSubmatch(run(t, hookcard(t, "--help")), -1)
 	if len(commands) == 0 {
 		t.Fatal("the help lists no command")
@@ -169,7 +160,7 @@ func TestEveryCardShownLoadsAndFitsTheSchema(t *testing.T) {
 		t.Error("the schema allows an unknown key")
 	}
 	for _, page := range pages(t) {
-		for i, block := range blocks(readText(t, page), "yaml") {
+		for i, block := range blocks(readFile(t, page), "yaml") {
 			if card := asCard(block); card != "" {
 				t.Run(fmt.Sprint(filepath.Base(page), i), func(t *testing.T) {
 					path := filepath.Join(t.TempDir(), "card.yaml")
@@ -185,7 +176,7 @@ func TestEveryCardShownLoadsAndFitsTheSchema(t *testing.T) {
 }
 
 func TestTheREADMEShowsTheToolThatItsCardBecomes(t *testing.T) {
-	readme, path := readText(t, "../README.md"), filepath.Join(t.TempDir(), "card.yaml")
+	readme, path := readFile(t, "../README.md"), filepath.Join(t.TempDir(), "card.yaml")
 	writeFile(t, path, blocks(readme, "yaml")[0])
 	if got := gjson.Get(run(t, hookcard(t, "list", path, "--json")), "tools.0"); !cards.Equal(got, gjson.Parse(blocks(readme, "json")[0])) {
 		t.Errorf("the tool is %s", got.Raw)
@@ -194,11 +185,11 @@ func TestTheREADMEShowsTheToolThatItsCardBecomes(t *testing.T) {
 
 func TestLinksLeadSomewhere(t *testing.T) {
 	for _, page := range pages(t) {
-		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`).FindAllStringSubmatch(readText(t, page), -1) {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`).FindAllStringSubmatch(readFile(t, page), -1) {
 			target := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
-			} else if heading := "(?im)^#+ \\W*" + strings.ReplaceAll(link[2], "-", `\W+`) + `\W*$`; link[2] != "" && !regexp.MustCompile(heading).MatchString(readText(t, target)) {
+			} else if heading := "(?im)^#+ \\W*" + strings.ReplaceAll(link[2], "-", `\W+`) + `\W*$`; link[2] != "" && !regexp.MustCompile(heading).MatchString(readFile(t, target)) {
 				t.Errorf("%s: %s has no heading #%s", page, target, link[2])
 			}
 		}
