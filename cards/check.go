@@ -31,14 +31,14 @@ func (c *Card) check(report *document.Report) {
 		report.Warn(c.At("config"), "the card has no routes, so it makes no tool; add one under config.routes")
 	}
 	config.Auth.check(report)
-	config.Policy.check(config.Origin, report)
+	config.checkTimeout(config.Origin, report)
 	if signing := config.Signing; signing != nil && signing.Secret == "" {
 		report.Fault(config.At("signing"), "signing has no secret; add secret: ${NAME}")
 	}
 	c.Faulty = c.Faulty || report.Faults() > before
 }
 
-func (p *Policy) check(origin document.Origin, report *document.Report) {
+func (p *Policy) checkTimeout(origin document.Origin, report *document.Report) {
 	if p.Timeout == nil {
 		return
 	}
@@ -108,7 +108,7 @@ func (t *Tool) Check(report *document.Report) {
 	if description := t.Description(); utf8.RuneCountInString(description) > portableDescriptionLength {
 		report.Warn(route.At("description"), "the tool's description is over 2,000 characters, which some clients cut; shorten it")
 	}
-	route.Policy.check(route.Origin, report)
+	route.checkTimeout(route.Origin, report)
 
 	seen := make(map[string]*Parameter, len(route.Parameters))
 	for i := range route.Parameters {

@@ -12,7 +12,7 @@ import (
 )
 
 func TestToolName(t *testing.T) {
-	for text, want := range map[string]string{"Ação-Rápida": "acao_rapida", " get  order (v2) ": "get_order_v2", "_a__b_": "a__b", "注文": ""} {
+	for text, want := range map[string]string{"Ação-Rápida": "acao_rapida", "(get  order v2)": "get_order_v2", "_a__b_": "a__b", "注文": ""} {
 		if got := cards.ToolName(text); got != want {
 			t.Errorf("%q: got %q; want %q", text, got, want)
 		}

@@ -55,7 +55,7 @@ func TestTheCardReferenceIsInStep(t *testing.T) {
 	tables := map[string]string{}
 	var add func(of reflect.Type)
 	add = func(of reflect.Type) {
-		table := "| Field | Meaning |\n|---|---|\n"
+		table := []byte("| Field | Meaning |\n|---|---|\n")
 		for _, field := range document.Fields(of) {
 			if len(field.Index) > 1 {
 				continue // of Policy, which has its own table
@@ -67,7 +67,7 @@ func TestTheCardReferenceIsInStep(t *testing.T) {
 			if field.Required {
 				meaning = "Required. " + meaning
 			}
-			table += fmt.Sprintf("| `%s` | %s |\n", field.Key, meaning)
+			table = fmt.Appendf(table, "| `%s` | %s |\n", field.Key, meaning)
 			inner := field.Type
 			for inner.Kind() == reflect.Pointer || inner.Kind() == reflect.Slice {
 				inner = inner.Elem()
@@ -76,7 +76,7 @@ func TestTheCardReferenceIsInStep(t *testing.T) {
 				add(inner)
 			}
 		}
-		tables["fields: "+of.Name()] = table
+		tables["fields: "+of.Name()] = string(table)
 	}
 	add(reflect.TypeFor[cards.Card]())
 	add(reflect.TypeFor[cards.Policy]())
@@ -95,13 +95,13 @@ func TestTheSettingsTableIsInStep(t *testing.T) {
 	for _, flag := range kong.Must(&settings).Model.Flags {
 		flags[flag.Tag.Get(config.VariableTag)] = "`--" + strings.TrimSpace(flag.Name+" "+flag.PlaceHolder) + "`"
 	}
-	table := "| Flag | Variable | Meaning |\n|---|---|---|\n"
+	table := []byte("| Flag | Variable | Meaning |\n|---|---|---|\n")
 	for _, field := range reflect.VisibleFields(reflect.TypeOf(settings)) {
 		if variable := field.Tag.Get(config.VariableTag); variable != "" {
-			table += fmt.Sprintf("| %s | `%s` | %s |\n", cmp.Or(flags[variable], "none"), variable, field.Tag.Get("help"))
+			table = fmt.Appendf(table, "| %s | `%s` | %s |\n", cmp.Or(flags[variable], "none"), variable, field.Tag.Get("help"))
 		}
 	}
-	keepTables(t, "../docs/commands.md", map[string]string{"settings": table})
+	keepTables(t, "../docs/commands.md", map[string]string{"settings": string(table)})
 }
 
 func TestEveryCommandIsDocumentedAndHasAnExample(t *testing.T) {

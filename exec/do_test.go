@@ -207,8 +207,8 @@ func TestTheMemoryLimiterSlides(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		limiter, window := exec.NewMemoryLimiter(), []exec.Window{{Key: "k", Limit: 2}}
 		var waits []time.Duration
-		for _, pause := range []time.Duration{0, 40, 10, 10, 0, 200} {
-			time.Sleep(pause * time.Second)
+		for _, pause := range []int{0, 40, 10, 10, 0, 200} {
+			time.Sleep(time.Duration(pause) * time.Second)
 			wait, _ := limiter.Admit(t.Context(), window)
 			waits = append(waits, wait)
 		}

@@ -70,7 +70,7 @@ func (f *fixture) write(name, text string) {
 	}
 }
 
-func (f *fixture) start(options exec.Options, card string) *fixture {
+func (f *fixture) start(options exec.Options, card string) {
 	f.write("card.yaml", card)
 	guard, err := egress.New(egress.Options{Allow: "127.0.0.1"})
 	if err != nil {
@@ -80,7 +80,6 @@ func (f *fixture) start(options exec.Options, card string) *fixture {
 	if f.Runner, err = exec.New(options); err != nil {
 		f.Fatal(err)
 	}
-	return f
 }
 
 func (f *fixture) Started(ctx context.Context, _ string, _ http.Header) context.Context { return ctx }

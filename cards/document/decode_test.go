@@ -42,11 +42,12 @@ func decodeShelf(t *testing.T, text string) (shelf, *document.Report) {
 
 func TestDecodeTakesWhatPeopleType(t *testing.T) {
 	s, report := decodeShelf(t, `{BASE_URL: 007, enabled: "No", size: "3", wait: 1.5 s, kind: ApiKey, tags: a, labels: {v: 1.10, l: [x, y]}, id: 1, x-note: 2, $schema: s}`)
-	got := fmt.Sprint(s.BaseURL, " ", *s.Enabled, s.Size, time.Duration(*s.Wait), " ", s.Kind, s.Tags)
+	var labels []string
 	for _, pair := range s.Labels {
-		got += " " + pair.Key + "=" + pair.Value
+		labels = append(labels, pair.Key+"="+pair.Value)
 	}
-	if want := "007 false 3 1.5s api_key[a] v=1.10 l=x l=y"; got != want || report.Problems != nil {
+	got := fmt.Sprint(s.BaseURL, " ", *s.Enabled, s.Size, time.Duration(*s.Wait), " ", s.Kind, s.Tags, labels)
+	if want := "007 false 3 1.5s api_key[a] [v=1.10 l=x l=y]"; got != want || report.Problems != nil {
 		t.Errorf("got %s, %v; want %s", got, report.Problems, want)
 	}
 	if s, report = decodeShelf(t, `{enabled: null, size: "", wait: "15000"}`); s.Enabled != nil || time.Duration(*s.Wait) != 15*time.Second || report.Problems != nil {

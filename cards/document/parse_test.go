@@ -54,9 +54,9 @@ func TestParse(t *testing.T) {
 }
 
 func TestParseErrors(t *testing.T) {
-	bomb := "a0: &a0 [1,1,1,1,1,1,1,1,1]\n"
+	bomb := []byte("a0: &a0 [1,1,1,1,1,1,1,1,1]\n")
 	for i := 1; i < 12; i++ {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 9))
+		bomb = fmt.Appendf(bomb, "a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 9))
 	}
 	tests := []struct{ name, file, text, at, says string }{
 		{"Latin-1", "a.yaml", "a: 1\nb: S\xe3o", "2:5", "save the file as UTF-8"},
@@ -67,7 +67,7 @@ func TestParseErrors(t *testing.T) {
 		{"open quote", "a.yaml", "a: \"x\nb: 1\nc: 2\n", "1:4", "close the quote"},
 		{"colon in text", "a.yaml", "a: note: this", "1:8", "put the value in quotes"},
 		{"tag", "a.yaml", "a: !secret token", "1:4", "tag"},
-		{"alias bomb", "a.yaml", bomb, "6:", "aliases expand past the limit of 16 MiB"},
+		{"alias bomb", "a.yaml", string(bomb), "6:", "aliases expand past the limit of 16 MiB"},
 		{"alias cycle", "a.yaml", "a: &a [*a]", "1:", "nesting"},
 		{"101 deep", "a.json", strings.Repeat("[", 101) + strings.Repeat("]", 101), "1:101", "limit of 100"},
 		{"101 deep in YAML", "a.yaml", strings.Repeat("- ", 101) + "a", "1:201", "limit of 100"},
