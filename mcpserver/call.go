@@ -68,6 +68,9 @@ func (s *Server) call(ctx context.Context, x *exchange, answers *mcp.MultiRoundT
 		}
 	default:
 		s.approveInSession(ctx, call, x.peer)
+		if s.takenAway(x, name) {
+			return errorResult("not approved: this client lost the tool while the question was open, so nothing was sent"), nil
+		}
 	}
 	if s.options.Trace != nil {
 		ctx = s.traced(ctx, x)

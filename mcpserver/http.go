@@ -40,7 +40,7 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request) {
 	if !admitted {
 		return
 	}
-	x := &exchange{caller: visitor.Caller, header: r.Header}
+	x := &exchange{header: r.Header}
 	switch r.Method {
 	case http.MethodPost:
 		if !readMessage(w, r, x) {
@@ -52,6 +52,12 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "MCP takes GET, POST and DELETE", http.StatusMethodNotAllowed)
 		return
 	}
+	if e.gate.Outdated(visitor) { // a body may take a minute to arrive
+		if visitor, admitted = e.gate.Admit(w, r); !admitted {
+			return
+		}
+	}
+	x.caller = visitor.Caller
 	session, ok := e.sessionFor(w, r, x, visitor)
 	if !ok {
 		return
@@ -64,13 +70,9 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request) {
 	ctx := x.into(r.Context())
 	switch {
 	case x.method == mcp.MethodNotificationCancelled && x.id == nil:
-		// Without a session, mcp-go would cancel anyone's request of that id.
-		if x.peer != nil {
-			x.peer.calls.cancel(x.requestID, true)
-		}
-		w.WriteHeader(http.StatusAccepted)
+		serveCancellation(w, x)
 	case x.method == mcp.MethodToolsCall && x.id != nil:
-		e.serveCall(ctx, w, x)
+		e.serveCall(ctx, w, x, visitor)
 	case x.opensStream(r):
 		e.stream(ctx, w, r, x, visitor)
 	default:
@@ -109,13 +111,29 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	}
 }
 
-func (e *endpoint) serveCall(ctx context.Context, w http.ResponseWriter, x *exchange) {
+// serveCancellation keeps it from mcp-go, which without a session would cancel anyone's request of that id.
+func serveCancellation(w http.ResponseWriter, x *exchange) {
+	if revision := x.header.Get(mcp.HeaderProtocolVersion); revision != "" && !mcp.IsValidProtocolVersion(revision) {
+		http.Error(w, "unsupported "+mcp.HeaderProtocolVersion, http.StatusBadRequest)
+		return
+	}
+	if x.peer != nil {
+		x.peer.calls.cancel(x.requestID, true)
+	}
+	w.WriteHeader(http.StatusAccepted)
+}
+
+func (e *endpoint) serveCall(ctx context.Context, w http.ResponseWriter, x *exchange, visitor access.Visitor) {
 	if x.peer != nil {
 		var finish func()
 		ctx, finish = x.peer.calls.start(ctx, x.id)
 		defer finish()
 	}
-	if answered := e.callDirectly(ctx, w, x); !answered && e.handOver(ctx, w, http.MethodPost, x) == 0 {
+	if answered := e.callDirectly(ctx, w, x); answered {
+		return
+	}
+	x.review = e.reviewer(visitor)
+	if e.handOver(ctx, w, http.MethodPost, x) == 0 {
 		w.Header().Set("Content-Type", eventStream) // a cancelled call gets a stream with nothing in it
 	}
 }

@@ -65,6 +65,7 @@ func TestOnlyItsOwnSessionCancelsACall(t *testing.T) {
 		for range 3 {
 			await(t, f.arrived)
 		}
+		same(t, s.client("Mcp-Protocol-Version", "2020-01-01").post(cancellation(2)), http.StatusBadRequest)
 		for _, c := range []*httpClient{s.client(), sessionless, owner} {
 			same(t, c.post(cancellation(2)), http.StatusAccepted)
 		}

@@ -11,11 +11,13 @@ import (
 	"github.com/hookcard/hookcard/exec"
 )
 
+// reviewer says who a caller is under the current settings.
+type reviewer func() (caller *exec.Caller, admitted bool)
+
 // peer is a client that outlasts one request: the other end of stdio, or an HTTP session.
 type peer struct {
-	id string
-	// caller is who it is under the current settings.
-	caller    func() (caller *exec.Caller, admitted bool)
+	id        string
+	caller    reviewer
 	handshake atomic.Pointer[handshake] // nil until initialize
 
 	alive context.Context
@@ -33,7 +35,7 @@ type handshake struct {
 	canAsk   bool
 }
 
-func newPeer(caller func() (*exec.Caller, bool)) *peer {
+func newPeer(caller reviewer) *peer {
 	p := &peer{id: rand.Text(), caller: caller}
 	p.alive, p.end = context.WithCancel(context.Background())
 	p.reachable, p.hangUp = context.WithCancel(p.alive)

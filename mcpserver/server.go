@@ -95,6 +95,7 @@ type exchange struct {
 	caller *exec.Caller
 	peer   *peer       // nil for an HTTP request outside any session
 	header http.Header // nil on stdio
+	review reviewer    // nil on stdio, and while direct
 	// direct is set while an HTTP call is tried without mcp-go's transport.
 	direct bool
 

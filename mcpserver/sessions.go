@@ -66,8 +66,12 @@ func (e *endpoint) sessionFor(w http.ResponseWriter, r *http.Request, x *exchang
 	return nil, true
 }
 
+func (e *endpoint) reviewer(visitor access.Visitor) reviewer {
+	return func() (*exec.Caller, bool) { return e.gate.Review(visitor) }
+}
+
 func (e *endpoint) openSession(visitor access.Visitor) *session {
-	s := &session{owner: visitor.Caller.ID, peer: newPeer(func() (*exec.Caller, bool) { return e.gate.Review(visitor) })}
+	s := &session{owner: visitor.Caller.ID, peer: newPeer(e.reviewer(visitor))}
 	s.requests.Add(1)
 	if !e.sessions.add(s, maxSessions) {
 		s.end()

@@ -1,9 +1,12 @@
 package mcpserver
 
 import (
+	"bufio"
 	"crypto/ed25519"
 	"crypto/sha256"
 	"fmt"
+	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -97,6 +100,62 @@ func TestAChangeToTheClientsReachesOpenStreams(t *testing.T) {
 		has(t, narrowed.call("account", "{}").text(), "Error: ", "tenant")
 		same(t, untouched.request("tools/list", "").tools(), "echo")
 	}
+}
+
+func TestARequestThatArrivesSlowlyIsJudgedByTheNewClients(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, Options{}, routes)
+	s := f.serveClients(entry("removed", ""), entry("narrowed", ""))
+	finish := map[string]func() string{}
+	for _, name := range []string{"removed", "narrowed"} {
+		body := s.client().message("tools/call", callOf("echo", `{"value":1}`))
+		connection, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer connection.Close()
+		fmt.Fprintf(connection, "POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer key-of-%s\r\nContent-Type: application/json\r\n"+
+			"Content-Length: %d\r\nExpect: 100-continue\r\nConnection: close\r\n\r\n", name, len(body))
+		response := bufio.NewReader(connection)
+		status, _ := response.ReadString('\n')
+		has(t, status, "100 Continue") // so it has been let in
+		finish[name] = func() string {
+			fmt.Fprint(connection, body)
+			text, _ := io.ReadAll(response)
+			return string(text)
+		}
+	}
+	f.writeClients(entry("narrowed", "tools: [wait]"))
+	eventually(t, "the reload", func() bool { return s.as("removed").post(cancellation(1)) == http.StatusUnauthorized })
+	has(t, finish["removed"](), "401 Unauthorized")
+	has(t, finish["narrowed"](), "not found")
+	same(t, f.requests.Load(), 0)
+}
+
+func TestAYesDoesNotSendAToolThatWasTakenAway(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, Options{}, routes)
+	s := f.serveClients(entry("narrowed", ""), entry("untouched", ""))
+	questions := map[string]func() received{}
+	for _, name := range []string{"narrowed", "untouched"} {
+		c := s.as(name).begin(legacy, asks)
+		id := c.call("refund", `{"amount":5}`).ID
+		questions[name] = func() received {
+			c.send(fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"result":%s}`, id, yes))
+			answer := c.next()
+			if answer.Method == listChanged {
+				answer = c.next()
+			}
+			return answer
+		}
+	}
+	f.writeClients(entry("narrowed", "tools: [echo]"), entry("untouched", ""))
+	eventually(t, "the reload", func() bool { return s.as("narrowed").begin(modern, "{}").request("tools/list", "").tools() == "echo" })
+	has(t, questions["narrowed"]().text(), "Error: not approved")
+	same(t, f.requests.Load(), 0)
+
+	f.reload("\n    - {name: other, path: /echo}") // a call in flight finishes on the old card
+	same(t, questions["untouched"]().text(), `{"amount":5}`)
 }
 
 func TestAStreamEndsWithItsToken(t *testing.T) {

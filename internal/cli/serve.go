@@ -38,6 +38,9 @@ Examples:
 
 func (c *serveCommand) Run(a *app) error {
 	signal.Ignore(syscall.SIGPIPE) // a client that dies must not end the writes that are in flight
+	if c.MaxInFlight < 0 {
+		return usagef("--max-in-flight is %d; give a number from 1 up", c.MaxInFlight)
+	}
 	if c.Demo {
 		stop, err := useSample(&c.CardPaths)
 		if err != nil {

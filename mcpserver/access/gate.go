@@ -132,6 +132,7 @@ type Visitor struct {
 	// Expires is when its token does; zero for a key.
 	Expires time.Time
 
+	listed  *clients // the version of the file that let it in
 	key     keyHash
 	claims  claims            // nil unless it showed an OIDC token
 	headers map[string]string // variables
@@ -171,6 +172,9 @@ func (g *Gate) Admit(w http.ResponseWriter, r *http.Request) (v Visitor, ok bool
 	return Visitor{}, false
 }
 
+// Outdated reports whether the clients file has changed since the visitor was let in.
+func (g *Gate) Outdated(v Visitor) bool { return v.listed != g.clients.Load() }
+
 // Review says who a visitor is under the current clients file, if still the same caller.
 func (g *Gate) Review(v Visitor) (caller *exec.Caller, ok bool) {
 	entry := g.entryFor(&v)
@@ -182,6 +186,7 @@ func (g *Gate) Review(v Visitor) (caller *exec.Caller, ok bool) {
 }
 
 func (g *Gate) identify(r *http.Request, v *Visitor) (refused *refusal) {
+	v.listed = g.clients.Load()
 	token := bearerToken(r)
 	if !g.open {
 		if token == "" {
