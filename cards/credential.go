@@ -16,10 +16,10 @@ func IsCredentialName(name string) bool {
 	if slices.ContainsFunc([]string{"authorization", "cookie", "secret", "passw", "webhook", "apikey", "credential"}, holds) {
 		return true
 	}
-	// Short words count only at the end of a word, so that "keyword" and "tokenizer" do not.
+	// Short words count only at the end of a word, so that "keyword" and "max_tokens" do not.
 	return slices.ContainsFunc(words(name), func(word string) bool {
-		word = strings.TrimSuffix(strings.ToLower(word), "s")
-		return word == "auth" || strings.HasSuffix(word, "key") || strings.HasSuffix(word, "token") || strings.HasSuffix(word, "hook")
+		word = strings.ToLower(word)
+		return word == "auth" || word == "keys" || strings.HasSuffix(word, "key") || strings.HasSuffix(word, "token") || strings.HasSuffix(word, "hook")
 	})
 }
 

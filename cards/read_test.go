@@ -66,6 +66,7 @@ func TestProblems(t *testing.T) {
 		{card("", "name: a, parameters: [{name: p, defaultValue: x, validValues: [y]}]"), "", "not among validValues"},
 		{card("", "name: a, parameters: [{name: p, value: ''}]"), "", "needs a value"},
 		{card("", "name: a, parameters: [{name: p, in: query, secret: '${K}'}]"), "", "only allowed in headers"},
+		{card("", "name: a, parameters: [{name: p, in: header, secret: API_KEY}]"), "a", "warning: secret is sent as it is written"},
 		{card("", "name: a, parameters: [{name: p, schema: {minimun: 1}}]"), "", `did you mean "minimum"?`},
 		{card("", "name: a, parameters: [{name: p, type: array, schema: {items: {$ref: x}}}]"), "", "$ref is rejected"},
 		{card("", "name: a, mocks: [{when: {p: 1}}]"), "", "no parameter of this route"},

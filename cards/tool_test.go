@@ -73,7 +73,7 @@ func TestAnnotationsAndSettings(t *testing.T) {
 func TestIsCredentialName(t *testing.T) {
 	for want, list := range map[bool]string{
 		true:  "Authorization Cookie X-Api-Key apikey accessToken SHOP_TOKEN client_secret DB_PASSWORD HOOK_ID SLACK_WEBHOOK_URL KEY2 X-Auth",
-		false: "Accept keyword tokenizer Idempotency-Key HOOKCARD_CARDS author ROOM",
+		false: "Accept keyword max_tokens Idempotency-Key HOOKCARD_CARDS author ROOM",
 	} {
 		for name := range strings.FieldsSeq(list) {
 			if cards.IsCredentialName(name) != want {
