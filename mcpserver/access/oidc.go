@@ -2,7 +2,6 @@ package access
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -18,8 +17,6 @@ import (
 
 const (
 	issuerTimeout = 10 * time.Second
-	// keysPace spaces out fetches of the keys, since any forged token can cause one.
-	keysPace = time.Second
 	// keysAge is how long a key that the issuer has withdrawn can still be trusted.
 	keysAge = 5 * time.Minute
 	// maxRemembered tokens are kept, as checking a signature costs more than a whole call.
@@ -28,7 +25,7 @@ const (
 
 // issuer checks the access tokens of one OpenID provider.
 type issuer struct {
-	keys     *oidc.RemoteKeySet
+	keys     *keySet
 	verifier *oidc.IDTokenVerifier
 
 	mu         sync.RWMutex
@@ -54,7 +51,7 @@ func discover(ctx context.Context, issuerURL, audience string) (*issuer, error) 
 	if err := provider.Claims(&about); err != nil || about.Keys == "" {
 		return nil, errors.New("--oidc-issuer: the issuer's OpenID configuration has no jwks_uri")
 	}
-	keys := oidc.NewRemoteKeySet(oidc.ClientContext(ctx, &http.Client{Timeout: issuerTimeout, Transport: new(pacedTransport)}), about.Keys)
+	keys := newKeySet(ctx, about.Keys)
 	return &issuer{keys: keys, remembered: map[keyHash]verifiedToken{}, verifier: oidc.NewVerifier(issuerURL, keys, &oidc.Config{
 		ClientID: audience,
 		// The configuration lists only the algorithms of ID tokens.
@@ -106,28 +103,12 @@ func (i *issuer) refreshEvery(ctx context.Context, interval time.Duration) {
 	}
 }
 
-// refresh drops withdrawn keys, and the tokens that they signed. go-oidc fetches keys only when it
-// meets one that it lacks, so it is shown such a one. If the issuer is down, the old keys stay.
+// refresh drops withdrawn keys, and the tokens that they signed.
 func (i *issuer) refresh(ctx context.Context) {
-	header := base64.RawURLEncoding.EncodeToString([]byte(`{"alg":"RS256","kid":"refresh"}`))
-	_, _ = i.keys.VerifySignature(ctx, header+".e30.AA")
+	i.keys.refresh(ctx)
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	clear(i.remembered)
-}
-
-// pacedTransport waits rather than refuses, so that a token signed with a new key is only delayed.
-type pacedTransport struct {
-	mu   sync.Mutex
-	next time.Time
-}
-
-func (t *pacedTransport) RoundTrip(r *http.Request) (*http.Response, error) {
-	t.mu.Lock()
-	time.Sleep(time.Until(t.next))
-	t.next = time.Now().Add(keysPace)
-	t.mu.Unlock()
-	return http.DefaultTransport.RoundTrip(r)
 }
 
 // claims are a token's, as JSON, so that a number keeps its digits.
