@@ -20,6 +20,9 @@ func (r *Runner) Do(ctx context.Context, call *Call) wire.Result {
 	if call.NeedsApproval() {
 		call.failure = wire.Failf(wire.ApprovalRequired, "a person must approve this request, and this client cannot ask; nothing was sent")
 	}
+	if call.failure == nil && ctx.Err() != nil { // or a call that runs on by itself would be sent, and its client not told
+		call.failure = wire.Failf(wire.Cancelled, "nothing was sent")
+	}
 	if call.failure != nil {
 		return r.run(ctx, call, newCallID())
 	}

@@ -37,6 +37,16 @@ func TestACallRunsOnce(t *testing.T) {
 	f.equal(f.sent(), "POST /pay")
 }
 
+func TestACallThatIsAlreadyCancelledIsNotDispatched(t *testing.T) {
+	f := newFixture(t)
+	f.start(exec.Options{}, f.card("", "name: t, method: POST, executionMode: fire_and_forget"))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	f.has(string(f.Do(ctx, f.prepare(nil, "t", "")).Text), "Error: cancelled")
+	f.Close()
+	f.equal(f.sent(), "")
+}
+
 func TestRateWindowsAreExactAndOutlastAReload(t *testing.T) {
 	f := newFixture(t)
 	f.start(exec.Options{}, f.card("maxRequestsPerMinute: 5", "name: own, path: /own, maxRequestsPerMinute: 2", "name: t"))

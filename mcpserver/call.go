@@ -10,6 +10,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+	"github.com/tidwall/gjson"
 
 	"github.com/hookcard/hookcard/exec/wire"
 )
@@ -19,7 +20,7 @@ var errLongWay = errors.New("the call cannot take a short cut")
 
 func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	x := exchangeOf(ctx)
-	x.meta, x.protocol = request.Params.Meta, server.RequestProtocolInfoFromContext(ctx)
+	x.protocol = server.RequestProtocolInfoFromContext(ctx)
 	return s.call(ctx, x, &request.Params.MultiRoundTripParams)
 }
 
@@ -90,8 +91,7 @@ func (x *exchange) revision() string {
 
 // traced prefers _meta, which belongs to this call, to the headers, which may belong to a proxy.
 func (s *Server) traced(ctx context.Context, x *exchange) context.Context {
-	parent, _ := x.meta.GetMetaField("traceparent").(string)
-	state, _ := x.meta.GetMetaField("tracestate").(string)
+	parent, state := gjson.ParseBytes(x.traceparent).Str, gjson.ParseBytes(x.tracestate).Str
 	if parent == "" {
 		parent, state = x.header.Get("Traceparent"), x.header.Get("Tracestate")
 	}

@@ -21,18 +21,25 @@ const (
 // message is what a transport needs to know of a JSON-RPC message. Judging it is left to mcp-go.
 type message struct {
 	id        jsontext.Value // nil when absent or null
-	idAt      int            // in rest
 	method    mcp.MCPMethod
 	arguments jsontext.Value // params.arguments
 	requestID jsontext.Value // params.requestId, of a cancellation
 	// rest is the message with null for its arguments. It is nil when the message is not one JSON object.
 	rest []byte
+
+	traceparent, tracestate jsontext.Value // in params._meta
+	// shape is the message less what differs from call to call: the arguments, the id, and the
+	// values in _meta that MCP gives no meaning, such as a progress token.
+	shape []byte
 }
 
 type scanner struct {
 	jsontext.Decoder
 	data  []byte
 	input bytes.Buffer // which the decoder reads in place
+
+	shape  []byte // of data[:shaped]
+	shaped int
 }
 
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
@@ -66,10 +73,14 @@ func scanUntilFault(data []byte) message {
 	var m message
 	var argumentsEnd int
 	param := func(name []byte) error {
+		if string(name) == "_meta" && s.PeekKind() == '{' {
+			return s.members(func(name []byte) error { return s.metaMember(name, &m) })
+		}
 		value, err := s.value()
 		switch string(name) {
 		case "arguments":
 			m.arguments, argumentsEnd = value, int(s.InputOffset())
+			s.leaveOut(value)
 		case "requestId":
 			m.requestID = value
 		}
@@ -82,28 +93,58 @@ func scanUntilFault(data []byte) message {
 		value, err := s.value()
 		switch {
 		case string(name) == "id" && value.Kind() != 'n':
-			m.id, m.idAt = value, int(s.InputOffset())-len(value)
+			if m.id = value; isPlain(value) {
+				s.leaveOut(value)
+			}
 		case string(name) == "method" && value.Kind() == '"':
 			m.method = mcp.MCPMethod(unquote(value))
 		}
 		return err
 	})
-	switch {
-	case err != nil || len(bytes.Trim(data[s.InputOffset():], " \t\r\n")) > 0: // rest stays nil
-	case m.arguments == nil:
-		m.rest = data
-	default:
+	if err != nil || len(bytes.Trim(data[s.InputOffset():], " \t\r\n")) > 0 {
+		return m
+	}
+	if m.rest = data; m.arguments != nil {
 		m.rest = slices.Concat(data[:argumentsEnd-len(m.arguments)], []byte("null"), data[argumentsEnd:])
-		if m.idAt > argumentsEnd {
-			m.idAt += len(m.rest) - len(data)
-		}
+	}
+	if m.method == mcp.MethodToolsCall && len(m.rest) <= maxShapeBytes {
+		m.shape = append(s.shape, data[s.shaped:]...)
 	}
 	return m
 }
 
+func (s *scanner) metaMember(name []byte, m *message) error {
+	value, err := s.value()
+	if !isPlain(value) || bytes.HasPrefix(name, []byte("io.modelcontextprotocol/")) {
+		return err
+	}
+	s.leaveOut(value)
+	switch string(name) {
+	case "traceparent":
+		m.traceparent = value
+	case "tracestate":
+		m.tracestate = value
+	}
+	return err
+}
+
+// isPlain holds for a string and for a few digits, all of which mcp-go treats alike.
+func isPlain(value []byte) bool {
+	return len(value) > 0 && (value[0] == '"' || len(value) < 16 && len(bytes.Trim(value, "0123456789")) == 0)
+}
+
+// leaveOut keeps the value that was just read out of the shape. A byte that JSON cannot hold marks its place.
+func (s *scanner) leaveOut(value []byte) {
+	end := int(s.InputOffset())
+	if s.shape == nil {
+		s.shape = make([]byte, 0, min(len(s.data), maxShapeBytes))
+	}
+	s.shape, s.shaped = append(append(s.shape, s.data[s.shaped:end-len(value)]...), 0), end
+}
+
 // open is lenient, since mcp-go refuses a repeated member, and the Runner bad arguments, with better words.
 func (s *scanner) open(data []byte) {
-	s.data, s.input = data, *bytes.NewBuffer(data)
+	s.data, s.input, s.shape, s.shaped = data, *bytes.NewBuffer(data), nil, 0
 	s.Reset(&s.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 

@@ -9,13 +9,13 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 )
 
-// maxEnvelopeBytes bounds the memory of precedents.
-const maxEnvelopeBytes = 2 << 10
+// maxShapeBytes bounds the memory of precedents.
+const maxShapeBytes = 2 << 10
 
-// precedent is what mcp-go made of a call that it accepted. Most clients repeat a call byte for byte
-// but for its id and arguments, and mcp-go would take a fifth of each call's time to read it again.
+// precedent is what mcp-go made of a call that it accepted. A client's calls of one tool all have
+// the same shape, and mcp-go would take a third of each call's time to read it again.
 type precedent struct {
-	beforeID, afterID []byte
+	shape []byte
 	reading
 	members mcp.Result // that mcp-go added to the result
 }
@@ -25,12 +25,11 @@ type precedents [256]atomic.Pointer[precedent]
 
 // handle is mcp-go's HandleMessage, with its decisions on calls remembered.
 func (s *Server) handle(ctx context.Context, x *exchange) mcp.JSONRPCMessage {
-	if x.method != mcp.MethodToolsCall || len(x.rest) > maxEnvelopeBytes || !isPlainID(x.id) {
+	if x.shape == nil {
 		return s.protocol.HandleMessage(ctx, x.rest)
 	}
-	beforeID, afterID := x.rest[:x.idAt], x.rest[x.idAt+len(x.id):]
-	slot := &s.precedents[(maphash.Bytes(hashSeed, beforeID)^maphash.Bytes(hashSeed, afterID))%uint64(len(s.precedents))]
-	if p := slot.Load(); p != nil && bytes.Equal(p.beforeID, beforeID) && bytes.Equal(p.afterID, afterID) {
+	slot := &s.precedents[maphash.Bytes(hashSeed, x.shape)%uint64(len(s.precedents))]
+	if p := slot.Load(); p != nil && bytes.Equal(p.shape, x.shape) {
 		x.reading = p.reading
 		if result, err := s.call(ctx, x, nil); err == nil {
 			result.Result = p.members
@@ -39,12 +38,7 @@ func (s *Server) handle(ctx context.Context, x *exchange) mcp.JSONRPCMessage {
 	}
 	response := s.protocol.HandleMessage(ctx, x.rest)
 	if result, content := finished(response); content != nil {
-		slot.Store(&precedent{bytes.Clone(beforeID), bytes.Clone(afterID), x.reading, result.Result})
+		slot.Store(&precedent{x.shape, x.reading, result.Result})
 	}
 	return response
-}
-
-// isPlainID holds for a string and for a run of digits, all of which mcp-go treats alike.
-func isPlainID(id []byte) bool {
-	return len(id) > 0 && (id[0] == '"' || len(bytes.Trim(id, "0123456789")) == 0)
 }

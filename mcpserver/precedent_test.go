@@ -27,6 +27,7 @@ func TestPrecedentsChangeNoAnswer(t *testing.T) {
 			`{"method":"tools/call","params":PARAMS,"jsonrpc":"2.0","id":ID}`,
 			`{"jsonrpc":"1.0","id":ID,"method":"tools/call","params":PARAMS}`)
 		call := fmt.Sprintf(`{"name":%q,"arguments":ARGUMENTS%s}`, one("tool", "echo", "media", "refund", "absent"), one("meta", "",
+			`,"_meta":{"progressToken":ID,"vendor/use":ARGUMENTS}`,
 			`,"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}`,
 			`,"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}`))
 		for range 2 {

@@ -106,7 +106,6 @@ type exchange struct {
 // reading is what mcp-go read in a call.
 type reading struct {
 	tool     string
-	meta     *mcp.Meta
 	protocol *server.RequestProtocolInfo
 }
 

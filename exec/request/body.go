@@ -3,7 +3,6 @@ package request
 import (
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards"
@@ -147,7 +146,7 @@ func (d *bodyDraft) add(s *slot) {
 	switch p := s.param; {
 	case p.In == cards.InBody && !d.allowed:
 		d.report.Fault(p.At("in"), "%s requests cannot have body parameters, such as %s; write in: query, change the method, or write allowBody: true", d.tool.Method, p.Name)
-	case (d.hasTemplate || !d.allowed) && mentions(d.tool.Route.Node, p.Name): // in a template whose own fault is reported
+	case (d.hasTemplate || !d.allowed) && d.hasFault() && mentions(d.tool.Route.Node, p.Name): // in a template whose own fault is reported
 	case d.hasTemplate || !d.allowed:
 		d.report.Fault(p.At("name"), "parameter %s goes nowhere; use {{%[1]s}} in the route, or write in: query to send it, or in: none to only ask for it", p.Name)
 	default:
@@ -203,21 +202,4 @@ func (d *bodyDraft) whole(s *slot) body {
 		return d.fields([]entry{{value: own}})
 	}
 	return textBody{text: own, contentType: d.contentType, at: place{inBody: true}}
-}
-
-// mentions reports whether a placeholder of this name opens anywhere in a route's templates.
-func mentions(route *document.Node, name string) bool {
-	var within func(n *document.Node) bool
-	within = func(n *document.Node) bool {
-		if n == nil {
-			return false
-		}
-		for _, rest := range strings.Split(n.Text, "{{")[1:] {
-			if rest, found := strings.CutPrefix(strings.TrimSpace(rest), name); found && (rest == "" || !template.IsName(rest[:1])) {
-				return true
-			}
-		}
-		return slices.ContainsFunc(n.Children, within)
-	}
-	return slices.ContainsFunc([]string{"path", "queryParams", "headers", "bodyTemplate"}, func(field string) bool { return within(route.Field(field)) })
 }

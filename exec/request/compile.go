@@ -27,12 +27,16 @@ type compiler struct {
 	report *document.Report
 	plan   *Plan
 	slots  map[string]*slot
+
+	faultsBefore int // of other routes
 }
+
+func (c *compiler) hasFault() bool { return c.tool.Route.Faulty || c.report.Faults() > c.faultsBefore }
 
 // Compile returns the plan of a tool's request. It is of no use if a fault was reported.
 func Compile(tool *cards.Tool, env *Environment, report *document.Report) *Plan {
 	c := compiler{
-		tool: tool, env: env, report: report,
+		tool: tool, env: env, report: report, faultsBefore: report.Faults(),
 		plan:  &Plan{method: tool.Method, byName: map[string]*slot{}},
 		slots: make(map[string]*slot, len(tool.Route.Parameters)),
 	}

@@ -1,7 +1,6 @@
 package request
 
 import (
-	"bytes"
 	"net/url"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/template"
-	"github.com/hookcard/hookcard/exec/wire"
 )
 
 // target is a compiled URL.
@@ -19,12 +17,6 @@ type target struct {
 	path         text
 	query        []entry
 }
-
-var (
-	inQuery    = place{escape: escapeComponent, inURL: true}
-	inSegment  = place{escape: escapeComponent, inURL: true}
-	inSegments = place{escape: escapeSegments, inURL: true}
-)
 
 func (c *compiler) compileTarget() {
 	config, route, t := &c.tool.Card.Config, c.tool.Route, &c.plan.target
@@ -144,22 +136,6 @@ func (c *compiler) singleBraces(path text, at document.Position) text {
 	return slices.Concat(before, text{{slot: s}}, c.singleBraces(after, at)).withQuotes()
 }
 
-// checkLookalikes finds a parameter's name in another tool's notation, which would be sent as it is written.
-func (c *compiler) checkLookalikes(source string, at document.Position) {
-	path, query, _ := strings.Cut(source, "?")
-	for _, s := range c.plan.slots {
-		if !strings.Contains(source, s.name) || strings.Contains(source, "{{"+s.name+"}}") {
-			continue
-		}
-		if slices.Contains(strings.Split(path, "/"), ":"+s.name) {
-			s.placed = true // one slip gives one fault
-			c.report.Fault(at, ":%s would be sent as it is written; write {{%[1]s}} for the parameter's value", s.name)
-		} else if strings.Contains(query, "{"+s.name+"}") {
-			c.report.Warn(at, "{%s} is sent as it is written; write {{%[1]s}} for the parameter's value", s.name)
-		}
-	}
-}
-
 func (c *compiler) checkPath(path text, at document.Position) {
 	if len(path) > 0 && path[0].isLiteral() && slices.ContainsFunc([]string{"http://", "https://", "GET ", "POST ", "PUT ", "PATCH ", "DELETE "},
 		func(start string) bool { return strings.HasPrefix(path[0].text, start) }) {
@@ -197,48 +173,4 @@ func joinPaths(base, path text) text {
 		path[0].text = strings.TrimPrefix(path[0].text, "/")
 	}
 	return slices.Concat(base, text{{text: "/", verbatim: true}}, path.trim())
-}
-
-func (t *target) render(r *rendering, u *url.URL) {
-	u.Scheme, u.Host = t.scheme, t.host
-	if r.masked && t.hostMasked {
-		u.Host = wire.Mask
-	}
-	rendered := t.appendPath(make([]byte, 0, 128), r)
-	pathEnd := len(rendered)
-	whole := string(r.appendEntries(rendered, t.query, inQuery, "&"))
-	u.RawPath, u.RawQuery = whole[:pathEnd], whole[pathEnd:]
-	u.Path, _ = url.PathUnescape(u.RawPath) // every escape in it is valid
-}
-
-func (t *target) appendPath(dst []byte, r *rendering) []byte {
-	type span struct {
-		slot       *slot
-		start, end int
-	}
-	spans := make([]span, 0, 4)
-	for i := range t.path {
-		p, at, start := &t.path[i], inSegment, len(dst)
-		if p.slot != nil && p.slot.param.KeepSlashes {
-			at = inSegments
-		}
-		if dst = r.appendPiece(dst, p, at); p.slot != nil {
-			spans = append(spans, span{p.slot, start, len(dst)})
-		}
-	}
-	for _, s := range spans {
-		if len(bytes.Trim(dst[s.start:s.end], "/")) == 0 {
-			r.problems.add(s.slot, "cannot be empty, as it is part of the path")
-			continue
-		}
-		// The segments that the value has a part in.
-		start := bytes.LastIndexByte(dst[:s.start], '/') + 1
-		tail, _, _ := bytes.Cut(dst[s.end:], []byte("/"))
-		for segment := range bytes.SplitSeq(dst[start:s.end+len(tail)], []byte("/")) {
-			if isDotSegment(string(segment)) {
-				r.problems.add(s.slot, `cannot make a path segment "." or ".."`)
-			}
-		}
-	}
-	return dst
 }

@@ -1,0 +1,42 @@
+package request
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/template"
+)
+
+// checkLookalikes finds a parameter's name in another tool's notation, which would be sent as it is written.
+func (c *compiler) checkLookalikes(source string, at document.Position) {
+	path, query, _ := strings.Cut(source, "?")
+	for _, s := range c.plan.slots {
+		if !strings.Contains(source, s.name) || strings.Contains(source, "{{"+s.name+"}}") {
+			continue
+		}
+		if slices.Contains(strings.Split(path, "/"), ":"+s.name) {
+			s.placed = true // one slip gives one fault
+			c.report.Fault(at, ":%s would be sent as it is written; write {{%[1]s}} for the parameter's value", s.name)
+		} else if strings.Contains(query, "{"+s.name+"}") {
+			c.report.Warn(at, "{%s} is sent as it is written; write {{%[1]s}} for the parameter's value", s.name)
+		}
+	}
+}
+
+// mentions reports whether a placeholder of this name opens anywhere in a route's templates.
+func mentions(route *document.Node, name string) bool {
+	var within func(n *document.Node) bool
+	within = func(n *document.Node) bool {
+		if n == nil {
+			return false
+		}
+		for _, rest := range strings.Split(n.Text, "{{")[1:] {
+			if rest, found := strings.CutPrefix(strings.TrimSpace(rest), name); found && (rest == "" || !template.IsName(rest[:1])) {
+				return true
+			}
+		}
+		return slices.ContainsFunc(n.Children, within)
+	}
+	return slices.ContainsFunc([]string{"path", "queryParams", "headers", "bodyTemplate"}, func(field string) bool { return within(route.Field(field)) })
+}
