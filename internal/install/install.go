@@ -48,6 +48,8 @@ func (c Client) Install(file string, s Server) (Result, error) {
 	// A file kept with dotfiles is a link, which must stay one.
 	if target, err := filepath.EvalSymlinks(file); err == nil {
 		file = target
+	} else if target, err := os.Readlink(file); err == nil {
+		return Result{}, fmt.Errorf("%s is a link to %s, which is not there; create that file or remove the link", file, target)
 	}
 	before, err := os.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

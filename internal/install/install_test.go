@@ -204,6 +204,20 @@ func TestInstallWritesThroughALinkAndKeepsTheMode(t *testing.T) {
 	}
 }
 
+func TestInstallLeavesALinkToNothing(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs Unix links")
+	}
+	link := filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink("gone.json", link); err != nil {
+		t.Fatal(err)
+	}
+	_, err := client(t, "cursor").Install(link, plainServer)
+	if target, _ := os.Readlink(link); target != "gone.json" || err == nil || !strings.Contains(err.Error(), target) {
+		t.Errorf("link to %q, error %v", target, err)
+	}
+}
+
 func TestAnyGapBetweenJSONTokensSurvives(t *testing.T) {
 	cursor := client(t, "cursor")
 	gap := rapid.SampledFrom([]string{"", " ", "\n\t", "\r\n", "/* }, */", "// \",\n"})
