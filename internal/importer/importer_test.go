@@ -88,6 +88,7 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		{source: api("/a: {get: {}}"), o: importer.Options{BaseURL: "example.com"}, want: "not an http or https URL"},
 		{source: api("/a: {get: {}}"), o: importer.Options{BaseURL: "https://u:p@example.com"}, want: "holds credentials"},
 		{source: "curl https://example.com", o: importer.Options{Include: []string{"a"}}, want: "--include"},
+		{source: api("/a: {get: {security: [{k: []}]}}", server, "components: {securitySchemes: {k: {type: apiKey, in: header, name: My Key}}}"), want: `has the name "My Key"`},
 		{source: "curl -s", want: "source:1:1: the command has no URL"},
 		{source: "curl 'https://example.com", want: "source:1:6: not a shell command"},
 		{source: "curl https://example.com/?a=1&b=2", want: "source:1:30: the shell ends the command at this &"},

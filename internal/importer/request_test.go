@@ -156,6 +156,11 @@ func TestRequests(t *testing.T) {
 		{"curl example.com/users/:id/'<team>' \\  \n> -X delete -d why=x", "", `{"id":"1","team":"t","why":"y"}`, []string{"DELETE /v/users/1/t", "body: why=y"}},
 		{"curl example.com -H 'Content-Type: text/xml' -d '<a>1</a>'", "", `{"body":"<b>&amp;</b>"}`, []string{"body: <b>&amp;</b>"}},
 		{"curl example.com -H 'Content-Type: text/xml' -d '<a><password>x</password></a>'", "", `{}`, []string{"body: <a><password>card-example-password</password></a>"}},
+		{"curl\u00a0-X\u00a0PUT\u00a0example.com/a", "", `{}`, []string{"PUT /v/a"}},
+		{"curl example.com --json '\n{\"index\": {}}\n{\"a\": 1}\n'", "", `{"body":"{}\n{\"b\":2}\n"}`, []string{"Content-Type: application/x-ndjson", "body: {}", `{"b":2}`}},
+		{`curl example.com -d 'j={"a":"b","token":"x"}'`, "", `{}`, []string{"body: j=%7B%22a%22%3A%22b%22%2C%22token%22%3A%22card-example-token%22%7D"}},
+		{`curl example.com --json '{"password":1234,"pass":1}'`, "", `{"pass":2}`, []string{`body: {"password":"card-example-password","pass":2}`}},
+		{`curl example.com --json '{"u":"https://a.example.com/?page_token=1&key=a"}'`, "", `{"u":"x"}`, []string{`body: {"u":"x"}`}},
 		{"curl example.com/OWNER/ISSUE_ID/USD", "", `{"OWNER":"o","ISSUE_ID":"1"}`, []string{"GET /v/o/1/USD"}},
 		{"curl example.com --json @order.json", "", `{"body":[1]}`, []string{"body: [1]"}},
 		{"curl example.com/a -T photo.png -H 'Content-Type: image/png'", "", `{"body":"aGk="}`, []string{"PUT /v/a", "Content-Type: image/png", "body: hi"}},
@@ -179,6 +184,13 @@ func TestAResponseFilterHidesTheRest(t *testing.T) {
 	const tool = `{"name": "t", "api_schema": {"url": "https://example.com", "response_filter": {"mode": "allow", "filters": ["booking.id", "booking.id.0"]}}}`
 	if _, answer := newRecorder(t).call(t, tool, "t", "{}"); !strings.Contains(answer, `"booking.id": 5`) || strings.Contains(answer, "cost") {
 		t.Errorf("got %s", answer)
+	}
+}
+
+func TestATimeoutThatIsNoNumberIsTold(t *testing.T) {
+	const tool = `{"type": "Webhook", "name": "t", "response_timeout_secs": "n/a", "api_schema": {"url": "https://example.com"}}`
+	if summary := mustImport(t, tool, importer.Options{}).String(); !strings.Contains(summary, `"n/a"`) {
+		t.Errorf("got %s", summary)
 	}
 }
 
@@ -209,6 +221,9 @@ func TestCredentialsAreNotWritten(t *testing.T) {
 		`curl example.com -b "a=%s; b=$B"`, "curl example.com -d client_secret=%s", "curl example.com -F token=%s", `curl example.com --json '{"a": [{"password": "%s"}]}'`,
 		`curl example.com --json '{"url": "https://hooks.slack.com/services/T1/B1/%s"}'`, "curl https://api.telegram.org/bot12:%s/getMe",
 		`curl example.com -H "Authorization: Bearer ${TOKEN:-%s}"`, `curl example.com -H "Authorization: Basic $(echo me:%s | base64)"`,
+		`curl example.com --json '{"token": ["%s"]}'`, `curl example.com -F 'meta={"api_key": "a\"%s"}'`, "curl 'example.com?next=/a%3Faccess_token%3D%s'",
+		`curl example.com -H 'Content-Type: text/plain' -d '{"password":"%s"}'`, `curl example.com -d 'j={"url":"https://example.com?a=1&token=%s"}'`,
+		`{"name": "t", "api_schema": {"url": "https://example.com", "request_headers": {"X-Context": "{\"secret\": \"%s\"}"}}}`,
 		api("/a: {get: {}}", "servers: [{url: 'https://hooks.slack.com/services/T1/B1/%s'}, {url: 'https://b.example.com'}]"),
 		api("/a: {get: {}}", "servers: [{url: 'https://a.example.com/?key=%s'}, {url: 'https://b.example.com'}]"),
 		api("/bot12:%s/getMe: {get: {description: 'Try sk_live_%s.'}, head: {}}", server),

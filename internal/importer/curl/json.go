@@ -16,27 +16,33 @@ import (
 // bare opens the string that stands in for a variable outside quotes, as in {"count": $N}.
 const bare = "\uFDD2"
 
+const jsonLines = "application/x-ndjson"
+
 func (r *request) addJSON(data string) error {
 	r.SetBody(r.ContentType)
 	if draft.CutMark(data) == data { // -d "$BODY"
 		r.setWholeBody(cards.Parameter{Type: cards.TypeAny, Description: "The JSON to send."})
 		return nil
 	}
-	quoted := quoteBareMarks(data)
-	values, err := document.ParseJSON("", []byte(quoted))
+	values, err := document.ParseJSON("", []byte(quoteBareMarks(data)))
 	if syntax, ok := errors.AsType[document.Problem](err); ok {
 		return r.data[0].problem("at line %d, column %d of this data: %s", syntax.Line, syntax.Column, syntax.Message)
+	} else if len(values) > 1 { // Elasticsearch documents its bulk requests so
+		r.Note("the data is several JSON values, so it is sent as " + jsonLines)
+		r.ContentType = jsonLines
+		r.addText(data)
+		return nil
 	} else if err != nil || len(values) != 1 {
 		return r.data[0].problem("the data is not one JSON value; send one, or give its real Content-Type")
 	}
 	body := values[0]
-	r.concealJSON(body)
+	r.concealJSON(body, "")
 	switch {
-	case hasPlainFields(body) && quoted == data:
+	case hasPlainFields(body) && !hasBare(body):
 		r.addFields(body)
 	case !isMarked(body):
 		r.setWholeBody(r.parameter("", "", body))
-	case quoted == data:
+	case !hasBare(body):
 		r.BodyTemplate = r.template(body, "body", document.String)
 	default:
 		r.BodyTemplate = document.Text(string(r.template(body, "body", document.Number).AppendJSON(nil)))
@@ -63,12 +69,15 @@ func quoteBareMarks(data string) string {
 	return out.String()
 }
 
-// concealJSON marks the credentials in a value. Of a key that is given twice, it keeps the first.
-func (r *request) concealJSON(value *document.Node) {
-	if value.Kind == document.String {
-		value.Text = r.concealField(value.Key, value.Text)
-	}
-	if value.Kind == document.Map {
+// concealJSON marks the credentials in a value, whose name is its list's if it is an item. Of a key that is given twice, it keeps the first.
+func (r *request) concealJSON(value *document.Node, name string) {
+	const shortestPIN = 4 // a shorter number is a count or a flag
+	switch {
+	case value.Kind == document.String:
+		value.Text = r.concealField(name, value.Text)
+	case value.Kind == document.Number && len(value.Text) >= shortestPIN && draft.IsCredentialField(name, value.Text):
+		value.Kind, value.Text = document.String, bare+r.concealField(name, value.Text)
+	case value.Kind == document.Map:
 		seen := map[string]bool{}
 		value.Children = slices.DeleteFunc(value.Children, func(member *document.Node) (isRepeat bool) {
 			isRepeat, seen[member.Key] = seen[member.Key], true
@@ -76,8 +85,12 @@ func (r *request) concealJSON(value *document.Node) {
 		})
 	}
 	for _, child := range value.Children {
-		r.concealJSON(child)
+		r.concealJSON(child, cmp.Or(child.Key, name))
 	}
+}
+
+func hasBare(value *document.Node) bool {
+	return strings.HasPrefix(value.Text, bare) || slices.ContainsFunc(value.Children, hasBare)
 }
 
 func isMarked(value *document.Node) bool {

@@ -114,6 +114,8 @@ func asBash(script string) string {
 			line = indent + "  " + command
 		case isContinued:
 			line = indent + bare
+		case strings.HasPrefix(bare, "curl\u00a0"): // a page that has one there has them for all its spaces
+			line = strings.ReplaceAll(line, "\u00a0", " ")
 		}
 		trimmed := strings.TrimRight(line, " \t\u00a0")
 		if isContinued = strings.HasSuffix(trimmed, `\`) || strings.HasSuffix(trimmed, " `"); isContinued {

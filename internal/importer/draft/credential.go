@@ -63,9 +63,29 @@ func HoldsCredential(value *document.Node) bool {
 	})
 }
 
+// namedValue matches a name and its value within text: a member of JSON, or an entry of a URL's query.
+var namedValue = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"([\w.-]+)"\s*:\s*"((?:[^"\\]|\\.)+)|[?&]([\w.-]+)=([^\s&#"'<>\\]+)`)
+})
+
+// concealWithin replaces each value in text whose name says that it is a credential.
+func (r *Route) concealWithin(marked, place string) string {
+	return namedValue().ReplaceAllStringFunc(marked, func(pair string) string {
+		match := namedValue().FindStringSubmatch(pair)
+		name, value := match[1]+match[3], match[2]+match[4]
+		if IsCredentialField(name, value) {
+			return strings.TrimSuffix(pair, value) + r.concealWhole(name, value, "the value of "+name+" within "+place)
+		}
+		if match[1] == "" {
+			return pair
+		}
+		return strings.TrimSuffix(pair, value) + r.concealWithin(value, place) // the string may hold a URL
+	})
+}
+
 // Conceal returns marked text with a variable in place of each credential that it is seen to hold.
 func (r *Route) Conceal(marked, place string) string {
-	return replaceCredentials(marked, func(secret string) string {
+	return replaceCredentials(r.concealWithin(marked, place), func(secret string) string {
 		return r.Own("token", secret, "the credential that was in "+place)
 	})
 }

@@ -65,7 +65,7 @@ type converter struct {
 
 func convert(tool *document.Node, set *draft.Set, o Options) (*draft.Route, error) {
 	api := tool.Member("api_schema")
-	if kind := cmp.Or(tree.Text(tool, "type"), "webhook"); kind != "webhook" {
+	if kind := cmp.Or(tree.Text(tool, "type"), "webhook"); !strings.EqualFold(kind, "webhook") {
 		return nil, fmt.Errorf("a %s tool makes no HTTP call", kind)
 	}
 	if tree.Text(api, "url") == "" {
@@ -223,9 +223,11 @@ func (c *converter) addHeaders() error {
 
 func (c *converter) addSettings(tool *document.Node) {
 	const defaultSeconds = 20
-	seconds, err := strconv.ParseFloat(tree.Text(tool, "response_timeout_secs"), 64)
+	written := tree.Text(tool, "response_timeout_secs")
+	seconds, err := strconv.ParseFloat(cmp.Or(written, strconv.Itoa(defaultSeconds)), 64)
 	if err != nil || !(seconds >= 1) {
 		seconds = defaultSeconds
+		c.Note("its response_timeout_secs is %q, not 1 or more seconds, so its timeout is %d s", written, defaultSeconds)
 	}
 	c.Timeout = new(document.Duration(min(seconds, 300) * float64(time.Second)))
 	if tree.Text(tool, "execution_mode") == "async" {

@@ -182,6 +182,8 @@ func (s *security) explain(requirement *document.Node) error {
 		switch {
 		case known == nil:
 			s.set.Note(fmt.Sprintf("the document asks for the security scheme %q and does not define it; add auth to the card", use.Key))
+		case known.kind == unsupported && strings.EqualFold(tree.Text(known.node, "type"), "apiKey"):
+			return fmt.Errorf("the security scheme %s has the name %q, under which no key can be sent; correct it in the document", known.id, known.name)
 		case known.kind == unsupported:
 			return errors.New("it needs the security scheme " + known.id + ", of a kind that a card cannot send: " + cmp.Or(tree.Text(known.node, "scheme"), tree.Text(known.node, "type")))
 		}
