@@ -28,7 +28,11 @@ func (c *listCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	a.printProblems(faultsOf(runner))
+	if len(runner.Tools(nil).Tools) == 0 { // a warning may say why
+		a.printProblems(runner.Problems())
+	} else {
+		a.printProblems(faultsOf(runner))
+	}
 	listing := mcpserver.New(runner, mcpserver.Options{Version: a.version, Search: c.Search}).ListJSON(nil)
 	if c.JSON {
 		_, err := fmt.Fprintf(a.stdout, "%s\n", listing)
@@ -41,7 +45,7 @@ func (c *listCommand) Run(a *app) error {
 		if tool := runner.Tools(nil).Find(name); tool != nil && tool.Source != nil {
 			method = tool.Source.Method
 		}
-		summary, _, _ := strings.Cut(listed.Get("description").Str, "\n")
+		summary, _, _ := strings.Cut(listed.Get("description").Str, "\n\n")
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", name, method, clip(argumentNames(listed.Get("inputSchema")), 48), clip(oneLine(summary), 72))
 	}
 	return table.Flush()
