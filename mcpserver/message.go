@@ -108,7 +108,8 @@ func scanUntilFault(data []byte) message {
 		m.rest = slices.Concat(data[:argumentsEnd-len(m.arguments)], []byte("null"), data[argumentsEnd:])
 	}
 	if m.method == mcp.MethodToolsCall && len(m.rest) <= maxShapeBytes {
-		m.shape = append(s.shape, data[s.shaped:]...)
+		s.shape = append(s.shape, data[s.shaped:]...)
+		m.shape = s.shape
 	}
 	return m
 }
