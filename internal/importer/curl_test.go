@@ -85,6 +85,7 @@ func FuzzImport(f *testing.F) {
 	f.Add(`curl -G "example.com/{a}/$B?c" -d d=1 -H "E: $F" -u g`)
 	f.Add(`curl example.com -F a=@b -F 'c=d;type=text/plain'`)
 	f.Add(`curl example.com -u :`)
+	f.Add(`curl -G 'example.com/a?c' -d c=0`)
 	f.Fuzz(func(t *testing.T, source string) {
 		if result, err := importer.Import(t.Context(), []byte(source), importer.Options{BaseURL: "https://example.com/v"}); err == nil {
 			load(t, result)

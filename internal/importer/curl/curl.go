@@ -246,11 +246,16 @@ func (r *request) addURL(u draft.URL) error {
 	}))
 
 	var flags []string
-	entries := slices.DeleteFunc(draft.SplitQuery(u.Query+"&"+strings.Join(r.query, "&")), func(e draft.Entry) bool {
-		if e.IsBare {
+	entries := draft.SplitQuery(u.Query + "&" + strings.Join(r.query, "&"))
+	hasValue := map[string]bool{}
+	for _, e := range entries {
+		hasValue[e.Key] = hasValue[e.Key] || !e.IsBare
+	}
+	entries = slices.DeleteFunc(entries, func(e draft.Entry) bool {
+		if !hasValue[e.Key] {
 			flags = append(flags, r.PathTemplate(strings.NewReplacer("%", "%25", "&", "%26", "#", "%23", " ", "%20", "+", "%2B", "=", "%3D").Replace(r.Conceal(e.Key, "the URL"))))
 		}
-		return e.IsBare
+		return !hasValue[e.Key]
 	})
 	if flags != nil {
 		r.Path = cmp.Or(r.Path, "/") + "?" + strings.Join(flags, "&")
