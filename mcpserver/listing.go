@@ -66,8 +66,13 @@ func appendDefinition(dst []byte, tool *exec.Tool) []byte {
 	dst = document.AppendQuoted(append(dst, `{"name":`...), tool.Name)
 	dst = document.AppendQuoted(append(dst, `,"description":`...), tool.Description)
 	dst = append(append(dst, `,"inputSchema":`...), tool.Schema...)
-	dst = strconv.AppendBool(append(dst, `,"annotations":{"readOnlyHint":`...), tool.ReadOnly)
-	dst = strconv.AppendBool(append(dst, `,"destructiveHint":`...), tool.Destructive)
-	dst = strconv.AppendBool(append(dst, `,"idempotentHint":`...), tool.Idempotent)
+	dst = strconv.AppendBool(append(dst, `,"annotations":{"destructiveHint":`...), tool.Destructive)
+	// These two are false unless said, and a long list is read the sooner without them.
+	if tool.ReadOnly {
+		dst = append(dst, `,"readOnlyHint":true`...)
+	}
+	if tool.Idempotent {
+		dst = append(dst, `,"idempotentHint":true`...)
+	}
 	return append(dst, "}}"...)
 }
