@@ -37,7 +37,7 @@ func (p *Plan) Bind(in Input) (Bound, *wire.Failure) {
 	if len(p.unresolved) > 0 && !in.Offline {
 		return Bound{}, wire.Failf(wire.NotConfigured, "%s", strings.Join(p.unresolved, ". "))
 	}
-	arguments, failure := ParseArguments(in.Arguments)
+	arguments, failure := parseArguments(in.Arguments)
 	if failure != nil {
 		return Bound{}, failure
 	}
@@ -68,8 +68,8 @@ func (p *Plan) Bind(in Input) (Bound, *wire.Failure) {
 	return Bound{p, values}, found.failure()
 }
 
-// ParseArguments returns a call's arguments as a JSON object.
-func ParseArguments(raw []byte) (gjson.Result, *wire.Failure) {
+// parseArguments returns a call's arguments as a JSON object.
+func parseArguments(raw []byte) (gjson.Result, *wire.Failure) {
 	if len(raw) == 0 || string(raw) == "null" {
 		return gjson.Parse("{}"), nil
 	}

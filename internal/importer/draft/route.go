@@ -91,12 +91,6 @@ func (r *Route) Add(p cards.Parameter) string {
 // Placeholder adds a parameter and returns the mark that stands for it.
 func (r *Route) Placeholder(p cards.Parameter) string { return r.Mark("{{" + r.Add(p) + "}}") }
 
-// SetWholeBody makes one parameter the body.
-func (r *Route) SetWholeBody(p cards.Parameter) {
-	p.Key = "body"
-	r.BodyTemplate = document.Text(r.Template(r.Placeholder(p)))
-}
-
 // Mark returns the mark for a piece of template syntax.
 func (r *Route) Mark(syntax string) string {
 	r.marks = append(r.marks, syntax)
