@@ -160,40 +160,11 @@ func (c *importCommand) write(card []byte) error {
 	if err := os.MkdirAll(filepath.Dir(c.Output), 0o755); err != nil {
 		return err
 	}
-	err := createFile(c.Output, card, 0o644)
+	err := createFile(c.Output, card)
 	if !errors.Is(err, fs.ErrExist) {
 		return err
 	} else if !c.Force {
 		return c.alreadyThere()
 	}
-	target, err := filepath.EvalSymlinks(c.Output)
-	if err != nil {
-		return err
-	}
-	old, err := os.Stat(target)
-	if err != nil {
-		return err
-	} else if !old.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a plain file; name one, such as card.yaml", c.Output)
-	}
-	// A running server skips names that start with a dot.
-	draft := filepath.Join(filepath.Dir(target), fmt.Sprintf(".%s.%d", filepath.Base(target), os.Getpid()))
-	if err := createFile(draft, card, old.Mode().Perm()); err != nil {
-		return err
-	}
-	defer os.Remove(draft)
-	return os.Rename(draft, target)
-}
-
-// createFile writes a file that must not exist yet, and leaves none if that fails.
-func createFile(path string, data []byte, mode fs.FileMode) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
-		os.Remove(path)
-	}
-	return err
+	return replaceFile(c.Output, card)
 }

@@ -29,17 +29,12 @@ func (c *initCommand) Run(a *app) error {
 		return err
 	}
 	path := filepath.Join(c.Dir, "card.yaml")
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
+	if err := createFile(path, starterCard); errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s is already there; name another folder", path)
 	} else if err != nil {
 		return err
 	}
-	_, err = file.Write(starterCard)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(a.stdout, `Wrote %[1]s. Next:
+	_, err := fmt.Fprintf(a.stdout, `Wrote %[1]s. Next:
 
   hookcard call %[2]s get_repository owner=golang repo=go --dry-run
   hookcard console %[2]s
