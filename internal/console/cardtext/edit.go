@@ -26,8 +26,8 @@ type Edit struct {
 	After []string
 }
 
-// ErrNotEditable is the error for a change that would alter more than was asked.
-var ErrNotEditable = errors.New("the form cannot change this part without changing others, as with a YAML anchor; change it under Text")
+// errNotEditable is the error for a change that would alter more than was asked.
+var errNotEditable = errors.New("the form cannot change this part without changing others, as with a YAML anchor; change it under Text")
 
 // Apply returns text with the edit made, and no other line changed.
 func Apply(file, text string, edit Edit) (string, error) {
@@ -37,7 +37,7 @@ func Apply(file, text string, edit Edit) (string, error) {
 	}
 	parts, err := parse(text)
 	if err != nil || len(edit.Path) < 2 {
-		return "", ErrNotEditable
+		return "", errNotEditable
 	}
 	want := &document.Node{Kind: document.List, Children: documents}
 	change, err := edit.resolve(want)
@@ -46,7 +46,7 @@ func Apply(file, text string, edit Edit) (string, error) {
 	}
 	// Writing YAML by hand has many corners, so each result is read back, and the plainer way is the fallback.
 	for _, inline := range []bool{false, true} {
-		w := writer{text: text, isJSON: jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)), inline: inline}
+		w := writer{text: text, comments: commentsOf(text, parts), isJSON: isJSON(text), inline: inline}
 		edited, ok := w.apply(parts, change)
 		if !ok {
 			continue
@@ -56,7 +56,11 @@ func Apply(file, text string, edit Edit) (string, error) {
 			return edited, nil
 		}
 	}
-	return "", ErrNotEditable
+	return "", errNotEditable
+}
+
+func isJSON(text string) bool {
+	return jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true))
 }
 
 func equal(a, b *document.Node) bool {
@@ -64,7 +68,7 @@ func equal(a, b *document.Node) bool {
 }
 
 // resolve makes the edit in a tree, and returns it as it must be made in the text: with keys as the
-// file spells them, and at the first step that does not exist yet. Its Path is nil when there is nothing to do.
+// file spells them, and at the first step that does not exist yet. Its path is nil when there is nothing to do.
 func (e Edit) resolve(root *document.Node) (change, error) {
 	c := change{Edit: e}
 	trail := []*document.Node{root}
@@ -122,7 +126,7 @@ func (c change) create(parent *document.Node, steps []string) (change, error) {
 		c.Value, c.path = c.Value.Children[0], append(c.path, steps[0])
 		parent.Children = append(parent.Children, c.Value)
 	default:
-		return c, ErrNotEditable
+		return c, errNotEditable
 	}
 	return c, nil
 }
@@ -141,8 +145,7 @@ func childOf(parent *document.Node, step string) *document.Node {
 
 // Append returns text with the cards of a YAML text added at its end, in its own format.
 func Append(file, text, added string) (string, error) {
-	isJSON := jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true))
-	if !isJSON && !strings.HasSuffix(strings.ToLower(file), ".json") {
+	if !isJSON(text) && !strings.HasSuffix(strings.ToLower(file), ".json") {
 		if strings.TrimSpace(text) == "" {
 			return added, nil
 		}

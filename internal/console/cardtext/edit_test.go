@@ -55,6 +55,13 @@ func TestApply(t *testing.T) {
 		{name: "remove what is left empty", text: "a: 1\nh:\n  b: 2\n", path: "h/b", want: "a: 1\n"},
 		{name: "remove in brackets", text: "a: {b: 1, c: 2}\n", path: "a/b", want: "a: {c: 2}\n"},
 		{name: "remove what is absent", text: "a: 1\n", path: "b/c", want: "a: 1\n"},
+		{name: "keys in other letters", text: "名前: 1\n'住所': 2\n", path: "住所", value: `3`, want: "名前: 1\n'住所': 3\n"},
+		{name: "comment on a block's header", text: "a: | # c\n  #x\n", path: "a", value: `"y"`, want: "# c\na: \"y\"\n"},
+		{name: "comments in a list that is replaced", text: "a:\n  b:\n    - x # c\n    - z # d\n", path: "a/b", value: `"w"`, want: "a:\n  # c\n  # d\n  b: w\n"},
+		{name: "comment in brackets stays with its key", text: "a: {\n  b: 1 # c\n}\n", path: "a/d", value: `2`, want: "a: {\n  b: 1, # c\n  d: 2,\n}\n"},
+		{name: "remove a line in brackets", text: "a: [\n  1, # c\n  2 # d\n]\n", path: "a/1", want: "a: [\n  1, # c\n]\n"},
+		{name: "an item takes only its own comments", text: "- a: 1 # c\n  b: 2 # d\n# keep\n- a: 3\n", path: "0", want: "# keep\n- a: 3\n"},
+		{name: "JSON on lines", text: "{\n  \"a\": 1,\n  \"b\": 2\n}", path: "b", want: "{\n  \"a\": 1\n}"},
 		{name: "JSON", text: "{\n\t\"a\": \"\\ud83d\\ude00\",\n\t\"b\": 1.0\n}", path: "c/-", value: `"x"`, after: "a", want: "{\n\t\"a\": \"\\ud83d\\ude00\",\n\t\"c\": [\n\t\t\"x\"\n\t],\n\t\"b\": 1.0\n}"},
 		{name: "JSON on one line", text: `{"a":{"b":1,"c":2}}`, path: "a/c", want: `{"a":{"b":1}}`},
 	} {
@@ -73,7 +80,7 @@ func TestApply(t *testing.T) {
 
 func TestApplyRefusesToChangeWhatAnAnchorShares(t *testing.T) {
 	for _, path := range [][]string{{"0", "x", "a"}, {"0", "y", "a"}} {
-		if got, err := Apply("card.yaml", "x: &x {a: 1}\ny: *x\n", Edit{Path: path, Value: value(t, "2")}); !errors.Is(err, ErrNotEditable) {
+		if got, err := Apply("card.yaml", "x: &x {a: 1}\ny: *x\n", Edit{Path: path, Value: value(t, "2")}); !errors.Is(err, errNotEditable) {
 			t.Errorf("%v: got %q, %v", path, got, err)
 		}
 	}
@@ -92,6 +99,41 @@ func TestAnyTextCanBeSetAnywhere(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestNoChangeToAFieldLosesAComment(t *testing.T) {
+	const text = `#1
+a: #2
+  #3
+  text #4
+b: { #5
+  c: 1, #6
+  #7
+  d: [1, #8
+    2] #9
+}
+e: #10
+  - f: | #11
+      block
+    #12
+    g: "q" #13
+    h: #14
+      #15
+      i: 1 #16
+  - j: 1
+    #17
+    k:
+      - 1 #18
+      - 2 #19
+`
+	for path := range strings.FieldsSeq("a b b/c b/d b/d/- b/new e e/- e/0/f e/0/g e/0/h e/0/h/i e/0/new e/1/j e/1/k e/1/k/-") {
+		for _, json := range []string{"", `"x"`, `"x\ny"`, `{"m":[1]}`} {
+			got, err := Apply("card.yaml", text, Edit{Path: strings.Split("0/"+path, "/"), Value: value(t, json)})
+			if err != nil || strings.Count(got, "#") != strings.Count(text, "#") {
+				t.Errorf("%s = %s: %v\n%s", path, json, err, got)
+			}
+		}
+	}
 }
 
 func TestAppend(t *testing.T) {

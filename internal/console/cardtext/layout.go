@@ -124,6 +124,40 @@ func (l *layout) place(node *yaml.Node, inFlow bool) *part {
 	return p
 }
 
+// commentsOf returns the comments of a text, in order: each # that stands outside its scalars starts one.
+func commentsOf(text string, documents []*part) (comments []span) {
+	at := 0
+	collectUntil := func(end int) {
+		for ; at < end; at++ {
+			if text[at] == '#' {
+				comments = append(comments, span{at, lineEnd(text, at)})
+				at = lineEnd(text, at)
+			}
+		}
+	}
+	var pass func(parts ...*part)
+	pass = func(parts ...*part) {
+		for _, p := range parts {
+			if p.key != nil {
+				pass(p.key)
+			}
+			switch {
+			case p.node.Kind != yaml.ScalarNode:
+				pass(p.children...)
+				continue
+			case p.isBlockText():
+				collectUntil(lineEnd(text, p.start))
+			default:
+				collectUntil(p.start)
+			}
+			at = max(at, p.end)
+		}
+	}
+	pass(documents...)
+	collectUntil(len(text))
+	return comments
+}
+
 // skip passes over white space, comments and these characters.
 func (l *layout) skip(at int, also string) int {
 	for ; at < len(l.text); at++ {

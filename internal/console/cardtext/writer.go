@@ -14,19 +14,33 @@ import (
 
 // writer makes one change to a text, in the style of what stands round it.
 type writer struct {
-	text   string
-	isJSON bool
-	inline bool // write YAML on one line, even outside brackets
+	text     string
+	comments []span
+	isJSON   bool
+	inline   bool // write YAML on one line, even outside brackets
 }
 
+// splice replaces a range. The comments in it move to lines of their own above.
 func (w writer) splice(start, end int, text string) string {
-	return w.text[:start] + text + w.text[end:]
+	var moved strings.Builder
+	for _, comment := range w.comments {
+		if start <= comment.start && comment.start < end {
+			moved.WriteString(indentAt(w.text, start) + w.text[comment.start:comment.end] + "\n")
+		}
+	}
+	line := lineStart(w.text, start)
+	return w.text[:line] + moved.String() + w.text[line:start] + text + w.text[end:]
+}
+
+// restOfLine returns what follows a part and its comma on their line.
+func (w writer) restOfLine(p *part) string {
+	return strings.TrimLeft(w.text[p.end:lineEnd(w.text, p.end)], ", \t")
 }
 
 func (w writer) apply(documents []*part, c change) (edited string, ok bool) {
 	parent := &part{node: &yaml.Node{Kind: yaml.SequenceNode}, children: documents}
 	for i, step := range c.path {
-		at := parent.index(step)
+		at := w.index(parent, step)
 		switch isLast := i == len(c.path)-1; {
 		case at < 0 && isLast && i > 0 && c.Value != nil && len(parent.children) > 0:
 			return w.insert(parent, step, c), true
@@ -46,10 +60,12 @@ func (w writer) apply(documents []*part, c change) (edited string, ok bool) {
 	return "", false
 }
 
-func (p *part) index(step string) int {
+func (w writer) index(p *part, step string) int {
 	if p.isMap() {
-		step = ascii(step)
-		return slices.IndexFunc(p.children, func(child *part) bool { return child.key.node.Value == step })
+		// The parser has seen only the ASCII of a key, and the text has it with its escapes.
+		return slices.IndexFunc(p.children, func(child *part) bool {
+			return child.key.node.Value == step || strings.Trim(w.text[child.key.start:child.key.end], `"'`) == step
+		})
 	}
 	if i, err := strconv.Atoi(step); err == nil && i < len(p.children) {
 		return i
@@ -72,7 +88,11 @@ func (w writer) replace(old *part, value *document.Node) string {
 	if start := old.start; start < old.end && written[0] == ' ' && !strings.Contains(w.text[old.key.end:start], "\n") {
 		return w.splice(start, old.end, written[1:])
 	}
-	return w.splice(old.key.end, max(old.key.end, old.end), ":"+written)
+	end := max(old.key.end, old.end)
+	if len(old.children) > 0 && !old.isFlow() && !old.inFlow {
+		end = lineEnd(w.text, end) // a comment there is about the last item, which may no longer be the last
+	}
+	return w.splice(old.key.end, end, ":"+written)
 }
 
 func (w writer) insert(parent *part, key string, c change) string {
@@ -91,7 +111,12 @@ func (w writer) insert(parent *part, key string, c change) string {
 		if w.isJSON {
 			return w.splice(before.end, before.end, separator+w.json(c.Value, before.first(), ownLine))
 		}
-		return w.splice(before.end, before.end, separator+w.oneLine(c.Value, &part{node: &yaml.Node{}, inFlow: true}))
+		added := separator + w.oneLine(c.Value, &part{node: &yaml.Node{}})
+		if comment := w.restOfLine(before); ownLine && strings.HasPrefix(comment, "#") {
+			w.comments = nil // it stays on its line
+			return w.splice(before.end, lineEnd(w.text, before.end), ", "+comment+added[len(","):]+",")
+		}
+		return w.splice(before.end, before.end, added)
 	}
 	// The mapping's first key, or the list's first dash, gives the column.
 	lines := "\n" + w.margin(parent.start)
@@ -113,20 +138,30 @@ func (w writer) remove(parent *part, i int) string {
 	if !parent.isFlow() && !parent.isMap() {
 		start = max(strings.LastIndexByte(w.text[:start], '-'), 0)
 	}
-	comment := strings.IndexByte(w.text[p.end:lineEnd(w.text, p.end)], '#')
+	rest := w.restOfLine(p)
+	endsLine := rest == "" || rest[0] == '#'
+	if !parent.isMap() { // a list's item, such as a route, takes its own comments with it
+		w.comments = slices.DeleteFunc(w.comments, func(c span) bool {
+			return start <= c.start && (c.start < p.end || endsLine && c.end == lineEnd(w.text, p.end))
+		})
+	}
+	hasOwnLines := !w.isJSON && startsLine(w.text, start) && endsLine
 	switch {
 	case len(parent.children) == 1 && parent.isMap():
 		return w.splice(parent.start, parent.end, "{}")
 	case len(parent.children) == 1:
 		return w.splice(parent.start, parent.end, "[]")
-	case comment >= 0 && parent.isMap() && !parent.isFlow():
-		return w.splice(start, p.end+comment, "")
-	case parent.isFlow() && isLast:
+	case !hasOwnLines && isLast:
 		return w.splice(parent.children[i-1].end, p.end, "")
-	case parent.isFlow() || !startsLine(w.text, start) && !isLast:
+	case !hasOwnLines:
 		return w.splice(start, parent.children[i+1].first(), "")
+	case rest != "" && parent.isMap():
+		return w.splice(start, lineEnd(w.text, p.end)-len(rest), "")
 	}
 	start, end := lineStart(w.text, start), min(lineEnd(w.text, p.end)+1, len(w.text))
+	if slices.ContainsFunc(w.comments, func(c span) bool { return start <= c.start && c.start < end }) {
+		return w.splice(start, end, "")
+	}
 	// One of the blank lines round it goes with it.
 	if strings.HasSuffix(w.text[:start], "\n\n") && (end == len(w.text) || w.text[end] == '\n') {
 		start--
