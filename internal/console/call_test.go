@@ -3,6 +3,7 @@ package console
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -51,6 +52,18 @@ func TestAToolHasItsOwnProblemsAndItsCards(t *testing.T) {
 		}
 		if strings.Join(got, "|") != want {
 			t.Errorf("%s: got %q, want %q", id, got, want)
+		}
+	}
+}
+
+func TestEveryToolShowsWhyItsFileCannotBeRead(t *testing.T) {
+	for want, last := range map[string]string{"not valid YAML": "a: b: c", "not UTF-8": "\xe9", "nesting": strings.Repeat("[", 200) + strings.Repeat("]", 200)} {
+		f := start(t, "", map[string]string{"shop.yaml": shop})
+		f.writeFile("shop.yaml", strings.Replace(f.readFile("shop.yaml"), "[{name: n}]", last, 1))
+		f.options.Runner.Reload()
+		problems := post[toolDetail](f, "tool", toolRequest{ID: "read"}).Problems
+		if !slices.ContainsFunc(problems, func(p problem) bool { return strings.Contains(p.Message, want) }) {
+			t.Errorf("%s: got %+v", want, problems)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/exec"
 	"github.com/hookcard/hookcard/exec/wire"
+	"github.com/hookcard/hookcard/internal/console/cardtext"
 	"github.com/hookcard/hookcard/mcpserver"
 )
 
@@ -23,8 +24,10 @@ const slowToOutline = 100 << 10
 // catalog is what the console derives from one load. It does not change.
 type catalog struct {
 	revision string
-	redactor *wire.Redactor // knows the credentials that are written out in any file
+	// redactor knows every credential that a file has held, since one that has gone bad is still served as it was.
+	redactor *wire.Redactor
 	files    []string
+	sources  map[string]*source // those of files that could be read
 	problems []problem
 	tools    []*exec.Tool
 	rows     []toolRow // one for each of tools
@@ -46,29 +49,37 @@ type toolRow struct {
 func (c *Console) catalog() *catalog {
 	c.current.Lock()
 	defer c.current.Unlock()
-	if revision := c.revision(); c.current.catalog == nil || c.current.revision != revision {
-		c.current.catalog = c.newCatalog(revision)
+	if revision := c.revision(); c.current.revision != revision {
+		c.current.catalog = c.newCatalog(revision, c.current.redactor)
 	}
 	return c.current.catalog
 }
 
-func (c *Console) newCatalog(revision string) *catalog {
+func (c *Console) newCatalog(revision string, known *wire.Redactor) *catalog {
 	runner := c.options.Runner
-	loaded := &catalog{revision: revision, tools: runner.Catalog()}
+	loaded := &catalog{revision: revision, tools: runner.Catalog(), sources: map[string]*source{}}
 	var secrets []wire.Secret
-	sources := map[string]*source{}
 	for _, path := range runner.Files() {
 		name := c.files.nameOf(path)
 		loaded.files = append(loaded.files, name)
 		if file, err := c.files.read(name); err == nil { // the Runner reports one that cannot be read
-			sources[name], secrets = file, append(secrets, file.secrets...)
+			loaded.sources[name], secrets = file, append(secrets, file.secrets...)
 			if len(file.data) > slowToOutline {
 				go file.outline()
 			}
 		}
 	}
-	loaded.redactor = loaded.redactor.With(secrets...)
-	loaded.problems = c.describe(runner.Problems(), loaded.redactor, sources)
+	// A link that leaves PATH is not opened here, but its tools are shown.
+	searched := map[*cards.Card]bool{}
+	for _, tool := range loaded.tools {
+		if card := tool.Source.Card; !searched[card] && loaded.sources[c.files.nameOf(card.Node.At.File)] == nil {
+			_, found := cardtext.NewMasker(nil).Mask(string(card.Node.AppendJSON(nil)))
+			secrets = append(secrets, found...)
+		}
+		searched[tool.Source.Card] = true
+	}
+	loaded.redactor = known.With(secrets...)
+	loaded.problems = c.describe(runner.Problems(), loaded.redactor, loaded.sources)
 
 	view, seen := runner.Tools(nil), map[string]int{}
 	for _, tool := range loaded.tools {

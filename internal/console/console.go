@@ -81,6 +81,7 @@ func Listen(address string, options Options) (*Console, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	c := &Console{options: options, listener: listener, gate: newGate(listener.Addr()), files: files, started: rand.Text()}
+	c.current.catalog = new(catalog)
 	options.Runner.OnReload(func(bool) {
 		c.reloads.Add(1)
 		go c.catalog() // so that the credentials of every version that is served are known

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards"
@@ -88,16 +89,27 @@ func (c *Console) homeFor(card *cards.Card, unsaved []draftRequest) (draftReques
 	}
 }
 
+// withDoubleBraces makes a placeholder of each {name}, which is how most API references write one.
+func withDoubleBraces(path string) string {
+	return regexp.MustCompile(`\$?\{+[\w.-]+\}`).ReplaceAllStringFunc(path, func(braced string) string {
+		if !template.IsName(braced[1 : len(braced)-1]) { // it is {{name}} or ${NAME} already
+			return braced
+		}
+		return "{" + braced + "}"
+	})
+}
+
 func (in createRequest) card() (*cards.Card, error) {
 	scheme, rest, hasScheme := strings.Cut(strings.TrimSpace(in.URL), "://")
 	if !hasScheme {
 		scheme, rest = "https", scheme
 	}
+	rest, _, _ = strings.Cut(rest, "#") // a browser's address may have one, which is never sent
 	host := rest[:strings.IndexAny(rest+"/", "/?")]
 	if host == "" {
 		return nil, errors.New("the URL has no host; write one such as https://api.example.com/orders/{{order_id}}")
 	}
-	route := cards.Route{Name: in.Name, Description: in.Description, WhenToUse: in.WhenToUse, Method: in.Method, Path: rest[len(host):]}
+	route := cards.Route{Name: in.Name, Description: in.Description, WhenToUse: in.WhenToUse, Method: in.Method, Path: withDoubleBraces(rest[len(host):])}
 	if strings.TrimSpace(in.Body) != "" {
 		route.BodyTemplate = document.Text(strings.TrimSpace(in.Body))
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards/document"
@@ -45,9 +44,7 @@ func (c *Console) open(_ context.Context, in draftRequest) (draft, error) {
 	if err != nil {
 		return draft{}, err
 	}
-	loaded := c.catalog()
-	problems := slices.DeleteFunc(slices.Clone(loaded.problems), func(p problem) bool { return p.File != in.File })
-	return draft{File: in.File, Version: file.version, Text: file.masked, Cards: file.outline(), Problems: problems}, nil
+	return draft{File: in.File, Version: file.version, Text: file.masked, Cards: file.outline(), Problems: c.catalog().problemsInFile(in.File)}, nil
 }
 
 // check returns the problems of a text that is being typed.

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -60,6 +61,21 @@ config:
 `
 	if got := f.readFile("shop.yaml"); got != want || f.options.Runner.Tools(nil).Find("second") == nil {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestTheShortFormTakesAURLAsAReferenceWritesIt(t *testing.T) {
+	f := start(t, "", nil)
+	made := post[draft](f, "create", createRequest{Name: "Shop", URL: "https://example.com/${V}/{a}{b}/{{c}}?q={q}#top"})
+	if !strings.Contains(made.Text, "path: /${V}/{{a}}{{b}}/{{c}}?q={{q}}\n") || slices.ContainsFunc(made.Problems, func(p problem) bool { return !p.Warning }) {
+		t.Errorf("got %+v for\n%s", made.Problems, made.Text)
+	}
+}
+
+func TestTheFormShowsCardsAndEveryPlaceInTheirRoutes(t *testing.T) {
+	outlines := outlineOf("x-shared: {config: {baseUrl: a}}\n---\nconfig:\n  routes:\n    -\n    - text\n    - name: third\n")
+	if len(outlines) != 1 || len(outlines[0].Routes) != 3 || outlines[0].Routes[2].Line != 7 {
+		t.Errorf("got %+v", outlines)
 	}
 }
 
@@ -140,6 +156,16 @@ config:
       enabled: S3C-anchored
 `
 
+func TestACardBehindALinkKeepsItsCredentials(t *testing.T) {
+	f := start(t, "", map[string]string{"../outside.yaml": withCredentials})
+	link(t, "../outside.yaml", filepath.Join(f.dir, "link.yaml"))
+	f.options.Runner.Reload()
+	post[toolList](f, "catalog", struct{}{})
+	if shown := post[preview](f, "preview", callRequest{Tool: "leaky"}); shown.Curl == "" || strings.Contains(f.answers.String(), "S3C") {
+		t.Error(&f.answers)
+	}
+}
+
 func TestALiteralCredentialIsInNoResponse(t *testing.T) {
 	f := start(t, "", map[string]string{
 		"card.yaml":   withCredentials,
@@ -157,7 +183,11 @@ func TestALiteralCredentialIsInNoResponse(t *testing.T) {
 			}
 		}
 		for _, name := range list.Files {
-			request := post[draft](f, "open", draftRequest{File: name}).request()
+			opened, refusal := try[draft](f, "open", draftRequest{File: name})
+			if strings.Contains(refusal, "not UTF-8") {
+				continue
+			}
+			request := opened.request()
 			post[[]problem](f, "check", request)
 			post[draft](f, "edit", request)
 			try[draft](f, "save", request)
@@ -172,11 +202,13 @@ func TestALiteralCredentialIsInNoResponse(t *testing.T) {
 	if after := f.readFile("card.yaml"); after != before {
 		t.Errorf("a save changed the card to\n%s", after)
 	}
-	f.writeFile("card.yaml", before+"  oops: [\n")
-	f.options.Runner.Reload()
-	visitAll()
+	for _, damage := range []string{"  oops: [\n", "# caf\xe9\n"} {
+		f.writeFile("card.yaml", before+damage)
+		f.options.Runner.Reload()
+		visitAll()
+	}
 
-	if before, after, found := strings.Cut(f.answers.String(), "S3C"); found || f.received.Load() != 4 {
+	if before, after, found := strings.Cut(f.answers.String(), "S3C"); found || f.received.Load() != 6 {
 		t.Errorf("after %d calls: %sS3C%.40s", f.received.Load(), before[max(0, len(before)-200):], after)
 	}
 }

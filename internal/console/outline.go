@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -34,6 +35,7 @@ func outlineOf(masked string) (outlines []cardOutline) {
 	var search func(n *document.Node, path []string)
 	search = func(n *document.Node, path []string) {
 		switch config := n.Field("config"); {
+		case strings.HasPrefix(n.Key, "x-"): // it only holds anchors
 		case config.Field("baseUrl") != nil || config.Field("routes") != nil:
 			outlines = append(outlines, outlineCard(n, path))
 		case n.Field("tool_type") != nil || n.Field("url") != nil && n.Field("arguments") != nil:

@@ -60,23 +60,31 @@ func withoutHidden(message, line, masked string) string {
 
 // problemsOf returns those of a tool's file, less the ones that stand in another route or another card.
 func (loaded *catalog) problemsOf(i int) []problem {
-	own := loaded.tools[i].Source
+	own, name := loaded.tools[i].Source, loaded.rows[i].File
+	problems := loaded.problemsInFile(name)
+	// A file that can no longer be read or parsed is served as it last was, so its routes' lines say nothing.
+	isFault := func(p problem) bool { return !p.Warning }
+	if file := loaded.sources[name]; slices.ContainsFunc(problems, isFault) && (file == nil || !file.parses()) {
+		return problems
+	}
 	var others []*document.Node
 	for j, tool := range loaded.tools {
 		switch other := tool.Source; {
-		case j == i || loaded.rows[j].File != loaded.rows[i].File:
+		case j == i || loaded.rows[j].File != name:
 		case other.Card == own.Card:
 			others = append(others, other.Route.Node)
 		default:
 			others = append(others, other.Card.Node)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(loaded.problems), func(p problem) bool {
+	return slices.DeleteFunc(problems, func(p problem) bool {
 		holds := func(n *document.Node) bool { return n.At.Line <= p.Line && p.Line <= lastLine(n) }
-		// A file that no longer parses is served as it last did, so its routes' lines say nothing.
-		isSyntax := strings.HasPrefix(p.Message, "not valid ")
-		return p.File != loaded.rows[i].File || !isSyntax && !holds(own.Route.Node) && slices.ContainsFunc(others, holds)
+		return !holds(own.Route.Node) && slices.ContainsFunc(others, holds)
 	})
+}
+
+func (loaded *catalog) problemsInFile(name string) []problem {
+	return slices.DeleteFunc(slices.Clone(loaded.problems), func(p problem) bool { return p.File != name })
 }
 
 func lastLine(n *document.Node) int {

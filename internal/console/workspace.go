@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/wire"
 	"github.com/hookcard/hookcard/internal/console/cardtext"
 )
@@ -36,6 +37,7 @@ type source struct {
 	masked  string
 	secrets []wire.Secret
 	outline func() []cardOutline
+	parses  func() bool
 }
 
 func newWorkspace(path string, key []byte) (*workspace, error) {
@@ -112,7 +114,7 @@ func (w *workspace) read(name string) (*source, error) {
 func (w *workspace) readAt(root *os.Root, place, name string) (*source, error) {
 	data, err := readRegular(root, place)
 	if errors.Is(err, fs.ErrNotExist) {
-		return &source{outline: func() []cardOutline { return nil }}, nil
+		return &source{outline: func() []cardOutline { return nil }, parses: func() bool { return true }}, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
@@ -125,6 +127,10 @@ func (w *workspace) readAt(root *os.Root, place, name string) (*source, error) {
 	}
 	s.masked, s.secrets = w.masker(name).MaskSaved(s.text)
 	s.outline = sync.OnceValue(func() []cardOutline { return outlineOf(s.masked) })
+	s.parses = sync.OnceValue(func() bool {
+		_, err := document.Parse(name, data)
+		return err == nil
+	})
 	w.sources[name] = s
 	return s, nil
 }

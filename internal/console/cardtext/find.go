@@ -18,21 +18,24 @@ type vocabulary struct {
 	// secret says, for each folded field name of a card, whether its value is a credential.
 	secret map[string]bool
 
-	reference, scheme, userInfo, entry, member, opaque, botToken, privateKey, comment, key, word *regexp.Regexp
+	reference, scheme, authorization, curlUser, userInfo, entry, member, opaque, botToken, privateKey, comment, key, word *regexp.Regexp
 }
 
 var known = sync.OnceValue(func() *vocabulary {
 	v := &vocabulary{
-		secret:     map[string]bool{"url": false, "label": false, "kind": false, "tooltype": false, "hassecret": false, "id": false},
-		reference:  regexp.MustCompile(`\$\$\{|\$\{([^{}]*?)(?::-([^{}]*))?\}|\{\{ *([\w.-]+) *\}\}`),
-		scheme:     regexp.MustCompile(`(?i)^\s*(bearer|basic|token) `),
-		userInfo:   regexp.MustCompile(`:\\?/\\?/([^/\s"']+)@`),
+		secret:        map[string]bool{"url": false, "label": false, "kind": false, "tooltype": false, "hassecret": false, "id": false},
+		reference:     regexp.MustCompile(`\$\$\{|\$\{([^{}]*?)(?::-([^{}]*))?\}|\{\{ *([\w.-]+) *\}\}`),
+		scheme:        regexp.MustCompile(`(?i)^\s*(bearer|basic|token) `),
+		authorization: regexp.MustCompile(`\bBearer +([\w.~+/-]{7,}[\w=]+)|\bBasic +([A-Za-z\d+/=]{12,})`),
+		curlUser:      regexp.MustCompile(`\s(?:-u|--user) +["']?([^\s"':]*:[^\s"']*)`),
+		// A password may hold a slash, but a port and a path are no password.
+		userInfo:   regexp.MustCompile(`:\\?/\\?/([^/\s"']+|[\w.-]+:\d*[^\d/\s"'][^\s"']*)@`),
 		entry:      regexp.MustCompile(`(?:^|[?&;\s"']|\\u0026)([\w.%\[\]-]+)=((?:\{\{[^{}]*\}\}|[^&\s"'#\\])+)`),
 		member:     regexp.MustCompile(`([\w.-]+)(?:\\?"\s*:\s*\\?"((?:[^"\\]|\\[^"])+)|>([^<>]+)</)`),
 		opaque:     regexp.MustCompile(`/([\w-]{20,})`),
 		botToken:   regexp.MustCompile(`/bot(\d+:[\w-]{20,})`),
 		privateKey: regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----((?:[\w+/=\s#]|\\.)+)`),
-		comment:    regexp.MustCompile(`([\w.-]+)["']?: *("[^"]*"|'[^']*'|(?:(?i:bearer|basic) )?[^\s,{}]+ *(?:[,}#]|$))`),
+		comment:    regexp.MustCompile(`([\w.-]+)["']?: *("[^"]*"|'[^']*'|(?:(?i:bearer|basic|token) )?(?:[^\s,{}]+ *(?:[,}#]|$)|[^\s,{}"']*\d[^\s,{}"']*))`),
 		key:        regexp.MustCompile(`([\w$.-]*)["']? *:`),
 		word:       regexp.MustCompile(`^[\s"'{\[-]*([\w-]+)`),
 	}
@@ -133,6 +136,8 @@ func (f *finder) walk(p *part, in setting) {
 	}
 	if in == inFields || in == inAuth {
 		f.inspectFields(p)
+	} else if value := p.member("value"); in == inFree && value != nil && p.namesCredential() {
+		f.walk(value, inSecret)
 	}
 	for _, child := range p.children {
 		if child.key == nil {
@@ -213,17 +218,11 @@ func (f *finder) inspectKey(member *part, in setting) {
 
 // inspectFields finds what is a credential because of the fields beside it.
 func (f *finder) inspectFields(p *part) {
-	text := func(name string) string {
-		if member := p.member(name); member != nil {
-			return resolved(member).node.Value
-		}
-		return ""
-	}
-	if address := text("baseurl") + text("url"); address != "" {
+	if address := p.textOf("baseurl") + p.textOf("url"); address != "" {
 		f.isWebhook = strings.Contains(address, "hook")
 	}
 	// An API that takes its key as the user takes no password.
-	if user := p.member("username"); user != nil && len(text("password")) <= 1 {
+	if user := p.member("username"); user != nil && len(p.textOf("password")) <= 1 {
 		f.walk(user, inSecret)
 	}
 	if key := p.member("key"); key != nil && p.member("name") == nil { // it is no parameter's
@@ -233,10 +232,24 @@ func (f *finder) inspectFields(p *part) {
 	if value == nil {
 		return
 	}
-	f.constants[text("name")] = append(f.constants[text("name")], value)
-	if text("name") == "" || p.member("<<") != nil || slices.ContainsFunc([]string{text("name"), text("key"), text("in"), text("kind")}, cards.IsCredentialName) {
+	name := p.textOf("name")
+	f.constants[name] = append(f.constants[name], value)
+	if name == "" || p.member("<<") != nil || p.namesCredential() {
 		f.walk(value, inSecret)
 	}
+}
+
+// namesCredential reports whether the other members of a mapping say that its "value" is one.
+func (p *part) namesCredential() bool {
+	return strings.EqualFold(p.textOf("hassecret"), "true") ||
+		slices.ContainsFunc([]string{p.textOf("name"), p.textOf("key"), p.textOf("in"), p.textOf("kind")}, cards.IsCredentialName)
+}
+
+func (p *part) textOf(name string) string {
+	if member := p.member(name); member != nil {
+		return resolved(member).node.Value
+	}
+	return ""
 }
 
 // search finds the credentials within a longer text, such as a URL or a body.
@@ -261,15 +274,30 @@ func (f *finder) search(s span) {
 	if strings.Contains(text, "@") {
 		f.each(f.userInfo, s, func(groups []span) { f.hide(groups[1]) })
 	}
+	if strings.Contains(text, "Bearer ") || strings.Contains(text, "Basic ") {
+		f.each(f.authorization, s, f.hideUnlessWords)
+	}
+	if strings.Contains(text, "curl ") {
+		f.each(f.curlUser, s, func(groups []span) { f.hide(groups[1]) })
+	}
 	if strings.Contains(text, "/bot") {
 		f.each(f.botToken, s, func(groups []span) { f.hide(groups[1]) })
 	}
 	if f.isWebhook || strings.Contains(text, "hook") {
-		f.each(f.opaque, s, func(groups []span) {
-			if segment := f.text[groups[1].start:groups[1].end]; strings.ContainsAny(segment, "0123456789") || segment != strings.ToLower(segment) {
-				f.hide(groups[1])
-			}
-		})
+		f.each(f.opaque, s, f.hideUnlessWords)
+	}
+}
+
+// hideUnlessWords hides each group of a match that has a digit, or a capital after its start, and is no VARIABLE_NAME.
+func (f *finder) hideUnlessWords(groups []span) {
+	for _, group := range groups[1:] {
+		text := f.text[group.start:group.end]
+		if text == "" || strings.Contains(text, "_") && text == strings.ToUpper(text) {
+			continue
+		}
+		if strings.ContainsAny(text, "0123456789") || text[1:] != strings.ToLower(text[1:]) {
+			f.hide(group)
+		}
 	}
 }
 

@@ -19,8 +19,8 @@ func (f *finder) searchComments() {
 		f.search(comment)
 		f.each(f.comment, comment, func(groups []span) {
 			key := f.text[groups[1].start:groups[1].end]
-			if secret, isField := f.secret[fold(key)]; secret || !isField && cards.IsCredentialName(key) {
-				f.hide(f.trim(f.trim(groups[2], " ,#"), `"'`))
+			if secret, isField := f.secret[fold(key)]; secret || key == "value" || !isField && cards.IsCredentialName(key) {
+				f.hide(f.trim(f.trim(groups[2], " ,#}"), `"'`))
 			}
 		})
 	}

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -82,14 +81,13 @@ func (m *Masker) Mask(text string) (masked string, secrets []wire.Secret) {
 	return out.String() + text[done:], secrets
 }
 
-// MaskSaved is Mask for a text that is on disk. Its credentials stay hidden in later texts, even under
-// another key. It returns those of earlier versions too, since one of them may still be served.
+// MaskSaved is Mask for a text that is on disk. Its credentials stay hidden in later texts, even under another key.
 func (m *Masker) MaskSaved(text string) (masked string, secrets []wire.Secret) {
 	masked, secrets = m.Mask(text)
 	for _, secret := range secrets {
 		m.saved[secret] = true
 	}
-	return masked, slices.Collect(maps.Keys(m.saved))
+	return masked, secrets
 }
 
 // isWord is true of a credential such as "password". Hiding that everywhere would break keys and tool names, and spell it out.

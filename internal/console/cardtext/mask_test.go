@@ -35,6 +35,12 @@ var withCredentials = map[string]string{
 	"body":          "bodyTemplate: '{\"password\": \"S3C\", \"q\": \"shown\"}'\n---\nbodyTemplate: {a: {secret: S3C2}}\n---\nbodyTemplate: a=1&token=S3C3\n",
 	"anchors":       "x-a: &a S3C\nx-b: &b {X-Key: S3C2}\nx-c: &c {type: bearer, token: S3C3}\nauth: {token: *a}\nheaders: {<<: *b}\n",
 	"comments":      "# token: S3C\nname: shown # was https://a.example/?key=S3C2\n#  auth: {type: bearer, token: \"S3C3\"}\n",
+	"curl comments": "# curl -H 'Authorization: Bearer S3C' -H \"X-Api-Key: S3C2\" -u me:S3C3 https://shown.example\n",
+	"old values":    "# token: S3C (shown)\n# Authorization: Token S3C2\n# - {name: api_key, value: S3C3}\n",
+	"any bearer":    "description: Send Bearer S3C-long-one. Basic Shownotes.\nheaders: {X-Upstream: Bearer S3C-long-two}\n",
+	"slash in URL":  "baseUrl: https://me:S3C/S3C@shown.example\ntokenUrl: https://shown.example:8080/shown/@me\n",
+	"named entries": "queryParams: [{name: token, value: S3C}, {name: q, value: shown}]\n",
+	"has_secret":    `{"tool_type": "webhook", "headers": [{"name": "X-Shop", "value": "S3C", "has_secret": true}]}`,
 	"repeated":      "auth: {token: S3C-long-one}\ndescription: shown S3C-long-one\n",
 	"Fish Audio":    `{"tool_type": "webhook", "url": "https://shown.example?token=S3C", "headers": [{"name": "X-Key", "value": "S3C2"}, {"name": "x", "kind": "authorization_bearer", "value": "S3C3"}]}`,
 	"HINOW":         `{"nodes": [{"type": "webhook", "data": {"label": "shown \ud83d\ude00", "config": {"auth": {"apiKey": "S3C\/"}}}}]}`,
@@ -66,7 +72,7 @@ func TestMask(t *testing.T) {
 }
 
 func TestMaskLeavesACardWithoutCredentials(t *testing.T) {
-	const text = `# The token: ask for one in the dashboard.
+	const text = `# The token: ask for one in the dashboard. It is for Bearer authentication, as in Bearer API_KEY.
 config:
   baseUrl: https://api.example.com/v1
   auth: {type: api_key, apiKeyName: X-Key, apiKey: "${KEY}", tokenUrl: "https://example.com/token"}
