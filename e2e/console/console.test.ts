@@ -35,9 +35,8 @@ test("a newcomer pastes a curl line, gives its credential, and has a tested card
   await c.page.keyboard.insertText(`curl '${c.api}/orders?status=open' -H 'Authorization: Bearer sk-pasted-1234'`);
   await c.press("Create from text");
   await c.press("Save and test");
-  await c.view.getByLabel(/^Value of/).fill("sk-pasted-1234");
-  await c.page.keyboard.press("Enter");
-  await c.view.getByLabel(/^Value of/).waitFor({ state: "detached" });
+  await c.isFocused(c.view.getByLabel(/^Value of/));
+  await c.page.keyboard.insertText("sk-pasted-1234");
   await c.press("Send");
   await c.sees("200 OK", c.panel("The API's reply"));
   await c.sees("Bearer [redacted]", c.panel("What the model gets"));
@@ -50,14 +49,17 @@ test("a newcomer pastes a curl line, gives its credential, and has a tested card
 test("a newcomer fills the form by keyboard, and has a tested card", async (t) => {
   const c = await open(t);
   await c.sees("Make your first tool");
-  for (const typed of ["", "Check order", "", `${c.api}/orders/{{id}}`, "Looks up one order."]) {
+  for (const typed of ["", "Check order", "", `${c.api}/orders/{{id}}`, "Looks up one order.", "", "B"]) {
     await c.page.keyboard.press("Tab");
-    await c.page.keyboard.insertText(typed);
+    await c.page.keyboard.type(typed);
   }
-  await c.page.keyboard.press("Enter");
+  await c.page.keyboard.press("Control+Enter");
+  await c.isFocused(c.field("Description"));
   await c.page.getByRole("button", { name: "Save and test" }).press("Enter");
-  await c.view.getByLabel("id").fill("A 1");
-  await c.page.keyboard.press("Enter");
+  await c.isFocused(c.view.getByLabel(/^Value of/));
+  await c.page.keyboard.type("sk-typed-1234\n");
+  await c.isFocused(c.view.getByRole("textbox", { name: /^id/ }));
+  await c.page.keyboard.type("A 1\n");
   await c.sees('"/orders/A%201"', c.panel("What the model gets"));
   assert.match(c.read("check-order.yaml"), /description: Looks up one order\.\n\s+path: \/orders\/\{\{id\}\}/);
 });
@@ -103,6 +105,19 @@ test("a reply is saved as a mock, and mocks answer without the API", async (t) =
     await c.sees(result, c.panel("What the model gets"));
   }
   assert.equal(c.received.length, 1);
+});
+
+test("a Fish Audio tool gets a mock in its own spelling, with the reply as it came", async (t) => {
+  const tool = '{"tool_type": "webhook", "name": "fish", "method": "GET", "url": "API/a"}';
+  const c = await open(t, { cards: { "fish.json": tool }, answer: () => "${HOME} {{id}}" });
+  await c.tab("Test");
+  await c.press("Send");
+  await c.press("Save as mock");
+  await c.press("Save mock");
+  await c.field("Where to send it").selectOption("mock:ok");
+  await c.press("Send");
+  await c.sees("${HOME} {{id}}", c.panel("The mock's reply"));
+  assert.deepEqual(JSON.parse(c.read("fish.json")).mock_responses, [{ name: "ok", status_code: 200, content_type: "application/json", body: "${HOME} {{id}}" }]);
 });
 
 test("an edit on disk appears, with any fault at its line", async (t) => {
@@ -152,19 +167,42 @@ test("a route is added, switched off and removed in the form", async (t) => {
   await c.tab("Edit");
   await c.press("Add route");
   await c.view.getByRole("link", { name: "Route 3" }).waitFor();
-  await c.field("Name").fill("Ping");
+  await c.isFocused(c.field("Name"));
+  await c.page.keyboard.type("Ping");
+  await c.field("Path").fill("/{{a}}/{b}");
+  await c.press("Add the parameter a");
+  await c.press("Add the parameter b");
+  await c.isFocused(c.view.getByLabel("Description").nth(2));
   await c.view.getByRole("switch").click();
   await c.field("Authentication").selectOption("bearer");
   await c.field("Token").fill("${SHOP_TOKEN}");
   await c.press("Save");
   await c.sees("Saved shop.yaml");
   const withAuth = before.replace("  routes:", "  auth:\n    type: bearer\n    token: ${SHOP_TOKEN}\n  routes:");
-  assert.equal(c.read("shop.yaml"), withAuth + "\n    - name: Ping\n      enabled: false\n      path: /\n");
+  assert.equal(c.read("shop.yaml"), withAuth + "\n    - name: Ping\n      enabled: false\n      path: /{{a}}/{b}\n      parameters:\n        - {name: a}\n        - {name: b, in: path}\n");
   await c.press("Remove route");
   await c.press("Remove");
   await c.press("Save and test");
   await c.sees("Send it to see");
   assert.equal(c.read("shop.yaml"), withAuth);
+});
+
+test("a list keeps an item that holds a comma", async (t) => {
+  const c = await open(t, { cards: { "shop.yaml": shop.replace("example: A1", 'validValues: ["Lyon, FR", Bern]') } });
+  await c.tab("Edit");
+  await c.view.getByText("More").first().click();
+  await c.field("Valid values").fill((await c.field("Valid values").inputValue()).replace("Bern", "Basel"));
+  await c.press("Save");
+  await c.sees("Saved shop.yaml");
+  assert.match(c.read("shop.yaml"), /validValues: \["Lyon, FR", Basel\]/);
+});
+
+test("a change that an anchor would spread is refused, and the form goes on saying so", async (t) => {
+  const c = await open(t, { cards: { "shop.yaml": shop.replace("Looks up", "&shared Looks up").replace("Refunds an order.", "*shared") } });
+  await c.tab("Edit");
+  await c.field("Description").fill("Only here.");
+  await c.sees(/^One of your changes is not in the file.*anchor/, c.view);
+  assert.equal(await c.field("Description").inputValue(), "Only here.");
 });
 
 test("a text that does not parse shows its fault as it is typed, and is not saved", async (t) => {

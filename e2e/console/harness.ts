@@ -11,7 +11,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { after, type TestContext } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, type Locator } from "playwright-core";
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 after(() => browser.close());
@@ -83,6 +83,7 @@ export async function open(t: TestContext, { cards = {}, answer = (request) => J
     press: (name: string) => page.getByRole("button", { name, exact: true }).and(page.locator(":not([aria-busy])")).first().click(),
     field: (label: string) => view.getByLabel(label, { exact: true }).first(),
     panel: (title: string) => view.locator(".panel", { has: page.getByRole("heading", { name: title }) }),
+    isFocused: (control: Locator) => control.and(page.locator(":focus")).waitFor(),
     sees: (wanted: string | RegExp, within = page.locator("body")) => within.getByText(wanted).filter({ visible: true }).first().waitFor(),
   };
 }

@@ -62,7 +62,11 @@ async function poll() {
   setTimeout(poll, pollMs);
 }
 
-addEventListener("hashchange", show);
+addEventListener("hashchange", async () => {
+  const left = shown;
+  await show();
+  if (shown !== left && !document.activeElement?.closest("header.bar, main > :not([hidden]), dialog")) shown?.focus?.();
+});
 addEventListener("catalog", show);
 addEventListener("unhandledrejection", (event) => {
   if (event.reason instanceof Offline) event.preventDefault();

@@ -1,7 +1,7 @@
 // Edit: one file's draft, as a form or as text.
 
 import { Offline, api, catalog, editHref, href, latestOnly } from "./api.js";
-import { ask, button, count, debounce, emptyState, fill, focusNamed, h, messageOf, segments, toast } from "./dom.js";
+import { ask, button, count, debounce, emptyState, fill, focusNamed, h, messageOf, segments, showError, toast } from "./dom.js";
 import { Draft, draftOf, drafts, unsaved } from "./drafts.js";
 import { textEditor } from "./editor.js";
 import { cardForm } from "./form.js";
@@ -23,9 +23,11 @@ export function editView() {
   let chosen = "";
   let mode = "Form";
   let address = "";
+  /** Why the form shows a value that the text has not taken. */
+  let refusal = "";
 
   const checkSoon = debounce(() => draft.check().then(drawState), 200);
-  const settleSoon = debounce(() => settle(), 250);
+  const settleSoon = debounce(() => settle().catch((error) => error instanceof Offline || showError(error)), 250);
   const editor = textEditor((text) => (draft.type(text), drawHeading(), checkSoon()));
 
   /** @type {import("./form.js").Changes} */
@@ -35,12 +37,21 @@ export function editView() {
       draft.queue(edit);
       await settle();
       draw();
-      if (focus) focusNamed(content, focus);
+      if (!focus) return;
+      focusNamed(content, focus);
+      if (document.activeElement instanceof HTMLInputElement) document.activeElement.select(); // typing replaces a made-up name
     },
   };
 
   async function settle() {
-    await draft.settle().finally(drawState);
+    try {
+      await draft.settle();
+    } catch (error) {
+      if (!(error instanceof Offline)) refusal = messageOf(error);
+      throw error;
+    } finally {
+      drawState();
+    }
   }
 
   function selection() {
@@ -97,16 +108,32 @@ export function editView() {
         button(draft.isUnsaved ? "Save and test" : "Test", () => save(true), "primary")));
   }
 
+  /**
+   * Offers to declare a placeholder that was typed into the route that the form shows.
+   * @param {Problem} problem
+   */
+  function declaration({ message, line }) {
+    const [, name, pathName] = /^\{\{(.+?)\}\} is neither a parameter|^URL placeholder \{(.+?)\}/.exec(message) ?? [];
+    const route = mode === "Form" && (name || pathName) && draft.routeAt(line, null)?.route;
+    if (!route || route !== selection()?.route) return;
+    const [path, parameters] = [[...route.path, "parameters"], /** @type {JsonObject[]} */ (route.value.parameters ?? [])];
+    if (parameters.some((parameter) => parameter.name === pathName)) return;
+    const json = JSON.stringify(name ? { name } : { name: pathName, in: "path" });
+    const add = () => changes.reshape({ path: [...path, "-"], json }, [...path, parameters.length, "description"].join("/"));
+    return h("div.mend", {}, h("div.row", {}, button(`Add the parameter ${name ?? pathName}`, add)));
+  }
+
   function drawState() {
     drawHeading();
     fill(notices,
+      refusal && h("p.notice.error", {}, `One of your changes is not in the file. ${refusal}.`),
       draft.changedOnDisk && h("p.notice", { role: "alert" }, "This file has changed on disk. Your edits are kept, and saving will ask which to keep."),
       draft.notes.length > 0 && h("ul.notice", { tabIndex: 0 }, draft.notes.map((note) => h("li", {}, note))));
     const faults = draft.problems.filter((problem) => !problem.warning).length;
     const warnings = draft.problems.length - faults;
     if (faults > 0 !== Boolean(tally.querySelector(".fault"))) dock.open = faults > 0;
     fill(tally, faults > 0 && h("b.fault", {}, count(faults, "fault")), warnings > 0 && h("b.warning", {}, count(warnings, "warning")), !draft.problems.length && "No faults");
-    fill(problems, problemList(draft.problems.map((problem) => ({ ...problem, source: "" })), { withFile: false, withMends: false, go: (problem) => switchTo("Text", problem.line) }));
+    fill(problems, problemList(draft.problems.map((problem) => ({ ...problem, source: "" })), { withFile: false, mend: declaration, go: (problem) => switchTo("Text", problem.line) }));
     if (mode === "Text") editor.show(draft.text, draft.problems);
     const current = selection();
     list.show(items(draft), mode === "Form" && current?.route ? routeHref(draft.file, current.route) : href("edit", { file: draft.file }));
@@ -131,7 +158,7 @@ export function editView() {
         card: !route && button("Add route", add, "quiet"),
       }));
     }
-    draft.formIsBehind = false;
+    [draft.formIsBehind, refusal] = [false, ""];
     drawState();
   }
 
@@ -154,6 +181,7 @@ export function editView() {
 
   return {
     element: split(list.element, page),
+    focus: () => content.querySelector("textarea")?.focus({ preventScroll: true }),
     async update(params) {
       const next = await latest(load(params)).catch((error) => {
         if (error instanceof Offline) throw error;

@@ -64,7 +64,8 @@ class Group {
   input(key) {
     const declared = this.take(key);
     const [value, name] = [this.value[key], [...this.path, key].join("/")];
-    const typed = Array.isArray(value) && declared.kind === "list" ? value.map(asTyped).join(", ") : asTyped(value);
+    const items = Array.isArray(value) && declared.kind === "list" && value.map(asTyped);
+    const typed = items && !items.some((item) => item.includes(",")) ? items.join(", ") : asTyped(value);
     const choices = declared.kind === "boolean" ? ["true", "false"] : declared.enum;
     const unset = /default:? (\w+)[.,]/i.exec(declared.doc)?.[1];
     const control = choices
@@ -166,6 +167,7 @@ function removeButton(what, action) {
  * @param {Json | undefined} before
  */
 function jsonFor({ kind, key }, typed, before) {
+  if (kind === "list" && typed.startsWith("[")) return asJSON(typed); // as it is shown when an item holds a comma
   if (kind === "list") return `[${typed.split(",").map((item) => item.trim()).filter(Boolean).map(asJSON)}]`;
   // A body as text and a body as a mapping fill their placeholders differently, so each stays what it was.
   const staysText = kind === "text" || (key === "bodyTemplate" && typeof before !== "object") || !isJSON(typed) || typed.trim() === "null";

@@ -7,19 +7,18 @@ const mostShown = 50;
 
 /**
  * @param {Problem[]} problems
- * @param {{withFile?: boolean, withMends?: boolean, go?: (problem: Problem) => void}} [options]
+ * @param {{withFile?: boolean, mend?: (problem: Problem) => Child, go?: (problem: Problem) => void}} [options]
  */
-export function problemList(problems, { withFile = true, withMends = true, go } = {}) {
+export function problemList(problems, { withFile = true, mend = ({ message }) => mendFor(message), go } = {}) {
   const sorted = problems.toSorted((a, b) => Number(a.warning) - Number(b.warning));
   return h("ul.problems", { hidden: !problems.length },
     sorted.slice(0, mostShown).map((problem) => {
       const place = withFile ? `${problem.file}:${problem.line}` : `Line ${problem.line}`;
       const link = h("a.place", { href: href("edit", { file: problem.file, line: String(problem.line), text: "" }) }, place);
       if (go) link.onclick = (event) => (event.preventDefault(), go(problem));
-      const mend = withMends && mendFor(problem.message);
       return h("li", { className: problem.warning ? "warning" : "fault" },
         h("span.kind", {}, problem.warning ? "Warning" : "Fault"),
-        h("div", {}, h("p", {}, link, problem.message), mend || (problem.source && h("code.source", {}, problem.source))));
+        h("div", {}, h("p", {}, link, problem.message), mend(problem) || (problem.source && h("code.source", {}, problem.source))));
     }),
     problems.length > mostShown && h("li.note", {}, `and ${count(problems.length - mostShown, "other")}; hookcard check lists them all`));
 }
@@ -34,21 +33,33 @@ export function mendFor(message) {
   return variable ? variableForm(variable) : destination && allowHelp(destination);
 }
 
+/**
+ * Gives the console the values that are typed into the forms for variables within an element.
+ * @param {HTMLElement} within
+ */
+export async function setVariables(within) {
+  const typed = [...within.querySelectorAll("input")].filter((input) => input.type === "password" && input.value);
+  for (const input of typed) {
+    await api("variable", { name: input.name, value: input.value });
+    input.value = "";
+    toast(`${input.name} is set until the console stops`);
+  }
+  if (typed.length) await refresh();
+}
+
 /** @param {string} name */
 export function variableForm(name) {
-  const input = h("input", { type: "password", name: `variable ${name}`, autocomplete: "off", placeholder: `Value of ${name}`, ariaLabel: `Value of ${name}` });
+  const input = h("input", { type: "password", name, autocomplete: "off", placeholder: `Value of ${name}`, ariaLabel: `Value of ${name}` });
   const set = button("Use for this session", async () => {
     if (!input.value) return input.focus();
-    await api("variable", { name, value: input.value });
-    input.value = "";
+    await setVariables(form);
     input.closest("dialog")?.close();
-    toast(`${name} is set until the console stops`);
-    await refresh();
   });
   input.onkeydown = (event) => void (event.key === "Enter" && (event.preventDefault(), set.click()));
-  return h("div.mend", {},
+  const form = h("div.mend", {},
     h("div.row", {}, input, set),
     h("small", {}, "It is kept in memory only. To serve the card, put ", h("code", {}, `${name}=…`), " in a file and pass ", h("code", {}, "--env-file"), "."));
+  return form;
 }
 
 /** @param {string} destination */

@@ -5,7 +5,7 @@ import { Arguments } from "./arguments.js";
 import { ask, button, copyButton, count, debounce, duration, field, fill, h, panel, select, toast } from "./dom.js";
 import { drafts, editRoute } from "./drafts.js";
 import { code, indent, isJSON, looksLikeJSON } from "./json.js";
-import { mendFor, problemList, variableForm } from "./problems.js";
+import { mendFor, problemList, setVariables, variableForm } from "./problems.js";
 import { sidebar, split, toolItems } from "./sidebar.js";
 import { chosenTool, noTool, stateNote, toolHeading } from "./tools.js";
 
@@ -31,6 +31,7 @@ export function testView() {
 
   return {
     element: split(list.element, page),
+    focus: () => focusNext(page),
     async update(params) {
       const row = chosenTool(params);
       list.show(toolItems("test"), href("test", { id: row?.id ?? "" }));
@@ -45,11 +46,20 @@ export function testView() {
   };
 }
 
+/**
+ * Goes to the first thing that a test needs: a variable's value, an argument, or Send.
+ * @param {HTMLElement} within
+ */
+function focusNext(within) {
+  /** @type {HTMLElement | null} */ (within.querySelector("input, textarea, [name=Send]"))?.focus();
+}
+
 /** @param {ToolDetail} tool */
 function bench(tool) {
   const args = new Arguments(debounce(preview, 80));
   const [top, request, controls, results] = [h("div.stack"), h("div"), h("div.row"), h("div.stack", { ariaLive: "polite" })];
   const work = h("div.stack", {}, h("div.columns", {}, args.element, request), controls, results);
+  const element = h("div.stack", {}, top, work);
   const send = Object.assign(button("Send", run, "primary"), { title: "Ctrl+Enter" });
   const latest = latestOnly();
   /** "live", or "mock:" and a mock's name. */
@@ -65,6 +75,7 @@ function bench(tool) {
   }
 
   async function run() {
+    await setVariables(element); // a value that was typed is meant to be used
     const call = { tool: tool.row.name, arguments: args.text, mock: target === "live" ? undefined : target.slice("mock:".length) };
     let outcome = await api("call", call);
     while (outcome.question) {
@@ -77,6 +88,7 @@ function bench(tool) {
     const unexplained = outcome.isError && !outcome.reply?.status && !tool.problems.some((problem) => mendFor(problem.message));
     fill(results, h("div.columns", {}, replyPanel(outcome, call.mock !== undefined, (reply) => saveMock(tool, reply)), resultPanel(outcome, unexplained)));
     results.scrollIntoView({ block: "nearest" });
+    if (outcome.isError && !outcome.reply?.status) top.querySelector("input")?.focus(); // on a phone it is out of sight
   }
 
   work.onkeydown = (event) => {
@@ -88,13 +100,14 @@ function bench(tool) {
   fill(results, h("p.placeholder", {}, "Send it to see the API's reply beside what the model gets."));
 
   return {
-    element: h("div.stack", {}, top, work),
+    element,
     /** @param {ToolDetail} next */
     async follow(next) {
       const { row, mocks, hasMock } = (tool = next);
       const hasEdits = drafts.get(row.file)?.isUnsaved;
       const problems = tool.problems.filter((problem) => !problem.warning || mendFor(problem.message));
       const state = JSON.stringify([row, problems, hasEdits]);
+      const hadFocus = top.contains(document.activeElement);
       if (state !== problemsShown) { // else a value that is half typed into one would go
         fill(top, toolHeading(row, h("a.button", { href: editHref(row) }, "Edit")), stateNote(row),
           hasEdits && h("p.notice", {}, `This tests ${row.file} as it is saved, without your unsaved edits.`), problemList(problems));
@@ -111,6 +124,7 @@ function bench(tool) {
       fill(controls, send, where, catalog.given.map((name) => button(`Change ${name}`, () => ask(`Change ${name}`, variableForm(name)), "quiet")));
       args.follow(tool);
       if (rerun) args.text = rerun;
+      if (hadFocus && !top.contains(document.activeElement)) focusNext(element);
       if (reruns.delete(row.id)) send.click();
       await preview();
     },
@@ -171,8 +185,13 @@ async function saveMock({ row, mocks }, reply) {
   if (mocks.includes(name.value)) throw new Error(`There is a mock “${name.value}” already. Choose another name.`);
   // The body has been decoded, so its charset no longer holds.
   const contentType = reply.headers["Content-Type"]?.[0].split(";")[0] ?? "text/plain";
-  const head = JSON.stringify({ name: name.value || suggested, statusCode: reply.status, contentType });
   const body = looksLikeJSON(reply.body) && isJSON(reply.body) ? reply.body : JSON.stringify(reply.body);
-  const saved = await editRoute(row, (route, card) => ({ path: [...route.path, card.foreign ? "mock_responses" : "mocks", "-"], json: `${head.slice(0, -1)},"body":${body}}` }));
+  const saved = await editRoute(row, (route, card) => {
+    const [key, facts] = card.foreign
+      ? ["mock_responses", { status_code: reply.status, content_type: contentType }]
+      : ["mocks", { statusCode: reply.status, contentType }];
+    const head = JSON.stringify({ name: name.value || suggested, ...facts });
+    return { path: [...route.path, key, "-"], json: `${head.slice(0, -1)},"body":${body}}` };
+  });
   toast(saved ? `Saved the mock in ${row.file}` : `Added to your unsaved edits of ${row.file}`);
 }

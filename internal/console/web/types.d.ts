@@ -68,10 +68,12 @@ interface View {
   element: HTMLElement;
   /** Called when it is navigated to, and when the cards change while it is shown. */
   update(params: URLSearchParams): Promise<void> | void;
+  /** Puts the focus where work goes on, when the control that led here has gone. */
+  focus?(): void;
   /** Called twice a second while it is shown. */
   tick?(): Promise<void>;
 }
 
 type Child = Node | string | false | null | undefined | Child[];
 
-interface JSON { rawJSON?(text: string): unknown; isRawJSON?(value: unknown): boolean }
+interface JSON { rawJSON?(text: string): unknown }
