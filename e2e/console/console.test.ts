@@ -55,7 +55,7 @@ test("a newcomer fills the form by keyboard, and has a tested card", async (t) =
   }
   await c.page.keyboard.press("Control+Enter");
   await c.isFocused(c.field("Description"));
-  await c.page.getByRole("button", { name: "Save and test" }).press("Enter");
+  await c.page.keyboard.press("Control+Enter");
   await c.isFocused(c.view.getByLabel(/^Value of/));
   await c.page.keyboard.type("sk-typed-1234\n");
   await c.isFocused(c.view.getByRole("textbox", { name: /^id/ }));

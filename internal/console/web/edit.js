@@ -105,7 +105,7 @@ export function editView() {
         segments(["Form", "Text"], mode, (label) => switchTo(label)),
         draft.isUnsaved && button("Discard", discard, "quiet"),
         Object.assign(button("Save", () => save(false)), { title: "Ctrl+S" }),
-        button(draft.isUnsaved ? "Save and test" : "Test", () => save(true), "primary")));
+        Object.assign(button(draft.isUnsaved ? "Save and test" : "Test", () => save(true), "primary"), { title: "Ctrl+Enter" })));
   }
 
   /**
@@ -173,10 +173,10 @@ export function editView() {
   }
 
   page.onkeydown = (event) => {
-    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    if (!["s", "Enter"].includes(event.key) || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     event.target?.dispatchEvent(new Event("change")); // a new name or an emptied field counts once it is left
-    /** @type {HTMLElement | null} */ (heading.querySelector("[name=Save]"))?.click();
+    /** @type {HTMLElement | null} */ (heading.querySelector(event.key === "s" ? "[name=Save]" : ".primary"))?.click();
   };
 
   return {

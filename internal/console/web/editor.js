@@ -33,7 +33,7 @@ export function textEditor(onInput) {
     drawLines();
   };
   area.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
+    if (event.key !== "Enter" || event.isComposing || event.ctrlKey || event.metaKey) return;
     const line = text.slice(0, area.selectionStart).split("\n").pop() ?? "";
     // Unlike setting the value, this keeps undo working.
     if (document.execCommand("insertText", false, "\n" + /^[ \t]*(- )?/.exec(line)?.[0].replace("-", " "))) event.preventDefault();
