@@ -13,17 +13,27 @@ func IsCredentialName(name string) bool {
 	if slices.ContainsFunc([]string{"idempoten", "sortkey", "sort_key", "sort-key", "partition", "issuekey", "issue_key"}, holds) {
 		return false
 	}
-	if slices.ContainsFunc([]string{"authorization", "cookie", "secret", "passw", "webhook", "apikey", "credential"}, holds) {
+	if slices.ContainsFunc([]string{"authorization", "cookie", "secret", "passw", "passphrase", "webhook", "apikey", "credential"}, holds) {
 		return true
 	}
+	parts := words(name)
 	// Short words count only at the end of a word, so that "keyword" and "max_tokens" do not.
-	return slices.ContainsFunc(words(name), func(word string) bool {
-		word = strings.ToLower(word)
+	return endsInCredential(parts) || slices.ContainsFunc(parts, func(word string) bool {
 		return word == "auth" || word == "keys" || strings.HasSuffix(word, "key") || strings.HasSuffix(word, "token") || strings.HasSuffix(word, "hook")
 	})
 }
 
-// words splits at what is not a letter, and where a capital follows a small letter.
+// endsInCredential is for words that count only last, so that "session_type" and "signature_method" do not.
+func endsInCredential(parts []string) bool {
+	if len(parts) > 1 && parts[len(parts)-1] == "id" {
+		return parts[len(parts)-2] == "session"
+	}
+	return len(parts) > 0 && slices.Contains(
+		[]string{"pass", "pwd", "pat", "jwt", "bearer", "sig", "signature", "assertion", "session", "sessionid", "jsessionid", "phpsessid"},
+		parts[len(parts)-1])
+}
+
+// words splits at what is not a letter, and where a capital follows a small letter. They come in lower case.
 func words(name string) []string {
 	var spaced strings.Builder
 	previous := ' '
@@ -34,5 +44,5 @@ func words(name string) []string {
 		spaced.WriteRune(r)
 		previous = r
 	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.FieldsFunc(strings.ToLower(spaced.String()), func(r rune) bool { return !unicode.IsLetter(r) })
 }
