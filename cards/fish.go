@@ -27,6 +27,7 @@ type fishTool struct {
 	ErrorHandling  string         `key:"error_handling" enum:"passthrough,hide"`
 	ExecutionMode  string         `key:"execution_mode" enum:"blocking,fire_and_forget,background"`
 	Mocks          []Mock         `key:"mock_responses"`
+	Enabled        *bool          `key:"enabled"` // ours, for the console's switch
 
 	// These come with a tool that was read back, and mean nothing here.
 	ToolID          *document.Node `key:"tool_id"`
@@ -81,6 +82,7 @@ func (t *fishTool) route(report *document.Report) Route {
 	route := Route{
 		Origin:        t.Origin,
 		Name:          t.Name,
+		Enabled:       t.Enabled,
 		Description:   t.Description,
 		Method:        cmp.Or(t.Method, http.MethodPost),
 		ContentType:   t.ContentType,

@@ -120,6 +120,18 @@ test("a Fish Audio tool gets a mock in its own spelling, with the reply as it ca
   assert.deepEqual(JSON.parse(c.read("fish.json")).mock_responses, [{ name: "ok", status_code: 200, content_type: "application/json", body: "${HOME} {{id}}" }]);
 });
 
+test("a Fish Audio tool is switched off and on again, which leaves its file as it was", async (t) => {
+  const c = await open(t, { cards: { "fish.json": '{"tool_type": "webhook", "name": "fish", "method": "GET", "url": "API/a"}' } });
+  const before = c.read("fish.json");
+  await c.page.getByRole("switch").click();
+  await c.sees("No model sees this tool");
+  await c.sees("fish is switched off");
+  assert.equal(JSON.parse(c.read("fish.json")).enabled, false);
+  await c.page.getByRole("switch").click();
+  await c.sees("is switched on");
+  assert.equal(c.read("fish.json"), before);
+});
+
 test("an edit on disk appears, with any fault at its line", async (t) => {
   const c = await open(t, withShop);
   await c.sees("Looks up one order.");

@@ -88,7 +88,6 @@ function onOffSwitch(row) {
     const turnOn = row.state === "off";
     whileBusy(input, async () => {
       const saved = await editRoute(row, (route, card) => {
-        if (card.foreign) throw new Error("A Fish Audio tool has no switch. Remove it from the file, or leave it out with --tools.");
         if (turnOn && /** @type {JsonObject} */ (card.value.config)?.enabled === false) throw new Error("The whole card is switched off. Switch it on under Edit.");
         return { path: [...route.path, "enabled"], json: turnOn ? undefined : "false", after: ["name"] };
       });
