@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -32,8 +33,11 @@ type Client struct {
 	lease time.Duration // of a vault lock, renewed while it is held
 }
 
+// go-redis keeps its logger in a variable without a lock.
+var setLogger sync.Once
+
 // Open takes a redis://, rediss:// or unix:// URL. It does not connect: commands do, whenever they need to.
-// go-redis has one logger for the process, which Open points at log.
+// go-redis has one logger for the process, which the first Open points at log.
 func Open(address string, log *slog.Logger) (*Client, error) {
 	options, err := goredis.ParseURL(address)
 	// An unescaped / ? or # in a password makes a part of it the host, which errors and logs would name.
@@ -46,7 +50,7 @@ func Open(address string, log *slog.Logger) (*Client, error) {
 	options.DialerRetries = 1 // the command is retried, and dials again
 	options.DisableIdentity = true
 	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	goredis.SetLogger(debugLog{log})
+	setLogger.Do(func() { goredis.SetLogger(debugLog{log}) })
 	return &Client{db: goredis.NewClient(options), log: log, lease: 10 * time.Second}, nil
 }
 
