@@ -51,7 +51,7 @@ func infoOf(t reflect.Type) *structInfo {
 			info.origin = f.Index
 		}
 		if key := f.Tag.Get("key"); key != "" {
-			info.byKey[key], info.byKey[fold(key)] = len(info.fields), len(info.fields)
+			info.byKey[key], info.byKey[Fold(key)] = len(info.fields), len(info.fields)
 			info.fields = append(info.fields, fieldOf(key, f))
 		}
 	}
@@ -84,7 +84,7 @@ func (s *structInfo) find(key string) (int, bool) {
 	if i, ok := s.byKey[key]; ok {
 		return i, true
 	}
-	i, ok := s.byKey[fold(key)]
+	i, ok := s.byKey[Fold(key)]
 	return i, ok
 }
 
@@ -99,7 +99,7 @@ func (s *structInfo) keys() []string {
 // suggest returns the key that an unknown one probably stands for, or "".
 func (s *structInfo) suggest(key string) string {
 	for _, field := range s.fields {
-		if slices.Contains(field.Like, fold(key)) {
+		if slices.Contains(field.Like, Fold(key)) {
 			return field.Key
 		}
 	}

@@ -146,7 +146,8 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 const separators = "_- "
 
-func fold(name string) string {
+// Fold returns what all spellings of a field name share: baseUrl and base_url give baseurl.
+func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
 		if strings.ContainsRune(separators, r) {
 			return -1

@@ -69,7 +69,7 @@ func (d *decoder) enum(n *Node, text string, f *Field) string {
 	if slices.Contains(f.Enum, text) {
 		return text
 	}
-	if i := slices.IndexFunc(f.Enum, func(value string) bool { return fold(value) == fold(text) }); i >= 0 {
+	if i := slices.IndexFunc(f.Enum, func(value string) bool { return Fold(value) == Fold(text) }); i >= 0 {
 		return f.Enum[i]
 	}
 	if word, _, more := strings.Cut(text, " "); more { // the rest may be a credential, as in "Bearer abc"

@@ -17,7 +17,7 @@ func (d *decoder) unknown(member *Node, info *structInfo) (meant string) {
 		return ""
 	}
 	meant = info.suggest(key)
-	isSynonym := meant != "" && slices.Contains(info.fields[info.byKey[meant]].Like, fold(key))
+	isSynonym := meant != "" && slices.Contains(info.fields[info.byKey[meant]].Like, Fold(key))
 	switch inner, outer := info.innerHome(key), d.outerHome(key); {
 	case inner != "" && !isSynonym:
 		d.fault(member, "%q stands outside %s; indent it under %[2]q", key, inner)

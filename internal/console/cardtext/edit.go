@@ -136,7 +136,7 @@ func childOf(parent *document.Node, step string) *document.Node {
 		return parent.Children[i]
 	}
 	// The names of headers and query entries are as written; only a card's own fields have several spellings.
-	isFree := slices.Contains([]string{"headers", "defaultheaders", "queryparams", "params", "responsemapping"}, fold(parent.Key))
+	isFree := slices.Contains([]string{"headers", "defaultheaders", "queryparams", "params", "responsemapping"}, document.Fold(parent.Key))
 	if member := parent.Member(step); member != nil || isFree {
 		return member
 	}

@@ -49,7 +49,7 @@ func (v *vocabulary) learn(t reflect.Type) {
 		v.learn(t.Elem())
 	case reflect.Struct:
 		for _, field := range document.Fields(t) {
-			v.secret[fold(field.Key)] = field.Secret
+			v.secret[document.Fold(field.Key)] = field.Secret
 			v.learn(field.Type)
 		}
 	default:
@@ -164,7 +164,7 @@ func (f *finder) inside(p *part) span {
 
 func (f *finder) settingOf(member *part, in setting) setting {
 	key := member.key.node.Value
-	name := fold(key)
+	name := document.Fold(key)
 	secret, isField := f.secret[name]
 	switch {
 	case in == inSecret || in == inReply || key == "<<":
@@ -208,7 +208,7 @@ func resolved(p *part) *part {
 // inspectKey finds a credential that a missing space or a comma has turned into a key.
 func (f *finder) inspectKey(member *part, in setting) {
 	key := f.inside(member.key)
-	_, isField := f.secret[fold(member.key.node.Value)]
+	_, isField := f.secret[document.Fold(member.key.node.Value)]
 	if colon := strings.IndexByte(f.text[key.start:key.end], ':'); colon >= 0 && member.start == member.end {
 		f.hide(span{key.start + colon + 1, key.end})
 	} else if in == inAuth && !isField && member.start == member.end {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
 )
 
 // searchComments finds credentials that were commented out.
@@ -19,7 +20,7 @@ func (f *finder) searchComments() {
 		f.search(comment)
 		f.each(f.comment, comment, func(groups []span) {
 			key := f.text[groups[1].start:groups[1].end]
-			if secret, isField := f.secret[fold(key)]; secret || key == "value" || !isField && cards.IsCredentialName(key) {
+			if secret, isField := f.secret[document.Fold(key)]; secret || key == "value" || !isField && cards.IsCredentialName(key) {
 				f.hide(f.trim(f.trim(groups[2], " ,#}"), `"'`))
 			}
 		})
@@ -60,7 +61,7 @@ func (f *finder) searchLines() {
 
 // isPlain reports whether a key's value may be shown whatever stands round it.
 func (f *finder) isPlain(key string) bool {
-	name := fold(key)
+	name := document.Fold(key)
 	secret, isField := f.secret[name]
 	return isField && !secret && name != "value" && name != "username" && !cards.IsCredentialName(key)
 }
@@ -106,7 +107,7 @@ func (f *finder) hideValues(line span) (key string) {
 // hideKeyless hides a line that may have lost its colon, less a field name that starts it.
 func (f *finder) hideKeyless(line span) {
 	f.each(f.word, line, func(groups []span) {
-		if _, isField := f.secret[fold(f.text[groups[1].start:groups[1].end])]; isField {
+		if _, isField := f.secret[document.Fold(f.text[groups[1].start:groups[1].end])]; isField {
 			line.start = groups[1].end
 		}
 	})

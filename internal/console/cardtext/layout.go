@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/hookcard/hookcard/cards/document"
 )
 
 // span is a range of bytes.
@@ -226,18 +228,9 @@ func startsLine(text string, at int) bool { return lineStart(text, at)+len(inden
 
 // member returns the member of a mapping with this field name, spelled in any way that cards allow.
 func (p *part) member(name string) *part {
-	i := slices.IndexFunc(p.children, func(child *part) bool { return child.key != nil && fold(child.key.node.Value) == name })
+	i := slices.IndexFunc(p.children, func(child *part) bool { return child.key != nil && document.Fold(child.key.node.Value) == name })
 	if i < 0 {
 		return nil
 	}
 	return p.children[i]
-}
-
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
 }

@@ -98,7 +98,7 @@ func (w writer) replace(old *part, value *document.Node) string {
 func (w writer) insert(parent *part, key string, c change) string {
 	before := parent.children[len(parent.children)-1]
 	for _, name := range c.After {
-		before = cmp.Or(parent.member(fold(name)), before)
+		before = cmp.Or(parent.member(document.Fold(name)), before)
 	}
 	if parent.isFlow() {
 		separator, ownLine := ", ", startsLine(w.text, before.first())
