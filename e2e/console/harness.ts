@@ -79,7 +79,11 @@ export async function open(t: TestContext, { cards = {}, answer = (request) => J
   const view = page.locator("main > :not([hidden])");
   return {
     api, received, home, read, write, hookcard, startConsole, stop, link, page, view,
-    tab: (name: string) => page.getByRole("navigation").getByRole("link", { name }).click(),
+    tab: async (name: string) => {
+      const link = page.getByRole("navigation").getByRole("link", { name });
+      await link.click();
+      await link.and(page.locator("[aria-current=page]")).waitFor(); // or the next step may find the view that was left
+    },
     press: (name: string) => page.getByRole("button", { name, exact: true }).and(page.locator(":not([aria-busy])")).first().click(),
     field: (label: string) => view.getByLabel(label, { exact: true }).first(),
     panel: (title: string) => view.locator(".panel", { has: page.getByRole("heading", { name: title }) }),
