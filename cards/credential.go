@@ -29,8 +29,10 @@ func endsInCredential(parts []string) bool {
 		return parts[len(parts)-2] == "session"
 	}
 	return len(parts) > 0 && slices.Contains(
-		[]string{"pass", "pwd", "pat", "jwt", "bearer", "sig", "signature", "assertion", "session", "sessionid", "jsessionid", "phpsessid"},
-		parts[len(parts)-1])
+		[]string{
+			"pass", "pwd", "pat", "jwt", "bearer", "sig", "signature", "assertion", "authentication", "csrf", "xsrf", "appid",
+			"session", "sessionid", "jsessionid", "phpsessid",
+		}, parts[len(parts)-1])
 }
 
 // words splits at what is not a letter, and where a capital follows a small letter. They come in lower case.

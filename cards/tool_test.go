@@ -73,8 +73,8 @@ func TestAnnotationsAndSettings(t *testing.T) {
 func TestIsCredentialName(t *testing.T) {
 	for want, list := range map[bool]string{
 		true: "Authorization Cookie X-Api-Key apikey accessToken SHOP_TOKEN client_secret DB_PASSWORD HOOK_ID SLACK_WEBHOOK_URL KEY2 X-Auth " +
-			"sig X-Amz-Signature pwd SMTP_PASS GITHUB_PAT client_assertion sessionId X-Session passphrase X-JWT",
-		false: "Accept keyword max_tokens Idempotency-Key HOOKCARD_CARDS author ROOM session_type SignatureMethod bypass passenger path order_id id -",
+			"sig X-Amz-Signature pwd SMTP_PASS GITHUB_PAT client_assertion sessionId X-Session passphrase X-JWT Authentication X-CSRF xsrf appid",
+		false: "Accept keyword max_tokens Idempotency-Key HOOKCARD_CARDS author ROOM session_type SignatureMethod bypass passenger authentication_type path order_id id -",
 	} {
 		for name := range strings.FieldsSeq(list) {
 			if cards.IsCredentialName(name) != want {
