@@ -54,7 +54,16 @@ linters:
           list-mode: lax
           files: ["**/exec/wire/**", "**/exec/egress/**", "!$test"]
           allow:
+            - github.com/hookcard/hookcard/cards/credential
             - github.com/hookcard/hookcard/config
+          deny: *upward
+        values:
+          list-mode: lax
+          files: ["**/exec/format/**", "**/exec/jq/**", "**/exec/rawjson/**", "**/exec/search/**", "**/exec/shorten/**", "!$test"]
+          allow:
+            - github.com/hookcard/hookcard/cards
+            - github.com/hookcard/hookcard/exec/rawjson
+            - github.com/hookcard/hookcard/exec/wire
           deny: *upward
         steps:
           list-mode: lax
@@ -63,33 +72,25 @@ linters:
             - github.com/hookcard/hookcard/cards
             - github.com/hookcard/hookcard/config
             - github.com/hookcard/hookcard/exec/egress
-            - github.com/hookcard/hookcard/exec/result/internal/
+            - github.com/hookcard/hookcard/exec/format
+            - github.com/hookcard/hookcard/exec/jq
+            - github.com/hookcard/hookcard/exec/rawjson
+            - github.com/hookcard/hookcard/exec/shorten
             - github.com/hookcard/hookcard/exec/wire
           deny: *upward
         runner:
           list-mode: lax
           files: ["**/exec/*.go", "!$test"]
-          allow:
-            - github.com/hookcard/hookcard/cards
-            - github.com/hookcard/hookcard/config
-            - github.com/hookcard/hookcard/exec/egress
-            - github.com/hookcard/hookcard/exec/request
-            - github.com/hookcard/hookcard/exec/result
-            - github.com/hookcard/hookcard/exec/send
-            - github.com/hookcard/hookcard/exec/wire
-          deny: *upward
-        adapters:
+          deny:
+            - {pkg: github.com/hookcard/hookcard/exec/history, desc: adapters import the Runner and not the other way round}
+            - {pkg: github.com/hookcard/hookcard/exec/redis, desc: adapters import the Runner and not the other way round}
+        exec:
           list-mode: lax
-          files: ["**/exec/history/**", "**/exec/redis/**", "!$test"]
+          files: ["**/exec/**", "!$test"]
           allow:
             - github.com/hookcard/hookcard/cards
             - github.com/hookcard/hookcard/config
-            - github.com/hookcard/hookcard/exec$
-            - github.com/hookcard/hookcard/exec/egress
-            - github.com/hookcard/hookcard/exec/request
-            - github.com/hookcard/hookcard/exec/result
-            - github.com/hookcard/hookcard/exec/send
-            - github.com/hookcard/hookcard/exec/wire
+            - github.com/hookcard/hookcard/exec
           deny: *upward
         mcpserver:
           list-mode: lax

@@ -50,31 +50,6 @@ func (p *Policy) checkTimeout(origin document.Origin, report *document.Report) {
 	}
 }
 
-func (a *Auth) check(report *document.Report) {
-	needed := map[string][]string{
-		AuthBearer:            {"token"},
-		AuthAPIKey:            {"apiKey", "apiKeyName"},
-		AuthBasic:             {"username"},
-		AuthCustomHeader:      {"customHeaderName", "customHeaderValue"},
-		AuthClientCredentials: {"tokenUrl", "clientId", "clientSecret"},
-		AuthJWT:               {"tokenUrl", "issuer", "privateKey"},
-		AuthRefreshToken:      {"tokenUrl", "clientId", "refreshToken"},
-	}[a.Type]
-	switch {
-	case a.Faulty, a.Type == AuthJWT && a.ServiceAccount != "", a.Type == AuthBasic && a.Password != "":
-		return
-	case a.Type == AuthNone && a.Token+a.APIKey+a.Password+a.CustomHeaderValue != "":
-		report.Warn(a.At("type"), "auth has a credential, but type none sends nothing; name the type, or remove the credential")
-	case a.Type == "" && a.Node != nil && len(a.Node.Children) > 0:
-		report.Fault(a.At("type"), "auth has no type, so nothing would be sent; add one, such as type: bearer")
-	}
-	for _, field := range needed {
-		if a.Node.Field(field).String() == "" {
-			report.Fault(a.At(field), "auth of type %s needs %s; add it", a.Type, field)
-		}
-	}
-}
-
 func (c *Card) warnOfMissingText(report *document.Report) {
 	var lacking []*Route
 	for i := range c.Config.Routes {

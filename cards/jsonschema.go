@@ -58,7 +58,11 @@ func appendTypeKeywords(dst []byte, t reflect.Type, field document.Field) []byte
 }
 
 func appendStructKeywords(dst []byte, t reflect.Type) []byte {
-	dst = append(appendKey(dst, "type"), `"object","additionalProperties":false,"patternProperties":{"^(id|\\$schema|x-.*)$":{}},"properties":{`...)
+	kind := `"object"`
+	if document.HasSwitch(t) {
+		kind = `["object","boolean"]`
+	}
+	dst = append(appendKey(dst, "type"), kind+`,"additionalProperties":false,"patternProperties":{"^(id|\\$schema|x-.*)$":{}},"properties":{`...)
 	var required []string
 	for _, field := range document.Fields(t) {
 		dst = document.AppendQuoted(append(appendKey(dst, field.Key), `{"description":`...), field.Doc)

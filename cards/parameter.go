@@ -11,6 +11,69 @@ import (
 	"github.com/hookcard/hookcard/cards/template"
 )
 
+// The values of Parameter.Type.
+const (
+	TypeString  = "string"
+	TypeNumber  = "number"
+	TypeInteger = "integer"
+	TypeBoolean = "boolean"
+	TypeArray   = "array"
+	TypeObject  = "object"
+	TypeAny     = "any"
+	TypeFile    = "file"
+)
+
+// The values of Parameter.In.
+const (
+	InPath   = "path"
+	InQuery  = "query"
+	InHeader = "header"
+	InCookie = "cookie"
+	InBody   = "body"
+	InNone   = "none"
+)
+
+// The values of Parameter.Style.
+const (
+	StyleRepeat     = "repeat"
+	StyleComma      = "comma"
+	StyleSpace      = "space"
+	StylePipe       = "pipe"
+	StyleBrackets   = "brackets"
+	StyleDeepObject = "deepObject"
+	StyleJSON       = "json"
+	StyleLabel      = "label"
+	StyleMatrix     = "matrix"
+)
+
+// Parameter is one value of a request.
+type Parameter struct {
+	document.Origin
+	Name         string           `key:"name" required:"" doc:"Letters, digits, _ . and -, at most 64."`
+	Type         string           `key:"type" enum:"string,number,integer,boolean,array,object,any,file" doc:"Default string."`
+	In           string           `key:"in" enum:"path,query,header,cookie,body,none" doc:"Where it goes when no placeholder names it."`
+	Key          string           `key:"key" doc:"Its name on the wire, when that differs."`
+	Required     *bool            `key:"required" like:"optional,mandatory" doc:"Default true, unless it has a defaultValue."`
+	Description  string           `key:"description" doc:"What it is, for the model."`
+	HowToObtain  string           `key:"howToObtain" doc:"Where the model gets it."`
+	Example      *document.Node   `key:"example" doc:"A value to show the model."`
+	DefaultValue *document.Node   `key:"defaultValue" doc:"Sent when the model gives none, but never in a PATCH body."`
+	ValidValues  []*document.Node `key:"validValues" like:"enum,options,choices,values" doc:"The only values that are accepted."`
+	Nullable     bool             `key:"nullable" doc:"An explicit null is sent in the body."`
+	Value        *document.Node   `key:"value" doc:"A constant. The model does not see the parameter."`
+	Secret       string           `key:"secret" secret:"" doc:"A credential for a header, as ${NAME}. The model does not see the parameter."`
+	Style        string           `key:"style" enum:"repeat,comma,space,pipe,brackets,deepObject,json,label,matrix" doc:"How a list or object is written. label and matrix are for paths."`
+	Explode      bool             `key:"explode" doc:"In a path or header, writes an object as name=value, and repeats a label's or matrix's prefix."`
+	Escape       string           `key:"escape" enum:"double,backslash" doc:"How a quote in the value is written when the placeholder stands between quotes."`
+	KeepSlashes  bool             `key:"keepSlashes" doc:"In a path, / is kept."`
+	Filename     string           `key:"filename" doc:"For a file: its name in a multipart body. May hold {{placeholders}}."`
+	MediaType    string           `key:"mediaType" doc:"The Content-Type of its multipart part, or of a file sent as the body."`
+	Schema       *document.Node   `key:"schema" doc:"JSON Schema keywords, shown to the model and enforced."`
+	WhenUnfilled string           `key:"whenUnfilled" enum:"omit,empty" doc:"For an optional that shares a query value or header with other text: omit drops the entry, and empty keeps the text."`
+	Compute      string           `key:"compute" doc:"A jq program over the arguments that gives the value. The model does not see the parameter."`
+	Listed       *bool            `key:"listed" doc:"false leaves an optional parameter out of the tool's schema. The model can still send it."`
+}
+
 // Kind returns the parameter's type: its own, else its schema's. A constant has the type it is written in.
 func (p *Parameter) Kind() string {
 	if kind := cmp.Or(p.Type, p.Schema.Member("type").String()); kind != "" {

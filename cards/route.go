@@ -9,6 +9,18 @@ const (
 	ModeBackground    = "background"
 )
 
+// The values of Route.ResponseType.
+const (
+	ResponseJSON   = "json"
+	ResponseXML    = "xml"
+	ResponseCSV    = "csv"
+	ResponseNDJSON = "ndjson"
+	ResponseSSE    = "sse"
+	ResponseHTML   = "html"
+	ResponseText   = "text"
+	ResponseFile   = "file"
+)
+
 // Route is one request that the model can make.
 type Route struct {
 	document.Origin
@@ -17,6 +29,8 @@ type Route struct {
 	WhenToUse            string         `key:"whenToUse" doc:"The rule by which the model chooses it."`
 	ResponseDescription  string         `key:"responseDescription" doc:"What the reply holds."`
 	Enabled              *bool          `key:"enabled" doc:"false switches the route off."`
+	Returns              string         `key:"returns" doc:"The reply's shape, as in [{id, title, user{login}}]. Only search_tools shows it."`
+	Listed               *bool          `key:"listed" doc:"false keeps the route for steps and logins: no model can list, find or call it."`
 	Method               string         `key:"method" enum:"GET,POST,PUT,PATCH,DELETE" doc:"Default GET."`
 	Path                 string         `key:"path" like:"endpoint,url,uri" doc:"Appended to baseUrl. May hold {{placeholders}}."`
 	QueryParams          document.Pairs `key:"queryParams" like:"query,querystring" doc:"Query entries. One whose parameter is unfilled is left out."`
@@ -26,6 +40,8 @@ type Route struct {
 	AllowBody            bool           `key:"allowBody" doc:"Lets a GET or DELETE carry a body."`
 	OmitUnfilled         *bool          `key:"omitUnfilled" doc:"Whether an unfilled member of the body is left out, or sent as null."`
 	Parameters           []Parameter    `key:"parameters" like:"params,arguments,args,inputs" doc:"What the model fills in, and constants."`
+	ExtraArguments       string         `key:"extraArguments" enum:"body,query" doc:"Where arguments that no parameter declares go. Without it they are refused."`
+	Steps                []Step         `key:"steps" doc:"Routes of this card to run in order, in place of a request."`
 	ReadOnly             *bool          `key:"readOnly" doc:"The route changes nothing. Default: true for GET."`
 	Destructive          *bool          `key:"destructive" doc:"The route may destroy data. Default: true for a write."`
 	Idempotent           *bool          `key:"idempotent" doc:"Sending it twice does no harm, so it may be retried. Default: true for a read."`
@@ -33,6 +49,8 @@ type Route struct {
 	ExecutionMode        string         `key:"executionMode" enum:"blocking,fire_and_forget,background" doc:"Whether the model waits for the reply. Default blocking."`
 	MaxRequestsPerMinute int            `key:"maxRequestsPerMinute" min:"0" doc:"A limit for this route, beside the card's."`
 	Policy
+	ResponseType    string         `key:"responseType" enum:"json,xml,csv,ndjson,sse,html,text,file" doc:"What the reply is, when its Content-Type does not say."`
+	AllPages        bool           `key:"allPages" doc:"Gathers the items of every page into one list."`
 	ResponseMapping document.Pairs `key:"responseMapping" doc:"Names and the JSONPath that fills each."`
 	Transform       string         `key:"transform" doc:"A jq program over a successful JSON reply."`
 	ResponseHeaders []string       `key:"responseHeaders" doc:"Reply headers to show the model, in the envelope."`
@@ -45,64 +63,15 @@ type Route struct {
 	Tests           []Test         `key:"tests" doc:"Cases for hookcard test."`
 }
 
-// The values of Parameter.Type.
-const (
-	TypeString  = "string"
-	TypeNumber  = "number"
-	TypeInteger = "integer"
-	TypeBoolean = "boolean"
-	TypeArray   = "array"
-	TypeObject  = "object"
-	TypeAny     = "any"
-	TypeFile    = "file"
-)
-
-// The values of Parameter.In.
-const (
-	InPath   = "path"
-	InQuery  = "query"
-	InHeader = "header"
-	InCookie = "cookie"
-	InBody   = "body"
-	InNone   = "none"
-)
-
-// The values of Parameter.Style.
-const (
-	StyleRepeat     = "repeat"
-	StyleComma      = "comma"
-	StyleSpace      = "space"
-	StylePipe       = "pipe"
-	StyleBrackets   = "brackets"
-	StyleDeepObject = "deepObject"
-	StyleJSON       = "json"
-	StyleLabel      = "label"
-	StyleMatrix     = "matrix"
-)
-
-// Parameter is one value of a request.
-type Parameter struct {
+// Step is one part of a route's steps.
+type Step struct {
 	document.Origin
-	Name         string           `key:"name" required:"" doc:"Letters, digits, _ . and -, at most 64."`
-	Type         string           `key:"type" enum:"string,number,integer,boolean,array,object,any,file" doc:"Default string."`
-	In           string           `key:"in" enum:"path,query,header,cookie,body,none" doc:"Where it goes when no placeholder names it."`
-	Key          string           `key:"key" doc:"Its name on the wire, when that differs."`
-	Required     *bool            `key:"required" like:"optional,mandatory" doc:"Default true, unless it has a defaultValue."`
-	Description  string           `key:"description" doc:"What it is, for the model."`
-	HowToObtain  string           `key:"howToObtain" doc:"Where the model gets it."`
-	Example      *document.Node   `key:"example" doc:"A value to show the model."`
-	DefaultValue *document.Node   `key:"defaultValue" doc:"Sent when the model gives none, but never in a PATCH body."`
-	ValidValues  []*document.Node `key:"validValues" like:"enum,options,choices,values" doc:"The only values that are accepted."`
-	Nullable     bool             `key:"nullable" doc:"An explicit null is sent in the body."`
-	Value        *document.Node   `key:"value" doc:"A constant. The model does not see the parameter."`
-	Secret       string           `key:"secret" secret:"" doc:"A credential for a header, as ${NAME}. The model does not see the parameter."`
-	Style        string           `key:"style" enum:"repeat,comma,space,pipe,brackets,deepObject,json,label,matrix" doc:"How a list or object is written. label and matrix are for paths."`
-	Explode      bool             `key:"explode" doc:"In a path or header, writes an object as name=value, and repeats a label's or matrix's prefix."`
-	Escape       string           `key:"escape" enum:"double,backslash" doc:"How a quote in the value is written when the placeholder stands between quotes."`
-	KeepSlashes  bool             `key:"keepSlashes" doc:"In a path, / is kept."`
-	Filename     string           `key:"filename" doc:"For a file: its name in a multipart body. May hold {{placeholders}}."`
-	MediaType    string           `key:"mediaType" doc:"The Content-Type of its multipart part, or of a file sent as the body."`
-	Schema       *document.Node   `key:"schema" doc:"JSON Schema keywords, shown to the model and enforced."`
+	Call  string             `key:"call" like:"route,tool" required:"" doc:"The name of a route of the same card."`
+	With  string             `key:"with" like:"arguments,args" doc:"A jq program over the tool's arguments that gives the step's. Default: those that the route has by the same name."`
+	As    string             `key:"as" doc:"Names the step's result, which later programs read as $name."`
+	If    string             `key:"if" like:"when" doc:"A jq condition over the arguments. Unless it holds, the step is skipped and its result is null."`
+	Until string             `key:"until" doc:"A jq condition over the result. The read is repeated until it holds."`
+	Every *document.Duration `key:"every" like:"interval" doc:"The pause between those reads. Default: what Retry-After says, or 1s."`
 }
 
 // Mock is a stored reply.

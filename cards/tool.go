@@ -17,6 +17,7 @@ type Tool struct {
 	Method  string
 	Mode    string
 	Enabled bool
+	Listed  bool // false for a route that only steps and logins use
 
 	ReadOnly, Destructive, Idempotent bool
 }
@@ -33,6 +34,7 @@ func NewTool(card *Card, route *Route) *Tool {
 		Method:      method,
 		Mode:        cmp.Or(route.ExecutionMode, ModeBlocking),
 		Enabled:     first(true, card.Config.Enabled) && first(true, route.Enabled),
+		Listed:      first(true, route.Listed) && !card.signsInWith(route),
 		ReadOnly:    readOnly,
 		Destructive: first(!readOnly, route.Destructive),
 		Idempotent:  first(readOnly, route.Idempotent),
@@ -45,4 +47,19 @@ func (t *Tool) At(field string) document.Position {
 		return t.Card.Config.At(field)
 	}
 	return t.Route.At(field)
+}
+
+// Route returns the card's route that a step or a login names, or nil.
+func (c *Card) Route(name string) *Route {
+	wanted := slug(name)
+	for i := range c.Config.Routes {
+		if route := &c.Config.Routes[i]; slug(route.Name) == wanted {
+			return route
+		}
+	}
+	return nil
+}
+
+func (c *Card) signsInWith(route *Route) bool {
+	return c.Config.Auth.Type == AuthLogin && slug(c.Config.Auth.Route) == slug(route.Name)
 }

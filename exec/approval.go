@@ -42,7 +42,7 @@ func (c *Call) Question() string {
 // Ask opens an approval. state must come back with the answer. When ok is false, Do says why.
 func (r *Runner) Ask(ctx context.Context, call *Call) (state, question string, ok bool) {
 	state = rand.Text()
-	if err := r.options.Store.Put(ctx, approvalKey(call, state), request.Digest(&call.request), approvalLife); err != nil {
+	if err := r.options.Store.Put(ctx, call.caller.ID, approvalKey(call, state), request.Digest(&call.request), approvalLife); err != nil {
 		call.failure = unavailable("approval cannot be asked for, so nothing was sent", err)
 		return "", "", false
 	}

@@ -15,6 +15,9 @@ import (
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
+// blockingBudget leaves time to answer a client that gives up after a minute.
+const blockingBudget = 55 * time.Second
+
 // Do runs a call in its route's execution mode, and returns what the model gets.
 func (r *Runner) Do(ctx context.Context, call *Call) wire.Result {
 	if call.NeedsApproval() {
@@ -101,7 +104,11 @@ func (r *Runner) exchange(ctx context.Context, call *Call, record *Record) wire.
 	if call.mock != nil {
 		reply = *call.mock
 	} else {
-		reply, record.Attempts, call.failure = call.tool.send.Send(ctx, &call.request, call.mode == cards.ModeBlocking)
+		var deadline time.Time
+		if call.mode == cards.ModeBlocking {
+			deadline = record.Time.Add(blockingBudget)
+		}
+		reply, record.Attempts, call.failure = call.tool.send.Send(ctx, &call.request, deadline)
 	}
 	record.Status = reply.Status
 	if call.Inspect != nil {

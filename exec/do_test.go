@@ -231,7 +231,7 @@ func TestTheMemoryLimiterSlides(t *testing.T) {
 func TestTheMemoryStoreIsBounded(t *testing.T) {
 	store, value := exec.NewMemoryStore(), make([]byte, 50<<20)
 	for _, key := range []string{"a", "b", "c"} {
-		if err := store.Put(t.Context(), key, value, time.Minute); err != nil {
+		if err := store.Put(t.Context(), "owner", key, value, time.Minute); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -50,7 +50,7 @@ func (r *Runner) putKept(ctx context.Context, call *Call, id string, k kept, lif
 	if err != nil {
 		return err
 	}
-	return r.options.Store.Put(ctx, keptKey(call.caller, id), append(append(head, '\n'), k.data...), life)
+	return r.options.Store.Put(ctx, call.caller.ID, keptKey(call.caller, id), append(append(head, '\n'), k.data...), life)
 }
 
 // getKept returns a zero State for an id that is not known.
@@ -78,7 +78,7 @@ func (r *Runner) keeper(ctx context.Context, call *Call, id string) result.Keep 
 }
 
 func (r *Runner) renewLease(ctx context.Context, call *Call, id string) error {
-	return r.options.Store.Put(ctx, leaseKey(call.caller, id), []byte{1}, leaseLife)
+	return r.options.Store.Put(ctx, call.caller.ID, leaseKey(call.caller, id), []byte{1}, leaseLife)
 }
 
 func (r *Runner) markRunning(ctx context.Context, call *Call, id string) *wire.Failure {

@@ -68,7 +68,7 @@ type storeEntry struct {
 // NewMemoryStore returns a Store for one process. Past 128 MiB it drops the oldest entries.
 func NewMemoryStore() Store { return &memoryStore{entries: map[string]*storeEntry{}} }
 
-func (s *memoryStore) Put(_ context.Context, key string, value []byte, ttl time.Duration) error {
+func (s *memoryStore) Put(_ context.Context, _, key string, value []byte, ttl time.Duration) error {
 	if len(value) > maxStoreBytes/2 {
 		return errTooLargeToKeep
 	}

@@ -24,11 +24,16 @@ type Record struct {
 	Caller    string
 	Mode      string
 	Arguments []byte // JSON, whole
-	Status    int    // 0 without a reply
-	Attempts  int
-	Duration  time.Duration
-	Outcome   Outcome
-	Result    []byte // whole, with the detail of a hidden error
+	// Card, Method, Host and Path tell where the call's first request went, masked. A built-in tool has none.
+	Card, Method, Host, Path string
+	Mock                     bool // a mock answered
+	Requests                 int  // that were sent or mocked, not counting retries
+	Chars                    int  // of the result that the model got
+	Status                   int  // 0 without a reply
+	Attempts                 int
+	Duration                 time.Duration
+	Outcome                  Outcome
+	Result                   []byte // whole, with the detail of a hidden error
 	// BadArguments is set when the arguments were refused. Result may then quote them.
 	BadArguments bool
 }

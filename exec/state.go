@@ -19,7 +19,8 @@ type Limiter interface {
 
 // Store holds approvals and kept results. An absent or expired key gives a nil value and no error.
 type Store interface {
-	Put(ctx context.Context, key string, value []byte, ttl time.Duration) error
+	// Put charges the entry to owner, so that a full store can evict from whoever holds most.
+	Put(ctx context.Context, owner, key string, value []byte, ttl time.Duration) error
 	Get(ctx context.Context, key string) ([]byte, error)
 	// Take is Get and delete in one step: of several who take a key, one gets the value.
 	Take(ctx context.Context, key string) ([]byte, error)

@@ -14,8 +14,8 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/hookcard/hookcard/exec"
+	"github.com/hookcard/hookcard/exec/search"
 	"github.com/hookcard/hookcard/exec/wire"
-	"github.com/hookcard/hookcard/mcpserver/search"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec"
-	"github.com/hookcard/hookcard/mcpserver/search"
+	"github.com/hookcard/hookcard/exec/search"
 )
 
 // listing is a view as its callers get it.

@@ -67,7 +67,9 @@ func (d *decoder) value(n *Node, v reflect.Value, f *Field) {
 
 func (d *decoder) structure(n *Node, v reflect.Value, f *Field) {
 	info, before := infoOf(v.Type()), d.faults
-	if d.expect(n.Kind == Map, n, f, "write its fields as key: value") {
+	if on, isSwitch := ParseBool(n.Text); info.off != nil && isSwitch && !on {
+		v.FieldByIndex(info.off).SetBool(true)
+	} else if d.expect(n.Kind == Map, n, f, "write its fields as key: value") {
 		d.open = append(d.open, info)
 		d.members(n, v, info)
 		d.open = d.open[:len(d.open)-1]

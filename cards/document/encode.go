@@ -35,6 +35,9 @@ func encodeValue(v reflect.Value) *Node {
 	case reflect.Pointer:
 		return encodeValue(v.Elem())
 	case reflect.Struct:
+		if off := infoOf(v.Type()).off; off != nil && v.FieldByIndex(off).Bool() {
+			return &Node{Kind: Bool, Text: "false"}
+		}
 		return &Node{Kind: Map, Children: encodeFields(v)}
 	case reflect.Slice:
 		list := &Node{Kind: List}

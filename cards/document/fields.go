@@ -33,12 +33,16 @@ type structInfo struct {
 	fields []Field
 	byKey  map[string]int // as declared, and folded
 	origin []int
+	off    []int // of Switch.Off
 }
 
 var structs sync.Map // reflect.Type to *structInfo
 
 // Fields returns the keys of a struct type, in order.
 func Fields(t reflect.Type) []Field { return infoOf(t).fields }
+
+// HasSwitch reports whether a struct type may be written as false.
+func HasSwitch(t reflect.Type) bool { return infoOf(t).off != nil }
 
 func infoOf(t reflect.Type) *structInfo {
 	cached, _ := structs.Load(t)
@@ -49,6 +53,9 @@ func infoOf(t reflect.Type) *structInfo {
 	for _, f := range reflect.VisibleFields(t) {
 		if f.Type == reflect.TypeFor[Origin]() {
 			info.origin = f.Index
+		}
+		if f.Type == reflect.TypeFor[Switch]() {
+			info.off = append(slices.Clip(f.Index), 0)
 		}
 		if key := f.Tag.Get("key"); key != "" {
 			info.byKey[key], info.byKey[Fold(key)] = len(info.fields), len(info.fields)

@@ -13,3 +13,6 @@ type Pairs []Pair
 
 // Duration is written as milliseconds, or with a unit.
 type Duration time.Duration
+
+// Switch lets a struct that embeds it be written as false.
+type Switch struct{ Off bool }

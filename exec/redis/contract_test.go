@@ -118,8 +118,8 @@ func TestStoreKeepsBytesUntilTheyExpire(t *testing.T) {
 		if got, err := replicas[0].Get(ctx, "key"); got != nil || err != nil {
 			t.Errorf("absent key: got %q, %v", got, err)
 		}
-		if err := errors.Join(replicas[0].Put(ctx, "key", []byte("old"), time.Hour), replicas[0].Put(ctx, "key", value, time.Hour),
-			replicas[0].Put(ctx, "brief", value, 10*time.Millisecond)); err != nil {
+		if err := errors.Join(replicas[0].Put(ctx, "owner", "key", []byte("old"), time.Hour), replicas[0].Put(ctx, "owner", "key", value, time.Hour),
+			replicas[0].Put(ctx, "owner", "brief", value, 10*time.Millisecond)); err != nil {
 			t.Fatal(err)
 		}
 		eventually(t, "expiry", func() bool {
@@ -136,7 +136,7 @@ func TestStoreKeepsBytesUntilTheyExpire(t *testing.T) {
 
 func TestOneTakerGetsTheValue(t *testing.T) {
 	forEachKind(t, func(t *testing.T, replicas [2]replica) {
-		if err := replicas[0].Put(t.Context(), "approval", []byte("yes"), time.Hour); err != nil {
+		if err := replicas[0].Put(t.Context(), "owner", "approval", []byte("yes"), time.Hour); err != nil {
 			t.Fatal(err)
 		}
 		var winners atomic.Int32

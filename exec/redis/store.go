@@ -8,7 +8,7 @@ import (
 func storeKey(key string) string { return keyPrefix + "store:" + key }
 
 // Put implements exec.Store.
-func (c *Client) Put(ctx context.Context, key string, value []byte, ttl time.Duration) error {
+func (c *Client) Put(ctx context.Context, _, key string, value []byte, ttl time.Duration) error {
 	_, err := do(ctx, c, func(ctx context.Context) (string, error) {
 		return c.db.Set(ctx, storeKey(key), value, max(ttl, time.Millisecond)).Result() // 0 would keep it for ever
 	})

@@ -28,6 +28,17 @@ type grant struct {
 	params                                             []entry
 }
 
+// SigningSecret returns the card's signing secret, if it is known before any call.
+func (p *Plan) SigningSecret() (secret wire.Secret, known bool) {
+	fixed, static := p.auth.signing.static()
+	return wire.Secret(fixed), static && fixed != "" && len(p.unresolved) == 0
+}
+
+// HasCredential reports whether requests carry a credential.
+func (p *Plan) HasCredential() bool {
+	return len(p.secrets) > 0 || p.auth.grant != nil || slices.ContainsFunc(p.slots, func(s *slot) bool { return s.credential })
+}
+
 func (c *compiler) compileAuth() {
 	config := &c.tool.Card.Config
 	a := &config.Auth

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -21,6 +22,8 @@ type Input struct {
 	Variables [2]map[string]string
 	// Offline is set when nothing will be sent, so that no credential is needed.
 	Offline bool
+	// Now is the call's one reading of the clock, for relative times and computed values.
+	Now time.Time
 }
 
 func (in *Input) variable(name string) string {
@@ -65,7 +68,7 @@ func (p *Plan) Bind(in Input) (Bound, *wire.Failure) {
 	if unknown != nil {
 		found.arguments = append(found.arguments, fmt.Sprintf("unknown argument %s (accepted: %s)", strings.Join(unknown, ", "), p.accepted()))
 	}
-	return Bound{p, values}, found.failure()
+	return Bound{plan: p, input: in, values: values}, found.failure()
 }
 
 // parseArguments returns a call's arguments as a JSON object.

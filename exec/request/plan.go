@@ -38,23 +38,14 @@ type Plan struct {
 // Secrets returns the credentials that are the same for every call.
 func (p *Plan) Secrets() []wire.Secret { return p.secrets }
 
-// SigningSecret returns the card's signing secret, if it is known before any call.
-func (p *Plan) SigningSecret() (secret wire.Secret, known bool) {
-	fixed, static := p.auth.signing.static()
-	return wire.Secret(fixed), static && fixed != "" && len(p.unresolved) == 0
-}
-
 // Destination returns the scheme and host that requests go to.
 func (p *Plan) Destination() *url.URL { return &url.URL{Scheme: p.target.scheme, Host: p.target.host} }
-
-// HasCredential reports whether requests carry a credential.
-func (p *Plan) HasCredential() bool {
-	return len(p.secrets) > 0 || p.auth.grant != nil || slices.ContainsFunc(p.slots, func(s *slot) bool { return s.credential })
-}
 
 // Bound is a plan with a value for each slot.
 type Bound struct {
 	plan   *Plan
+	input  Input
+	note   string
 	values []value
 }
 
@@ -68,9 +59,12 @@ func (b Bound) Argument(name string) gjson.Result {
 	return gjson.Result{}
 }
 
+// Note returns what the model should be told of its arguments beside the result, or "".
+func (b Bound) Note() string { return b.note }
+
 // Request renders the request into req, and adds the call's own credentials to req.Redactor.
 func (b Bound) Request(req *wire.Request) *wire.Failure {
-	r := rendering{values: b.values}
+	r := rendering{input: &b.input, values: b.values}
 	b.plan.render(&r, req)
 	req.HasCredential = b.plan.HasCredential()
 	if len(r.secrets) > 0 {
@@ -81,7 +75,7 @@ func (b Bound) Request(req *wire.Request) *wire.Failure {
 
 // Masked renders the request to be shown: without credentials, ${…} values or the bytes of files.
 func (b Bound) Masked() *wire.Request {
-	r := rendering{values: slices.Clone(b.values), masked: true}
+	r := rendering{input: &b.input, values: slices.Clone(b.values), masked: true}
 	for _, s := range b.plan.slots {
 		s.mask(&r)
 	}

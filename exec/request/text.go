@@ -88,6 +88,7 @@ func (t text) trim() text {
 
 // rendering is the state of one request being rendered.
 type rendering struct {
+	input    *Input
 	values   []value
 	masked   bool
 	problems problems

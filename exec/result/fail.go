@@ -26,6 +26,7 @@ var wordings = [...]struct {
 	wire.Unavailable:      {"Error: temporarily unavailable", false},
 	wire.Refused:          {"Error: destination not allowed", false},
 	wire.TokenFailed:      {"Error: could not get an access token", false},
+	wire.NotSignedIn:      {"Error: not signed in", true},
 	wire.Network:          {"Error: request failed", false},
 	wire.Timeout:          {"Error: Timeout", false},
 	wire.Cancelled:        {"Error: cancelled", true},

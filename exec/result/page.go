@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/exec/result/internal/rawjson"
+	"github.com/hookcard/hookcard/exec/rawjson"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/theory/jsonpath/spec"
 
 	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/exec/result/internal/jq"
-	"github.com/hookcard/hookcard/exec/result/internal/rawjson"
+	"github.com/hookcard/hookcard/exec/jq"
+	"github.com/hookcard/hookcard/exec/rawjson"
 )
 
 // path is an RFC 9535 query. The library parses it and judges filters; the walk is done here, over

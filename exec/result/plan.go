@@ -11,7 +11,7 @@ import (
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/exec/result/internal/jq"
+	"github.com/hookcard/hookcard/exec/jq"
 )
 
 // Limits, in characters.

@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/exec/result/internal/rawjson"
+	"github.com/hookcard/hookcard/exec/format"
+	"github.com/hookcard/hookcard/exec/jq"
+	"github.com/hookcard/hookcard/exec/rawjson"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
@@ -21,15 +22,15 @@ func (p *Plan) Shape(ctx context.Context, reply wire.Reply, redactor *wire.Redac
 	if !s.succeeded() {
 		return s.refusal()
 	}
-	if coding := reply.Header["Content-Encoding"]; len(coding) > 0 && len(reply.Body) > 0 && slices.Contains([]string{"gzip", "deflate", "br", "zstd", "compress"}, coding[0]) {
-		return s.unusable("unreadable response", fmt.Errorf("it is compressed with %s, which was not asked for", coding[0]))
+	content, err := s.decode(false)
+	if err != nil {
+		return s.unusable("unreadable response", err)
 	}
-	content := readBody(reply, redactor, p.jsonRule())
-	if content.kind != jsonBody {
+	if content.Kind != format.JSON {
 		return s.success(content)
 	}
 	if p.errorWhen != "" {
-		holds, err := p.errorWhen.Holds(ctx, content.data)
+		holds, err := p.errorWhen.Holds(ctx, jq.Input{JSON: content.Data})
 		if err != nil {
 			return s.unusable("errorWhen failed", err)
 		}
@@ -37,24 +38,15 @@ func (p *Plan) Shape(ctx context.Context, reply wire.Reply, redactor *wire.Redac
 			return s.refusal()
 		}
 	}
-	var err error
 	if p.transform != "" {
-		if content.data, err = s.transformed(ctx, content.data); err != nil {
+		if content.Data, err = s.transformed(ctx, content.Data); err != nil {
 			return s.unusable("transform failed", err)
 		}
 	}
-	if content.data, err = p.mapping.apply(content.data); err != nil {
+	if content.Data, err = p.mapping.apply(content.Data); err != nil {
 		return s.unusable("responseMapping failed", err)
 	}
 	return s.success(content)
-}
-
-// jsonRule takes a card that queries its replies as word that they are JSON, whatever their label.
-func (p *Plan) jsonRule() jsonRule {
-	if p.errorWhen != "" || p.transform != "" || len(p.mapping) > 0 {
-		return anyJSON
-	}
-	return labelledJSON
 }
 
 // shaping is one reply on its way to the model.
@@ -68,7 +60,7 @@ type shaping struct {
 func (s *shaping) succeeded() bool { return s.reply.Status/100 == 2 }
 
 func (s *shaping) transformed(ctx context.Context, json []byte) ([]byte, error) {
-	output, err := s.transform.Transform(ctx, json)
+	output, err := s.transform.Run(ctx, jq.Input{JSON: json})
 	if err != nil {
 		return nil, err
 	}
@@ -82,26 +74,26 @@ func (s *shaping) transformed(ctx context.Context, json []byte) ([]byte, error) 
 	return s.redactor.Redact(output), nil // it may have decoded a credential, or joined one up
 }
 
-func (s *shaping) success(content body) wire.Result {
+func (s *shaping) success(content format.Content) wire.Result {
 	switch {
-	case content.kind == binaryBody && len(content.data) <= maxMediaBytes:
-		return wire.Result{Media: &wire.Media{Type: content.mediaType, Data: content.data}}
+	case content.Kind == format.Media && len(content.Data) <= maxMediaBytes:
+		return wire.Result{Media: &wire.Media{Type: content.MediaType, Data: content.Data}}
 	case s.envelope:
 		return wire.Result{Text: s.enveloped(s.envelopeHead(true), content)}
-	case content.kind == noBody:
+	case content.Kind == format.Empty:
 		return wire.Result{Text: fmt.Appendf(nil, "OK (HTTP %d)", s.reply.Status)}
-	case content.kind == binaryBody:
-		return wire.Result{Text: fmt.Appendf(nil, "OK (HTTP %d): %s, which is too large to pass on (the limit is 1 MiB)", s.reply.Status, content.summary())}
-	case content.kind == textBody:
-		return wire.Result{Text: s.showText(content.data, s.rest(content))}
+	case content.Kind == format.Media:
+		return wire.Result{Text: fmt.Appendf(nil, "OK (HTTP %d): %s, which is too large to pass on (the limit is 1 MiB)", s.reply.Status, content.Summary())}
+	case content.Kind == format.Text:
+		return wire.Result{Text: s.showText(content.Data, s.rest(content))}
 	}
-	return wire.Result{Text: s.showJSON(nil, content.data, s.rest(content))}
+	return wire.Result{Text: s.showJSON(nil, content.Data, s.rest(content))}
 }
 
 // refusal is the result for a reply by which the API says no.
 func (s *shaping) refusal() wire.Result {
 	if s.envelope && !s.hideErrors {
-		content := readBody(s.reply, s.redactor, s.jsonRule())
+		content, _ := s.decode(false)
 		return wire.Result{Text: s.enveloped(s.envelopeHead(false), content), IsError: true}
 	}
 	return s.failed(fmt.Appendf(nil, "Error: HTTP %d - %s", s.reply.Status, s.reason()))
@@ -111,13 +103,13 @@ func (s *shaping) reason() []byte {
 	if target := s.redirectTarget(); target != nil {
 		return fmt.Appendf(nil, "a redirect to %s, which was not followed", target)
 	}
-	switch content := readBody(s.reply, s.redactor, neverJSON); content.kind {
-	case noBody:
+	switch content, _ := s.decode(true); content.Kind {
+	case format.Empty:
 		return []byte("(no body)")
-	case binaryBody:
-		return fmt.Appendf(nil, "(%s)", content.summary())
+	case format.Media:
+		return fmt.Appendf(nil, "(%s)", content.Summary())
 	default:
-		return firstChars(content.data, maxErrorChars)
+		return firstChars(content.Data, maxErrorChars)
 	}
 }
 
@@ -154,7 +146,7 @@ func (s *shaping) unusable(what string, cause error) wire.Result {
 	}
 	if s.envelope {
 		head := append(document.AppendQuoted(append(s.envelopeHead(true), `"note":`...), note), ',')
-		result.Text = s.enveloped(head, body{})
+		result.Text = s.enveloped(head, format.Content{})
 	} else {
 		result.Text = fmt.Appendf(nil, "OK (HTTP %d). %s", status, note)
 	}
@@ -184,31 +176,42 @@ func (s *shaping) envelopeHead(ok bool) []byte {
 	return fmt.Appendf(head, `"headers":%s},`, headers)
 }
 
-func (s *shaping) enveloped(head []byte, content body) []byte {
-	json := content.data
-	switch content.kind {
-	case noBody:
+func (s *shaping) enveloped(head []byte, content format.Content) []byte {
+	json := content.Data
+	switch content.Kind {
+	case format.Empty:
 		json = []byte("null")
-	case textBody:
-		json = document.AppendQuoted(nil, content.data)
-	case binaryBody:
-		json = document.AppendQuoted(nil, fmt.Appendf(nil, "(%s)", content.summary()))
-	case jsonBody:
+	case format.Text:
+		json = document.AppendQuoted(nil, content.Data)
+	case format.Media:
+		json = document.AppendQuoted(nil, fmt.Appendf(nil, "(%s)", content.Summary()))
+	case format.JSON:
 	}
 	return s.showJSON(head, json, s.rest(content))
 }
 
 // rest keeps the content, if the route says so, at the moment that it turns out not to fit.
-func (s *shaping) rest(content body) rest {
+func (s *shaping) rest(content format.Content) rest {
 	if s.keep == nil {
 		return rest{path: "$"}
 	}
 	keep := s.keep
 	return rest{path: "$", id: func() string {
-		id, err := keep(content.data, content.kind == jsonBody)
+		id, err := keep(content.Data, content.Kind == format.JSON)
 		if err != nil {
 			return "" // the note then offers no id, and the part that fits is still of use
 		}
 		return id
 	}}
+}
+
+func (s *shaping) decode(asSent bool) (format.Content, error) {
+	asValue := s.errorWhen != "" || s.transform != "" || len(s.mapping) > 0
+	return format.Decode(s.reply, format.Options{AsValue: asValue && !asSent, AsSent: asSent, Redactor: s.redactor})
+}
+
+// Body returns a reply's body for a person to read: redacted, and as UTF-8 unless it is binary.
+func Body(reply wire.Reply, redactor *wire.Redactor) []byte {
+	content, _ := format.Decode(reply, format.Options{AsSent: true, Redactor: redactor})
+	return content.Data
 }

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/exec/result/internal/rawjson"
+	"github.com/hookcard/hookcard/exec/rawjson"
 )
 
 // rest says how the model can reach what is cut from a value.

@@ -51,7 +51,7 @@ func BenchmarkSend(b *testing.B) {
 			p := planFor(b, cards.Route{Method: c.method})
 			b.ReportAllocs()
 			for b.Loop() {
-				if reply, _, failure := p.Send(b.Context(), req, true); len(reply.Body) != c.size {
+				if reply, _, failure := p.Send(b.Context(), req, inAMinute()); len(reply.Body) != c.size {
 					b.Fatal(failure)
 				}
 			}

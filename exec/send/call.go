@@ -81,6 +81,7 @@ func (c *call) attempt(ctx context.Context) (wire.Reply, *setback) {
 			hasCredential: c.req.HasCredential || c.token != nil,
 			repeatable:    c.plan.repeatable,
 			limit:         c.plan.settings.MaxResponseBytes,
+			memory:        c.req.Memory,
 			abort:         cancel,
 		}
 		reply, err := x.do(ctx, next)

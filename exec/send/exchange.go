@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
-	"sync"
 	"sync/atomic"
 
 	"github.com/hookcard/hookcard/exec/wire"
@@ -32,6 +31,7 @@ type exchange struct {
 	hasCredential bool
 	repeatable    bool
 	limit         int
+	memory        wire.Memory        // may be nil
 	abort         context.CancelFunc // cancels the context that do is given
 
 	trace httptrace.ClientTrace
@@ -58,7 +58,7 @@ func (x *exchange) do(ctx context.Context, h hop) (wire.Reply, error) {
 		return wire.Reply{}, err
 	}
 	defer func() { _ = resp.Body.Close() }()
-	return readReply(resp, x.limit)
+	return readReply(ctx, resp, x.limit, x.memory)
 }
 
 func (x *exchange) wroteHeaders() { x.writes.Add(1) }
@@ -84,43 +84,4 @@ func (x *exchange) gotConn(info httptrace.GotConnInfo) {
 func isHTTP2(conn net.Conn) bool {
 	secure, ok := conn.(*tls.Conn)
 	return ok && secure.ConnectionState().NegotiatedProtocol == "h2"
-}
-
-// maxPooledBuffer keeps a rare large reply from staying in memory.
-const maxPooledBuffer = 1 << 20
-
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-// readReply reads at most limit bytes, counted after net/http has unpacked them.
-func readReply(resp *http.Response, limit int) (wire.Reply, error) {
-	reply := wire.Reply{Status: resp.StatusCode, Header: resp.Header}
-	if resp.StatusCode == http.StatusSwitchingProtocols { // its body is the connection, which no timeout covers
-		return wire.Reply{}, errors.New("the API switched to another protocol than HTTP")
-	}
-	if resp.Body == http.NoBody {
-		return reply, nil
-	}
-	if reply.TooLarge = resp.ContentLength > int64(limit); reply.TooLarge {
-		return reply, nil
-	}
-
-	buffer, _ := buffers.Get().(*bytes.Buffer)
-	buffer.Reset()
-	// The stated length saves regrowing, but is believed only so far.
-	buffer.Grow(int(min(resp.ContentLength, 16*maxPooledBuffer)) + bytes.MinRead)
-	_, err := buffer.ReadFrom(io.LimitReader(resp.Body, max(int64(limit), int64(limit)+1)))
-	body := buffer.Bytes()
-	if buffer.Cap() <= maxPooledBuffer {
-		body = bytes.Clone(body)
-		buffers.Put(buffer)
-	}
-	switch {
-	case len(body) > limit:
-		reply.TooLarge = true
-	case err != nil:
-		return wire.Reply{}, brokenReply{resp.StatusCode, err}
-	default:
-		reply.Body = body
-	}
-	return reply, nil
 }

@@ -213,7 +213,7 @@ func sendThroughFaults(t *testing.T, proxy *faultProxy, protocol string, writes 
 			req.Header.Set("Idempotency-Key", kind.key)
 		}
 		group.Go(func() error {
-			_, _, failures[n] = p.Send(t.Context(), req, true)
+			_, _, failures[n] = p.Send(t.Context(), req, inAMinute())
 			return nil
 		})
 	}

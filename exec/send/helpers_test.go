@@ -122,7 +122,7 @@ func request(t testing.TB, method, address, body string) *wire.Request {
 
 func mustSend(t testing.TB, p *Plan, req *wire.Request) wire.Reply {
 	t.Helper()
-	reply, _, failure := p.Send(t.Context(), req, true)
+	reply, _, failure := p.Send(t.Context(), req, inAMinute())
 	if failure != nil {
 		t.Fatalf("Send: %v", failure)
 	}
@@ -131,7 +131,7 @@ func mustSend(t testing.TB, p *Plan, req *wire.Request) wire.Reply {
 
 func mustFail(t testing.TB, p *Plan, req *wire.Request, kind wire.FailureKind, parts ...string) wire.Failure {
 	t.Helper()
-	reply, _, failure := p.Send(t.Context(), req, true)
+	reply, _, failure := p.Send(t.Context(), req, inAMinute())
 	if failure == nil || failure.Kind != kind {
 		t.Fatalf("got status %d and failure %#v, want kind %d", reply.Status, failure, kind)
 	}
@@ -149,3 +149,6 @@ func same[T comparable](t testing.TB, what string, got, want T) {
 		t.Errorf("%s: got %v, want %v", what, got, want)
 	}
 }
+
+// inAMinute is the deadline of a blocking call.
+func inAMinute() time.Time { return time.Now().Add(55 * time.Second) }

@@ -69,7 +69,7 @@ func TestProcessesShareOneRefresh(t *testing.T) {
 	var group sync.WaitGroup
 	for range 4 {
 		p, req := process(t, NewFileVault(dir)), granted(t, a, refreshGrant(tokens))
-		group.Go(func() { _, _, _ = p.Send(t.Context(), req, true) })
+		group.Go(func() { _, _, _ = p.Send(t.Context(), req, inAMinute()) })
 	}
 	group.Wait()
 	mustSend(t, process(t, NewFileVault(dir)), granted(t, a, refreshGrant(tokens)))
@@ -131,7 +131,7 @@ func TestCancelledCallStillSavesItsToken(t *testing.T) {
 	returned, grant, vault := make(chan struct{}), issue(3600), &flakyVault{}
 	tokens := newAPI(t, func(w http.ResponseWriter, r *http.Request) { cancel(); <-returned; grant(w, r) })
 	p := process(t, vault)
-	_, _, failure := p.Send(ctx, granted(t, newAPI(t, ok), refreshGrant(tokens)), true)
+	_, _, failure := p.Send(ctx, granted(t, newAPI(t, ok), refreshGrant(tokens)), inAMinute())
 	close(returned)
 	p.sender.Wait()
 	same(t, "failure", *failure, wire.Failure{Kind: wire.Cancelled, Detail: "the call was cancelled"})

@@ -15,8 +15,6 @@ import (
 const (
 	defaultFirstWait = time.Second
 	longestWait      = 30 * time.Second
-	// blockingBudget leaves time to answer a client that gives up after a minute.
-	blockingBudget = 55 * time.Second
 	// shortestAttempt keeps a hopeless last attempt from replacing a real answer with a timeout.
 	shortestAttempt = time.Second
 )

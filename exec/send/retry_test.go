@@ -53,7 +53,7 @@ func TestRetryPolicy(t *testing.T) {
 			req := request(t, method, a.URL, "")
 			req.Header.Set("X-Idempotency-Key", "of the card's own")
 
-			reply, attempts, failure := p.Send(t.Context(), req, true)
+			reply, attempts, failure := p.Send(t.Context(), req, inAMinute())
 			same(t, "deliveries", len(a.requests())-1, c.deliveries)
 			same(t, "attempts", attempts, c.deliveries)
 			same(t, "status", reply.Status, c.status)
@@ -66,7 +66,7 @@ func TestRetryPolicy(t *testing.T) {
 func TestWriteThatNeverLeftIsRetried(t *testing.T) {
 	a := newAPI(t, ok)
 	a.Close()
-	_, attempts, failure := planFor(t, cards.Route{Method: "POST"}).Send(t.Context(), request(t, "POST", a.URL, "{}"), true)
+	_, attempts, failure := planFor(t, cards.Route{Method: "POST"}).Send(t.Context(), request(t, "POST", a.URL, "{}"), inAMinute())
 	if attempts != 3 || failure == nil || failure.Kind != wire.Network || failure.MayHaveArrived {
 		t.Errorf("got %d attempts and %#v", attempts, failure)
 	}
@@ -106,7 +106,7 @@ func TestFailureLeavesOtherConnectionsOpen(t *testing.T) {
 func TestCancellationEndsTheRequest(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	a := newAPI(t, func(w http.ResponseWriter, r *http.Request) { cancel(); stall(w, r) })
-	_, attempts, failure := planFor(t, cards.Route{Method: "PUT", Idempotent: new(true)}).Send(ctx, request(t, "PUT", a.URL, ""), true)
+	_, attempts, failure := planFor(t, cards.Route{Method: "PUT", Idempotent: new(true)}).Send(ctx, request(t, "PUT", a.URL, ""), inAMinute())
 	if attempts != 1 || failure == nil || failure.Kind != wire.Cancelled || !failure.MayHaveArrived {
 		t.Errorf("got %d attempts and %#v", attempts, failure)
 	}
@@ -166,7 +166,7 @@ func TestSchedule(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
 			defer time.AfterFunc(c.cancelAfter, cancel).Stop()
-			_, _, failure := p.Send(ctx, request(t, "GET", "http://api.test", ""), c.blocking)
+			_, _, failure := p.Send(ctx, request(t, "GET", "http://api.test", ""), map[bool]time.Time{true: inAMinute()}[c.blocking])
 			same(t, name, fmt.Sprint(starts, " ", time.Since(start)), c.want)
 			same(t, name, cmp.Or(failure, &wire.Failure{}).Kind, c.kind)
 		})

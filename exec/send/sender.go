@@ -118,15 +118,12 @@ func readTLSFile(field, path string, readFile func(string) ([]byte, error)) (str
 }
 
 // Send makes every attempt that the card allows. A reply of any status is not a failure.
-// It adds to req's header and redactor. For a blocking call, retries end while the client still waits.
-func (p *Plan) Send(ctx context.Context, req *wire.Request, blocking bool) (reply wire.Reply, attempts int, failure *wire.Failure) {
+// It adds to req's header and redactor. No retry runs past deadline, unless that is zero.
+func (p *Plan) Send(ctx context.Context, req *wire.Request, deadline time.Time) (reply wire.Reply, attempts int, failure *wire.Failure) {
 	if p.unreadable != nil {
 		return wire.Reply{}, 0, wire.Failf(wire.NotConfigured, "%v", p.unreadable)
 	}
-	c := &call{plan: p, req: req}
-	if blocking {
-		c.deadline = time.Now().Add(blockingBudget)
-	}
+	c := &call{plan: p, req: req, deadline: deadline}
 	if err := c.prepare(); err != nil {
 		return wire.Reply{}, 0, wire.Failf(wire.NotConfigured, "%v", err)
 	}

@@ -33,7 +33,7 @@ func TestRequestArrivesAsGiven(t *testing.T) {
 func TestRefusalIsNotRetried(t *testing.T) {
 	a := newAPI(t, ok)
 	p := compile(t, newSender(t, "", nil), cards.Config{}, cards.Route{Method: "POST"})
-	_, attempts, failure := p.Send(t.Context(), request(t, "POST", a.URL+"/x", "{}"), true)
+	_, attempts, failure := p.Send(t.Context(), request(t, "POST", a.URL+"/x", "{}"), inAMinute())
 	if failure == nil || failure.Kind != wire.Refused || failure.MayHaveArrived || !strings.Contains(failure.Detail, "AGENT_EGRESS_ALLOW") {
 		t.Errorf("got %#v", failure)
 	}
@@ -130,7 +130,7 @@ func TestBadRepliesNameTheHostButNotTheURL(t *testing.T) {
 func TestAWriteWhoseRedirectLeadsNowhereIsNotReportedAsRefused(t *testing.T) {
 	a := newAPI(t, answer(303, "", "Location", "/b"), answer(429, ""), ok)
 	p := planFor(t, cards.Route{Method: "POST", Policy: cards.Policy{FollowRedirects: new(true), RetryOnStatus: []int{429}}})
-	_, attempts, failure := p.Send(t.Context(), request(t, "POST", a.URL, "{}"), true)
+	_, attempts, failure := p.Send(t.Context(), request(t, "POST", a.URL, "{}"), inAMinute())
 	if failure == nil || !failure.MayHaveArrived || attempts != 1 {
 		t.Errorf("got %+v after %d attempts", failure, attempts)
 	}

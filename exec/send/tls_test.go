@@ -80,7 +80,7 @@ func TestMutualTLS(t *testing.T) {
 		same(t, "protocol", a.requests()[1].ProtoMajor, protocol)
 
 		for _, files := range []*cards.TLS{nil, {CAFile: stranger.certFile}} {
-			_, attempts, failure := plan(files).Send(t.Context(), request(t, "GET", a.URL, ""), true)
+			_, attempts, failure := plan(files).Send(t.Context(), request(t, "GET", a.URL, ""), inAMinute())
 			if attempts != 1 || failure == nil || !strings.Contains(failure.Detail, "tls.caFile") {
 				t.Errorf("an unknown server: got %d attempts and %#v", attempts, failure)
 			}
@@ -97,7 +97,7 @@ func TestRefusedHandshakeIsExplainedAndNotRetried(t *testing.T) {
 	a.TLS.MaxVersion = tls.VersionTLS12 // in 1.3 the alert races with the closing of the connection
 	a.StartTLS()
 	p := compile(t, newSender(t, "127.0.0.1", nil), cards.Config{TLS: &cards.TLS{CAFile: server.certFile}}, cards.Route{})
-	_, attempts, failure := p.Send(t.Context(), request(t, "GET", a.URL, ""), true)
+	_, attempts, failure := p.Send(t.Context(), request(t, "GET", a.URL, ""), inAMinute())
 	if attempts != 1 || failure == nil || !strings.Contains(failure.Detail, "tls.certFile") {
 		t.Errorf("got %d attempts and %#v", attempts, failure)
 	}
@@ -149,7 +149,7 @@ func TestWritesBeyondOneConnectionsStreams(t *testing.T) {
 	for range writes {
 		req := request(t, "POST", a.URL, "{}")
 		group.Go(func() {
-			if _, _, failure := p.Send(t.Context(), req, true); failure != nil {
+			if _, _, failure := p.Send(t.Context(), req, inAMinute()); failure != nil {
 				t.Error(failure)
 				arrived.Done()
 			}

@@ -62,7 +62,7 @@ func TestClientCredentials(t *testing.T) {
 	for range 20 {
 		p, req := compile(t, sender, cards.Config{}, post), granted(t, a, grant) // as after a reload
 		group.Go(func() {
-			if _, _, failure := p.Send(t.Context(), req, true); failure != nil {
+			if _, _, failure := p.Send(t.Context(), req, inAMinute()); failure != nil {
 				t.Error(failure)
 			}
 			same(t, "echo", string(req.Redactor.Redact([]byte("access-token-1 refresh-token-1"))), "[redacted] [redacted]")
@@ -83,7 +83,7 @@ func TestOneRefreshOn401(t *testing.T) {
 	denied := answer(401, "")
 	tokens, a, p := newAPI(t, issue(3600)), newAPI(t, denied, ok, denied), planFor(t, post)
 	req := granted(t, a, clientGrant(tokens))
-	reply, attempts, _ := p.Send(t.Context(), req, true)
+	reply, attempts, _ := p.Send(t.Context(), req, inAMinute())
 	same(t, "status", reply.Status, 200)
 	same(t, "attempts", attempts, 2)
 	same(t, "echo", string(req.Redactor.Redact([]byte("access-token-1 access-token-2"))), "[redacted] [redacted]")
@@ -106,7 +106,7 @@ func TestSimultaneous401sShareOneRefresh(t *testing.T) {
 	for range calls {
 		req := granted(t, a, clientGrant(tokens))
 		group.Go(func() {
-			reply, _, _ := p.Send(t.Context(), req, true)
+			reply, _, _ := p.Send(t.Context(), req, inAMinute())
 			same(t, "status", reply.Status, 200)
 		})
 	}
@@ -117,7 +117,7 @@ func TestSimultaneous401sShareOneRefresh(t *testing.T) {
 func Test401AfterARedirectDoesNotRepeatTheWrite(t *testing.T) {
 	a := newAPI(t, answer(303, "", "Location", "/done"), answer(401, ""), ok)
 	p := planFor(t, cards.Route{Method: "POST", Policy: cards.Policy{FollowRedirects: new(true)}})
-	_, _, failure := p.Send(t.Context(), granted(t, a, clientGrant(newAPI(t, issue(3600)))), true)
+	_, _, failure := p.Send(t.Context(), granted(t, a, clientGrant(newAPI(t, issue(3600)))), inAMinute())
 	same(t, "may have arrived", failure != nil && failure.MayHaveArrived, true)
 	same(t, "requests", len(a.requests()), 2)
 }

@@ -16,6 +16,7 @@ const (
 	Unavailable                             // the shared store or the disk failed
 	Refused                                 // by the egress guard
 	TokenFailed                             // the token server gave no token
+	NotSignedIn                             // the person must run hookcard login
 	Network                                 // certificates and replies that break off included
 	Timeout
 	Cancelled

@@ -3,40 +3,9 @@
 package wire
 
 import (
+	"context"
 	"net/http"
-	"net/url"
 )
-
-// Request is ready to send. Its header and URL belong to one call, so a later step may add to them.
-type Request struct {
-	Method string
-	URL    url.URL
-	Header http.Header
-	Body   []byte // nil for none
-
-	// Grant, when set, says how to fetch the bearer token.
-	Grant *Grant
-	// SigningSecret, when set, is the card's signing.secret.
-	SigningSecret Secret
-	// HasCredential is true when anything in the request, however short, is a credential.
-	HasCredential bool
-	// Redactor knows the call's credentials. Sending replaces it with one that knows fetched tokens too.
-	Redactor *Redactor
-}
-
-// Grant is an OAuth2 configuration with every reference resolved. Equal grants share a token.
-type Grant struct {
-	Type     string // the card's auth.type
-	TokenURL string
-	Scopes   string // separated by spaces
-	Params   Secret // further form fields, URL-encoded
-
-	ClientID                   string
-	ClientSecret, RefreshToken Secret
-
-	Issuer, Subject, Audience, KeyID string // empty where the card is silent
-	PrivateKey, ServiceAccount       Secret
-}
 
 // Reply is the API's last answer, whatever its status.
 type Reply struct {
@@ -44,6 +13,8 @@ type Reply struct {
 	Header   http.Header
 	Body     []byte // decompressed, and not yet redacted
 	TooLarge bool   // reading stopped at the limit, and Body is empty
+	// EarlierMayHaveArrived is set for a write when the API may have acted on an attempt or hop before this one.
+	EarlierMayHaveArrived bool
 }
 
 // Result is what the model gets. It holds no credential.
@@ -59,4 +30,10 @@ type Result struct {
 type Media struct {
 	Type string // without parameters
 	Data []byte
+}
+
+// Memory is one call's share of the room that replies may take.
+type Memory interface {
+	// Reserve waits until a reply of this size may be read. The room is the call's until it ends.
+	Reserve(ctx context.Context, bytes int) error
 }

@@ -33,8 +33,9 @@ const (
 type Program string
 
 // Compile checks a program. It can reach no environment variable, file or further input.
-func Compile(source string) (Program, error) {
-	_, _, err := compile(source)
+// variables are the names, without "$", that its [Input] will give.
+func Compile(source string, variables ...string) (Program, error) {
+	_, _, err := compile(source, variables)
 	return Program(source), err
 }
 
@@ -53,31 +54,50 @@ func (p Program) AsCondition() Program {
 	return "def condition: " + p + "\n; if type == \"object\" then condition else condition? end"
 }
 
-func compile(source string) (*gojq.Query, *gojq.Code, error) {
+func compile(source string, variables []string) (*gojq.Query, *gojq.Code, error) {
 	query, err := gojq.Parse(source)
 	if err != nil {
 		return nil, nil, err
 	}
-	code, err := gojq.Compile(query)
+	names := []string{"$__now"}
+	for _, name := range variables {
+		names = append(names, "$"+name)
+	}
+	now, _ := gojq.Parse("def now: $__now; .")
+	query.FuncDefs = append(now.FuncDefs, query.FuncDefs...)
+	code, err := gojq.Compile(query, gojq.WithVariables(names))
 	return query, code, err
 }
 
-// Transform returns the program's output for compact JSON: the value if there is exactly one,
-// else a list of all.
-func (p Program) Transform(ctx context.Context, json []byte) ([]byte, error) {
-	answer, err := workers.ask(ctx, &job{Program: string(p), Input: json})
+// Input is what a program runs on. All JSON in it must be compact.
+type Input struct {
+	JSON      []byte
+	Variables []Variable
+	// Now is what jq's now gives. Zero is the present.
+	Now time.Time
+}
+
+// Variable is a value that a program reads as $Name.
+type Variable struct {
+	Name string
+	JSON []byte
+}
+
+// Run returns the program's output as compact JSON: the value if there is exactly one, else a list of all.
+func (p Program) Run(ctx context.Context, in Input) ([]byte, error) {
+	answer, err := workers.ask(ctx, &job{Program: string(p), Input: in})
 	return answer.Output, err
 }
 
 // Holds reports whether any output of the program is neither false nor null.
-func (p Program) Holds(ctx context.Context, json []byte) (bool, error) {
-	answer, err := workers.ask(ctx, &job{Program: string(p), Input: json, Condition: true})
+func (p Program) Holds(ctx context.Context, in Input) (bool, error) {
+	answer, err := workers.ask(ctx, &job{Program: string(p), Input: in, Condition: true})
 	return answer.Holds, err
 }
 
 type job struct {
 	Program   string
-	Input     []byte
+	Input     Input
 	Condition bool
 }
 
@@ -201,7 +221,7 @@ var errCrashed = errors.New("it crashed, which values nested without end can cau
 
 // ask runs one job. After an error the worker is gone.
 func (w *worker) ask(ctx context.Context, j *job) (a answer, err error) {
-	limit := TimeLimit(len(j.Input))
+	limit := TimeLimit(len(j.Input.JSON))
 	bounded, cancel := context.WithTimeout(ctx, limit+graceTime)
 	defer cancel()
 	spare := context.AfterFunc(bounded, func() { _ = w.process.Process.Kill() })
@@ -218,7 +238,7 @@ func (w *worker) ask(ctx context.Context, j *job) (a answer, err error) {
 	case killed || status == exitTooSlow:
 		return a, fmt.Errorf("it ran for more than %s", limit)
 	case status == exitTooLarge:
-		return a, fmt.Errorf("it needed more than %d MiB of memory", memoryLimit(len(j.Input))>>20)
+		return a, fmt.Errorf("it needed more than %d MiB of memory", memoryLimit(len(j.Input.JSON))>>20)
 	}
 	return a, errCrashed
 }

@@ -1,6 +1,7 @@
 package jq
 
 import (
+	"cmp"
 	"encoding/gob"
 	"encoding/json"
 	"errors"
@@ -10,12 +11,13 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"runtime/metrics"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/itchyny/gojq"
 
-	"github.com/hookcard/hookcard/exec/result/internal/rawjson"
+	"github.com/hookcard/hookcard/exec/rawjson"
 )
 
 // workerName is the name that a worker is started under, and that process lists show.
@@ -60,7 +62,7 @@ func serve(in io.Reader, out io.Writer) {
 		if len(programs) > maxPrograms {
 			clear(programs)
 		}
-		stop := enforceLimits(len(j.Input))
+		stop := enforceLimits(len(j.Input.JSON))
 		a, err := run(&j, programs)
 		wasLong := stop()
 		if err != nil {
@@ -109,22 +111,31 @@ type compiled struct {
 }
 
 func run(j *job, programs map[string]*compiled) (answer, error) {
-	program := programs[j.Program]
+	var names []string
+	for _, variable := range j.Input.Variables {
+		names = append(names, variable.Name)
+	}
+	key := strings.Join(names, ",") + "\n" + j.Program
+	program := programs[key]
 	if program == nil {
-		query, code, err := compile(j.Program)
+		query, code, err := compile(j.Program, names)
 		if err != nil {
 			return answer{}, err
 		}
 		program = &compiled{code: code, objects: objectLiterals(query)}
-		programs[j.Program] = program
+		programs[key] = program
 	}
 	decoder := rawjson.Decoder{Number: func(digits string) any { return json.Number(digits) }}
 	order := newKeyOrder()
 	if !j.Condition {
 		decoder.Object = order.learn
 	}
+	values := []any{float64(cmp.Or(j.Input.Now, time.Now()).UnixMicro()) / 1e6}
+	for _, variable := range j.Input.Variables {
+		values = append(values, decoder.Decode(variable.JSON))
+	}
 	outputs := []any{}
-	for results := program.code.Run(decoder.Decode(j.Input)); ; {
+	for results := program.code.Run(decoder.Decode(j.Input.JSON), values...); ; {
 		value, more := results.Next()
 		if !more {
 			break

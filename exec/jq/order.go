@@ -14,7 +14,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/exec/result/internal/rawjson"
+	"github.com/hookcard/hookcard/exec/rawjson"
 )
 
 // keyOrder gives objects back the order that gojq's maps lose. An object with the same names as a

@@ -1,10 +1,12 @@
-package result
+// Package format reads a reply's bytes as what they are: JSON, text, a picture or a file.
+package format
 
 import (
 	"bytes"
 	"cmp"
 	"fmt"
 	"mime"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,64 +14,76 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/hookcard/hookcard/exec/result/internal/rawjson"
+	"github.com/hookcard/hookcard/exec/rawjson"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-type bodyKind uint8
+// Kind is what a reply holds.
+type Kind uint8
 
+// The kinds.
 const (
-	noBody bodyKind = iota
-	textBody
-	jsonBody
-	binaryBody
+	Empty  Kind = iota
+	Text        // UTF-8
+	JSON        // compact, as package rawjson needs it
+	Media       // bytes that go to the model as they are: a picture that models take, or a file that the route asks for
+	Binary      // bytes that the model is only told of
 )
 
-// body is a reply's content, free of credentials. Text is UTF-8, and JSON is compact too.
-type body struct {
-	kind      bodyKind
-	data      []byte
-	mediaType string
+// Content is a reply's body, decoded.
+type Content struct {
+	Kind      Kind
+	Data      []byte
+	MediaType string // of Media and Binary, without parameters
 }
 
-// jsonRule says which replies are read as JSON, provided that they parse.
-type jsonRule uint8
-
-const (
-	neverJSON jsonRule = iota
-	labelledJSON
-	anyJSON
-)
-
-// Body returns a reply's body for a person to read: redacted, and as UTF-8 unless it is binary.
-func Body(reply wire.Reply, redactor *wire.Redactor) []byte {
-	return readBody(reply, redactor, neverJSON).data
+// Options say how a reply is read.
+type Options struct {
+	// ResponseType is the route's, or "".
+	ResponseType string
+	// AsValue is set when a program will read the reply, so that every format that can become JSON does.
+	AsValue bool
+	// AsSent keeps text as the API wrote it, for a person to read.
+	AsSent bool
+	// Limit bounds what the reply may grow to by decoding, in bytes. 0 is the default of maxResponseBytes.
+	Limit int
+	// Redactor removes credentials, before and after each step that could disguise one. nil leaves them in.
+	Redactor *wire.Redactor
 }
 
-func readBody(reply wire.Reply, redactor *wire.Redactor, rule jsonRule) body {
+// Decode returns a reply's content, which may share reply.Body. Its error quotes none of the body.
+func Decode(reply wire.Reply, o Options) (Content, error) {
+	if coding := reply.Header["Content-Encoding"]; len(coding) > 0 && len(reply.Body) > 0 && slices.Contains([]string{"gzip", "deflate", "br", "zstd", "compress"}, coding[0]) {
+		return Content{}, fmt.Errorf("it is compressed with %s, which was not asked for", coding[0])
+	}
+	return readBody(reply, o), nil
+}
+
+func readBody(reply wire.Reply, o Options) Content {
+	redactor := o.Redactor
 	if len(reply.Body) == 0 {
-		return body{}
+		return Content{}
 	}
 	mediaType, charset := parseContentType(reply.Header.Get("Content-Type"), redactor)
 	isJSON := strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
 	binary := !isJSON && isBinary(mediaType, charset, reply.Body)
 
 	var text []byte
-	if !binary || rule == anyJSON && utf8.Valid(reply.Body) {
+	if !binary || o.AsValue && utf8.Valid(reply.Body) {
 		text = decodeText(reply.Body, charset, redactor)
 	}
-	if rule == anyJSON || rule == labelledJSON && isJSON {
+	if o.AsValue || isJSON && !o.AsSent {
 		if json, ok := rawjson.Compact(text); ok {
-			return body{kind: jsonBody, data: redactor.Redact(json)}
+			return Content{Kind: JSON, Data: redactor.Redact(json)}
 		}
 	}
 	switch {
 	case binary:
-		return body{binaryBody, redactor.Redact(reply.Body), cmp.Or(mediaType, "application/octet-stream")}
+		return Content{Media, redactor.Redact(reply.Body), cmp.Or(mediaType, "application/octet-stream")}
 	case len(text) == 0:
-		return body{}
+		return Content{}
 	}
-	return body{kind: textBody, data: redactor.Redact(text)}
+	return Content{Kind: Text, Data: redactor.Redact(text)}
 }
 
 func parseContentType(header string, redactor *wire.Redactor) (mediaType, charset string) {
@@ -114,25 +128,7 @@ func decodeText(data []byte, charset string, redactor *wire.Redactor) []byte {
 	return bytes.ToValidUTF8(text, []byte("\uFFFD"))
 }
 
-// summary stands for binary data where it cannot be shown.
-func (b body) summary() []byte {
-	return fmt.Appendf(nil, "%s, %d bytes", b.mediaType, len(b.data))
-}
-
-// firstChars returns the first n characters of text.
-func firstChars(text []byte, n int) []byte {
-	if len(text) <= n {
-		return text
-	}
-	end := 0
-	for ; n > 0 && end < len(text); n-- {
-		_, size := utf8.DecodeRune(text[end:])
-		end += size
-	}
-	return text[:end:end]
-}
-
-// fits reports whether text has at most limit characters. It counts only when it must.
-func fits(text []byte, limit int) bool {
-	return len(text) <= limit || len(text)/utf8.UTFMax <= limit && utf8.RuneCount(text) <= limit
+// Summary stands for binary data where it cannot be shown.
+func (c Content) Summary() []byte {
+	return fmt.Appendf(nil, "%s, %d bytes", c.MediaType, len(c.Data))
 }

@@ -23,7 +23,7 @@ func TestTransform(t *testing.T) {
 		"1, halt, 2":                                "1",
 		"[$ENV, env, nan]":                          "[{},{},null]",
 	} {
-		if got, err := program.Transform(t.Context(), []byte(input)); string(got) != want || err != nil {
+		if got, err := program.Run(t.Context(), Input{JSON: []byte(input)}); string(got) != want || err != nil {
 			t.Errorf("%s gave %s, %v; want %s", program, got, err, want)
 		}
 	}
@@ -31,7 +31,7 @@ func TestTransform(t *testing.T) {
 
 func TestHolds(t *testing.T) {
 	for program, want := range map[Program]bool{".ok == false": true, ".errors": false, "empty": false, "false, 0": true} {
-		if got, err := program.Holds(t.Context(), []byte(`{"ok":false}`)); got != want || err != nil {
+		if got, err := program.Holds(t.Context(), Input{JSON: []byte(`{"ok":false}`)}); got != want || err != nil {
 			t.Errorf("%s gave %t, %v", program, got, err)
 		}
 	}
@@ -56,10 +56,10 @@ func TestRunawayProgramsFailAlone(t *testing.T) {
 	} {
 		t.Run(string(program), func(t *testing.T) {
 			t.Parallel()
-			if _, err := program.Transform(t.Context(), []byte("0")); err == nil || !strings.HasPrefix(err.Error(), "it") {
+			if _, err := program.Run(t.Context(), Input{JSON: []byte("0")}); err == nil || !strings.HasPrefix(err.Error(), "it") {
 				t.Errorf("got %v, want a limit", err)
 			}
-			if got, err := Program(". + 1").Transform(t.Context(), []byte("1")); string(got) != "2" {
+			if got, err := Program(". + 1").Run(t.Context(), Input{JSON: []byte("1")}); string(got) != "2" {
 				t.Errorf("the next program gave %s, %v", got, err)
 			}
 		})
@@ -69,7 +69,7 @@ func TestRunawayProgramsFailAlone(t *testing.T) {
 func TestCancellingStopsAProgram(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
-	if _, err := Program("last(repeat(1))").Transform(ctx, []byte("0")); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := Program("last(repeat(1))").Run(ctx, Input{JSON: []byte("0")}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -77,7 +77,7 @@ func TestCancellingStopsAProgram(t *testing.T) {
 func TestAWorkerThatDiedIdleIsReplaced(t *testing.T) {
 	p := pool{slots: make(chan struct{}, 1)}
 	for range 2 {
-		if a, err := p.ask(t.Context(), &job{Program: ".", Input: []byte("1")}); string(a.Output) != "1" {
+		if a, err := p.ask(t.Context(), &job{Program: ".", Input: Input{JSON: []byte("1")}}); string(a.Output) != "1" {
 			t.Fatalf("got %s, %v", a.Output, err)
 		}
 		_ = p.idle[0].process.Process.Kill()
@@ -89,7 +89,7 @@ func TestCallsAtOnceGetTheirOwnAnswers(t *testing.T) {
 	for n := range 40 {
 		calls.Go(func() {
 			input := `"` + strings.Repeat("x", n) + `"`
-			if got, err := Program(".").Transform(t.Context(), []byte(input)); string(got) != input {
+			if got, err := Program(".").Run(t.Context(), Input{JSON: []byte(input)}); string(got) != input {
 				t.Errorf("got %s, %v; want %s", got, err, input)
 			}
 		})
