@@ -54,12 +54,13 @@ func Parse(text string) ([]Part, error) {
 	return parts, err
 }
 
-// parse returns with an error the text from where it lies.
+// parse also returns the text from the error on.
 func parse(text string) (parts []Part, rest string, err error) {
 	var literal []string
 	endLiteral := func() {
 		if len(literal) > 0 {
-			parts, literal = append(parts, Part{Text: strings.Join(literal, "")}), literal[:0]
+			parts = append(parts, Part{Text: strings.Join(literal, "")})
+			literal = literal[:0]
 		}
 	}
 	for text != "" {
@@ -67,7 +68,8 @@ func parse(text string) (parts []Part, rest string, err error) {
 		if err != nil {
 			return nil, text, err
 		}
-		if text = text[length:]; part.Kind == Literal {
+		text = text[length:]
+		if part.Kind == Literal {
 			literal = append(literal, part.Text)
 			continue
 		}
@@ -91,14 +93,24 @@ func next(text string) (part Part, length int, err error) {
 	case opens("{{") && !opens("{{{"):
 		return placeholder(text)
 	}
-	if length = 1 + strings.IndexAny(text[1:], "${"); length == 0 {
+	length = 1 + strings.IndexAny(text[1:], "${")
+	if length == 0 {
 		length = len(text)
 	}
 	return Part{Text: text[:length]}, length, nil
 }
 
+// cutInside returns the text before the first brace, and whether the closing stands there.
+func cutInside(text, closing string) (inside string, closed bool) {
+	end := strings.IndexAny(text, "{}")
+	if end < 0 {
+		return "", false
+	}
+	return text[:end], strings.HasPrefix(text[end:], closing)
+}
+
 func placeholder(text string) (Part, int, error) {
-	inside, _, closed := strings.Cut(text[2:], "}}")
+	inside, closed := cutInside(text[2:], "}}")
 	if name := strings.TrimSpace(inside); closed && IsName(name) {
 		return Part{Kind: Placeholder, Text: name}, len(inside) + 4, nil
 	}
@@ -106,14 +118,15 @@ func placeholder(text string) (Part, int, error) {
 }
 
 func reference(text string) (Part, int, error) {
-	inside, _, closed := strings.Cut(text[2:], "}")
+	inside, closed := cutInside(text[2:], "}")
 	part := Part{Kind: Env}
 	part.Text, part.Default, part.HasDefault = strings.Cut(inside, ":-")
 	if path, isFile := strings.CutPrefix(part.Text, "file:"); isFile {
-		part.Kind, part.Text = File, path
+		part.Kind = File
+		part.Text = path
 	}
 	part.Text = strings.TrimSpace(part.Text)
-	if !closed || part.Text == "" || part.Kind == Env && !hasNameCharacters(part.Text) || strings.Contains(inside, "{") {
+	if !closed || part.Text == "" || part.Kind == Env && !hasNameCharacters(part.Text) {
 		return Part{}, 0, errReference
 	}
 	return part, len(inside) + 3, nil
@@ -122,9 +135,9 @@ func reference(text string) (Part, int, error) {
 // IsName reports whether text can name a parameter or a variable.
 func IsName(text string) bool { return text != "" && len(text) <= 64 && hasNameCharacters(text) }
 
-func hasNameCharacters(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool {
-		isAlphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
-		return !isAlphanumeric && r != '_' && r != '.' && r != '-'
-	})
+func hasNameCharacters(text string) bool { return strings.TrimLeftFunc(text, isNameCharacter) == "" }
+
+func isNameCharacter(r rune) bool {
+	isAlphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	return isAlphanumeric || r == '_' || r == '.' || r == '-'
 }

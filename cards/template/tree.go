@@ -39,7 +39,7 @@ func build(n *document.Node, split func(string) (parts []Part, bare bool, err er
 	default:
 		tree.Parts = []Part{{Text: string(n.AppendJSON(nil))}}
 	}
-	if err = errors.Join(keyErr, err); err != nil {
+	if err := errors.Join(keyErr, err); err != nil {
 		return nil, document.Problem{Position: n.At, Message: err.Error()}
 	}
 	for _, child := range n.Children {
@@ -61,8 +61,8 @@ func FromJSON(text string) (*Tree, error) {
 		start.Line += strings.Count(strings.TrimSuffix(text, rest), "\n")
 		return nil, document.Problem{Position: start, Message: err.Error()}
 	}
-	s := standIns{parts: parts, mark: markFor(text)}
-	nodes, err := document.ParseJSON("", []byte(s.write()))
+	slots := numberedSlots{parts: parts, mark: markFor(text)}
+	nodes, err := document.ParseJSON("", []byte(QuoteSlots(parts, slots.encode)))
 	if err != nil {
 		return nil, err
 	}
@@ -71,15 +71,39 @@ func FromJSON(text string) (*Tree, error) {
 	}
 	var checked *document.Node
 	var report document.Report
-	if document.Decode(nodes[0], &checked, &report); report.Faults() > 0 {
+	document.Decode(nodes[0], &checked, &report)
+	if report.Faults() > 0 {
 		return nil, report.Problems[0]
 	}
-	return build(checked, s.read)
+	return build(checked, slots.decode)
 }
 
-// standIns lets a JSON parser read a template: each slot is written as a string, or a piece of one,
-// that holds the slot's number between two marks.
-type standIns struct {
+// QuoteSlots joins parts into text that a JSON parser can read. Each slot is written as encode returns it,
+// given its index and whether it is bare, which is outside any string. A bare slot is put in quotes.
+func QuoteSlots(parts []Part, encode func(index int, bare bool) string) string {
+	var text strings.Builder
+	var inString, escaped bool
+	for i, part := range parts {
+		switch {
+		case part.Kind == Literal:
+			text.WriteString(part.Text)
+			for _, c := range []byte(part.Text) {
+				if c == '"' && !escaped {
+					inString = !inString
+				}
+				escaped = c == '\\' && !escaped
+			}
+		case inString:
+			text.WriteString(encode(i, false))
+		default:
+			text.WriteString(`"` + encode(i, true) + `"`)
+		}
+	}
+	return text.String()
+}
+
+// numberedSlots carries slots through a JSON parser, each as its number between two marks.
+type numberedSlots struct {
 	parts []Part
 	mark  string
 }
@@ -96,27 +120,15 @@ func markFor(text string) string {
 	}
 }
 
-func (s standIns) write() string {
-	var text strings.Builder
-	inString, escaped := false, false
-	for i, part := range s.parts {
-		switch {
-		case part.Kind == Literal:
-			text.WriteString(part.Text)
-			for _, c := range []byte(part.Text) {
-				inString = inString != (c == '"' && !escaped)
-				escaped = c == '\\' && !escaped
-			}
-		case inString:
-			text.WriteString(s.mark + strconv.Itoa(i) + s.mark)
-		default:
-			text.WriteString(`"` + s.mark + strconv.Itoa(i) + bareSuffix + s.mark + `"`)
-		}
+func (s numberedSlots) encode(index int, bare bool) string {
+	number := strconv.Itoa(index)
+	if bare {
+		number += bareSuffix
 	}
-	return text.String()
+	return s.mark + number + s.mark
 }
 
-func (s standIns) read(text string) (parts []Part, bare bool, err error) {
+func (s numberedSlots) decode(text string) (parts []Part, bare bool, err error) {
 	for i, piece := range strings.Split(text, s.mark) {
 		if i%2 == 0 {
 			if piece != "" {
