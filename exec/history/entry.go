@@ -18,6 +18,7 @@ const (
 	version = 1
 	// maxChars is how much of the arguments and of the result is kept.
 	maxChars = 1000
+	ellipsis = "…"
 )
 
 // Entry is one call, as it was read back.
@@ -28,6 +29,15 @@ type Entry struct {
 	Tool    string    `json:"tool"`
 	Caller  string    `json:"caller"`
 	Mode    string    `json:"mode"`
+	// Card, Method, Host and Path tell where the call's first request went. A built-in tool has none of them,
+	// and a brief history has no Path, since a path holds arguments.
+	Card     string `json:"card"`
+	Method   string `json:"method"`
+	Host     string `json:"host"`
+	Path     string `json:"path"`
+	Mock     bool   `json:"mock"`
+	Requests int    `json:"requests"` // not counting retries
+	Chars    int    `json:"chars"`    // of the whole result that the model got
 	// Arguments is an object, or a string that holds its start when it was cut. A brief history has none.
 	Arguments    jsontext.Value `json:"arguments"`
 	Status       int            `json:"status"` // 0 without a reply
@@ -53,41 +63,87 @@ func parseEntry(line []byte) (e Entry, ok bool) {
 	return e, true
 }
 
-// appendLine writes a record by hand: reflection would cost more than the rest of the history.
-func appendLine(line []byte, r *exec.Record, brief bool) []byte {
-	line = strconv.AppendInt(append(line, `{"v":`...), version, 10)
-	line = r.Time.UTC().Truncate(time.Millisecond).AppendFormat(append(line, `,"time":"`...), time.RFC3339Nano)
-	line = document.AppendQuoted(append(line, `","id":`...), r.ID)
-	line = document.AppendQuoted(append(line, `,"tool":`...), r.Tool)
-	line = document.AppendQuoted(append(line, `,"caller":`...), r.Caller)
-	line = document.AppendQuoted(append(line, `,"mode":`...), r.Mode)
-	if !brief {
-		line = appendArguments(append(line, `,"arguments":`...), r.Arguments)
-	}
-	line = strconv.AppendInt(append(line, `,"status":`...), int64(r.Status), 10)
-	line = strconv.AppendInt(append(line, `,"attempts":`...), int64(r.Attempts), 10)
-	line = strconv.AppendFloat(append(line, `,"ms":`...), float64(r.Duration.Microseconds())/1000, 'f', -1, 64)
-	line = document.AppendQuoted(append(line, `,"outcome":`...), r.Outcome)
-	if brief && r.BadArguments {
-		line = append(line, `,"result":"Error: invalid arguments"`...)
-	} else if !brief || r.Outcome != exec.OutcomeOK {
-		line = document.AppendQuoted(append(line, `,"result":`...), cut(r.Result))
-	}
-	return append(line, "}\n"...)
+// lineWriter writes records by hand: reflection would cost more than the rest of the history.
+// It is reused, one record at a time.
+type lineWriter struct {
+	masker
+	line []byte
 }
 
-func appendArguments(line, arguments []byte) []byte {
-	if len(arguments) == 0 || string(arguments) == "null" {
-		return append(line, "{}"...)
+// write returns a record's line, which is valid until the next write.
+func (w *lineWriter) write(r *exec.Record, brief bool) []byte {
+	w.learn(r.Arguments)
+	w.line = strconv.AppendInt(append(w.line[:0], `{"v":`...), version, 10)
+	w.text("time", r.Time.UTC().Truncate(time.Millisecond).Format(time.RFC3339Nano))
+	w.text("id", r.ID)
+	w.text("tool", r.Tool)
+	w.text("caller", r.Caller)
+	w.text("mode", r.Mode)
+	w.optionalText("card", r.Card)
+	w.optionalText("method", r.Method)
+	w.optionalText("host", r.Host)
+	if !brief {
+		w.optionalText("path", string(w.excerpt([]byte(r.Path))))
+		w.arguments(r.Arguments)
 	}
+	if r.Mock {
+		w.line = append(w.key("mock"), "true"...)
+	}
+	w.number("status", r.Status)
+	w.number("attempts", r.Attempts)
+	w.optionalNumber("requests", r.Requests)
+	w.optionalNumber("chars", r.Chars)
+	w.line = strconv.AppendFloat(w.key("ms"), float64(r.Duration.Microseconds())/1000, 'f', -1, 64)
+	w.text("outcome", string(r.Outcome))
+	if brief && r.BadArguments {
+		w.text("result", "Error: invalid arguments")
+	} else if !brief || r.Outcome != exec.OutcomeOK {
+		w.line = document.AppendQuoted(w.key("result"), w.excerpt(r.Result))
+	}
+	w.line = append(w.line, "}\n"...)
+	return w.line
+}
+
+// key returns the line with the start of a further member.
+func (w *lineWriter) key(name string) []byte {
+	line := append(w.line, `,"`...)
+	line = append(line, name...)
+	return append(line, `":`...)
+}
+
+func (w *lineWriter) text(name, value string) { w.line = document.AppendQuoted(w.key(name), value) }
+
+func (w *lineWriter) number(name string, value int) {
+	w.line = strconv.AppendInt(w.key(name), int64(value), 10)
+}
+
+func (w *lineWriter) optionalText(name, value string) {
+	if value != "" {
+		w.text(name, value)
+	}
+}
+
+func (w *lineWriter) optionalNumber(name string, value int) {
+	if value != 0 {
+		w.number(name, value)
+	}
+}
+
+// arguments writes an object when it is short enough, and otherwise a string that holds its start.
+func (w *lineWriter) arguments(arguments []byte) {
 	const mostWorthCompacting = 16 * maxChars
+	line := w.key("arguments")
+	if len(arguments) == 0 || string(arguments) == "null" {
+		arguments = []byte("{}")
+	}
 	if len(arguments) <= mostWorthCompacting {
-		whole, err := jsontext.AppendFormat(line, arguments)
+		whole, err := jsontext.AppendFormat(line, w.withoutEchoes(w.withoutMembers(arguments)))
 		if err == nil && whole[len(line)] == '{' && utf8.RuneCount(whole[len(line):]) <= maxChars {
-			return whole
+			w.line = whole
+			return
 		}
 	}
-	return document.AppendQuoted(line, cut(arguments))
+	w.line = document.AppendQuoted(line, w.excerpt(arguments))
 }
 
 // cut returns text, or if that has more than maxChars characters, its start and an ellipsis.
@@ -103,5 +159,5 @@ func cut(text []byte) []byte {
 	if _, last := utf8.DecodeRune(text[end:]); end+last == len(text) {
 		return text
 	}
-	return append(text[:end:end], "…"...)
+	return append(text[:end:end], ellipsis...)
 }

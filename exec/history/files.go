@@ -74,7 +74,8 @@ func (f files) append(lines []byte) error {
 	}
 	for {
 		last := numbers[len(numbers)-1]
-		if lines, err = f.fill(last, lines); err != nil || len(lines) == 0 {
+		lines, err = f.fill(last, lines)
+		if err != nil || len(lines) == 0 {
 			return err
 		}
 		f.prune(numbers)

@@ -48,9 +48,9 @@ func TestLine(t *testing.T) {
 	failed := record("a")
 	failed.Outcome, failed.Result = exec.OutcomeError, []byte("Error: no")
 	for want, got := range map[string][]byte{
-		`"arguments":{"order_id":"PED-10492"},"status":200,"attempts":1,"ms":1.5,"outcome":"ok","result":"{\n  \"status\": \"shipped\"\n}"}`: appendLine(nil, record("a"), false),
-		`"status":200,"attempts":1,"ms":1.5,"outcome":"ok"}`:                         appendLine(nil, record("a"), true),
-		`"status":200,"attempts":1,"ms":1.5,"outcome":"error","result":"Error: no"}`: appendLine(nil, failed, true),
+		`"arguments":{"order_id":"PED-10492"},"status":200,"attempts":1,"ms":1.5,"outcome":"ok","result":"{\n  \"status\": \"shipped\"\n}"}`: new(lineWriter).write(record("a"), false),
+		`"status":200,"attempts":1,"ms":1.5,"outcome":"ok"}`:                         new(lineWriter).write(record("a"), true),
+		`"status":200,"attempts":1,"ms":1.5,"outcome":"error","result":"Error: no"}`: new(lineWriter).write(failed, true),
 	} {
 		if string(got) != start+want+"\n" {
 			t.Errorf("got %s, want it to end in %s", got, want)
@@ -74,7 +74,7 @@ func TestArgumentsAreWholeOrText(t *testing.T) {
 	} {
 		r := record("a")
 		r.Arguments = []byte(c.arguments)
-		e, ok := parseEntry(appendLine(nil, r, false))
+		e, ok := parseEntry(new(lineWriter).write(r, false))
 		if !ok || string(e.Arguments) != c.want || e.ArgumentsWhole() != c.whole || string(r.Arguments) != c.arguments {
 			t.Errorf("%q became %s, whole %t", c.arguments, e.Arguments, e.ArgumentsWhole())
 		}
@@ -216,7 +216,7 @@ func BenchmarkFinished(b *testing.B) {
 
 func BenchmarkRead(b *testing.B) {
 	for _, megabytes := range []int{5, 50} {
-		dir, line := b.TempDir(), appendLine(nil, record("0123456789abcdef"), false)
+		dir, line := b.TempDir(), new(lineWriter).write(record("0123456789abcdef"), false)
 		if err := (files{dir, segmentBytes}).append(bytes.Repeat(line, megabytes*999_000/len(line))); err != nil {
 			b.Fatal(err)
 		}

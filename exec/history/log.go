@@ -57,15 +57,14 @@ func (l *Log) Started(ctx context.Context, _ string, _ http.Header) context.Cont
 
 // Finished implements [exec.Observer].
 func (l *Log) Finished(_ context.Context, record *exec.Record) {
-	buffer, _ := lineBuffers.Get().(*[]byte)
-	defer lineBuffers.Put(buffer)
-	*buffer = appendLine((*buffer)[:0], record, l.options.Brief)
-	if !l.enqueue(*buffer) {
+	writer, _ := lineWriters.Get().(*lineWriter)
+	defer lineWriters.Put(writer)
+	if !l.enqueue(writer.write(record, l.options.Brief)) {
 		l.warn(errors.New("the disk does not keep up"))
 	}
 }
 
-var lineBuffers = sync.Pool{New: func() any { return new([]byte) }}
+var lineWriters = sync.Pool{New: func() any { return new(lineWriter) }}
 
 func (l *Log) enqueue(line []byte) bool {
 	l.mutex.Lock()
@@ -91,7 +90,8 @@ func (l *Log) flush() {
 	defer l.flushing.Unlock()
 	l.mutex.Lock()
 	batch := l.pending
-	l.pending, l.spare = l.spare[:0], nil
+	l.pending = l.spare[:0]
+	l.spare = nil
 	l.timer.Stop()
 	l.mutex.Unlock()
 

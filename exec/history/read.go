@@ -91,10 +91,11 @@ func Read(dir string, from Cursor, filter Filter, visit func(Entry) error) (Curs
 		if number > from.Segment {
 			from = Cursor{Segment: number}
 		}
-		var lines []byte
-		if lines, from, err = readLines(&buffer, dir, from); err != nil {
+		lines, start, err := readLines(&buffer, dir, from)
+		if err != nil {
 			return from, err
 		}
+		from = start
 		for line := range bytes.Lines(lines) {
 			from.Offset += int64(len(line))
 			if e, ok := filter.match(line[:len(line)-1]); ok {
@@ -110,7 +111,8 @@ func Read(dir string, from Cursor, filter Filter, visit func(Entry) error) (Curs
 // Follow is [Read] over and over, until ctx ends, which is no error.
 func Follow(ctx context.Context, dir string, from Cursor, filter Filter, visit func(Entry) error) (err error) {
 	for {
-		if from, err = Read(dir, from, filter, visit); err != nil {
+		from, err = Read(dir, from, filter, visit)
+		if err != nil {
 			return err
 		}
 		select {

@@ -13,8 +13,8 @@ import (
 // Redacted stands for a credential that an API has echoed.
 const Redacted = "[redacted]"
 
-// minRedactedLength keeps short credentials from blanking ordinary words in a reply.
-const minRedactedLength = 8
+// MinSecretLength keeps short credentials from blanking ordinary words in a reply.
+const MinSecretLength = 8
 
 // Redactor removes credentials from text. It does not change once made, and nil is one that knows none.
 type Redactor struct{ secrets []Secret }
@@ -29,7 +29,7 @@ func (r *Redactor) With(secrets ...Secret) *Redactor {
 	for _, secret := range secrets {
 		// Space round a credential is lost on the way to the API, so the echo has none.
 		secret = Secret(strings.TrimSpace(string(secret)))
-		if len(secret) >= minRedactedLength && !slices.Contains(known, secret) {
+		if len(secret) >= MinSecretLength && !slices.Contains(known, secret) {
 			known = append(known, secret)
 		}
 	}

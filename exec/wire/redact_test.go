@@ -104,7 +104,7 @@ func FuzzRedact(f *testing.F) {
 			t.Errorf("%s is no longer JSON", got)
 		}
 		// Punctuation and the marker's own letters stay, so only a secret without them must be gone.
-		if len(secret) >= minRedactedLength && strings.Trim(secret, "0123456789") == "" && bytes.Contains(got, []byte(secret)) {
+		if len(secret) >= MinSecretLength && strings.Trim(secret, "0123456789") == "" && bytes.Contains(got, []byte(secret)) {
 			t.Errorf("%s still holds the secret", got)
 		}
 	})

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -90,27 +91,44 @@ func (c *historyCommand) readPast(dir string, filter history.Filter, show func(h
 
 // printEntry has fixed widths, since the rows that --follow will print cannot be measured.
 func printEntry(out io.Writer, e history.Entry, withHeading bool) error {
-	const row = "%-19s  %-24s  %-9s  %4s  %7s  %s\n"
+	const row = "%-19s  %-24s  %-9s  %4s  %7s  %6s  %s\n"
 	if withHeading {
-		fmt.Fprintf(out, row, "TIME", "TOOL", "OUTCOME", "HTTP", "MS", "CALL")
+		fmt.Fprintf(out, row, "TIME", "TOOL", "OUTCOME", "HTTP", "MS", "CHARS", "CALL")
 	}
-	status := "-"
-	if e.Status != 0 {
-		status = strconv.Itoa(e.Status)
+	_, err := fmt.Fprintf(out, row, e.Time.Local().Format(time.DateTime), oneLine(e.Tool), oneLine(string(e.Outcome)), numberOrDash(e.Status),
+		strconv.FormatFloat(e.Milliseconds, 'f', 1, 64), numberOrDash(e.Chars), oneLine(describeCall(&e)))
+	return err
+}
+
+func numberOrDash(number int) string {
+	if number == 0 {
+		return "-"
 	}
-	var call []string
+	return strconv.Itoa(number)
+}
+
+// describeCall says who called, what was asked and what came of it.
+func describeCall(e *history.Entry) string {
+	var parts []string
 	if e.Caller != "" {
-		call = append(call, e.Caller+":")
+		parts = append(parts, e.Caller+":")
+	}
+	if e.Method != "" {
+		parts = append(parts, e.Method, clip(cmp.Or(e.Path, e.Host), 40))
+	}
+	if e.Requests > 1 {
+		parts = append(parts, fmt.Sprintf("(%d requests)", e.Requests))
+	}
+	if e.Mock {
+		parts = append(parts, "(mock)")
 	}
 	if len(e.Arguments) > 0 {
-		call = append(call, clip(string(e.Arguments), 60))
+		parts = append(parts, clip(string(e.Arguments), 60))
 	}
 	if e.Result != "" {
-		call = append(call, "→", clip(strings.Join(strings.Fields(e.Result), " "), 100))
+		parts = append(parts, "→", clip(strings.Join(strings.Fields(e.Result), " "), 100))
 	}
-	_, err := fmt.Fprintf(out, row, e.Time.Local().Format(time.DateTime), oneLine(e.Tool), oneLine(string(e.Outcome)), status,
-		strconv.FormatFloat(e.Milliseconds, 'f', 1, 64), oneLine(strings.Join(call, " ")))
-	return err
+	return strings.Join(parts, " ")
 }
 
 // printJSONEntry escapes the control characters that JSON allows in a string but a terminal obeys.

@@ -19,7 +19,10 @@ func TestHistoryCommand(t *testing.T) {
 	for i := range 60 {
 		log.Finished(t.Context(), &exec.Record{Time: time.Now(), Tool: "look", Arguments: fmt.Appendf(nil, `{"n":%d}`, i), Outcome: exec.OutcomeOK})
 	}
-	log.Finished(t.Context(), &exec.Record{Time: time.Now(), Tool: "pay", Status: 502, Outcome: exec.OutcomeError, Result: []byte(steering)})
+	log.Finished(t.Context(), &exec.Record{
+		Time: time.Now(), Tool: "pay", Status: 502, Outcome: exec.OutcomeError, Result: []byte(steering),
+		Method: "POST", Path: "/pay", Requests: 2, Mock: true, Chars: 17,
+	})
 	log.Close()
 	run := func(flags string) string {
 		var out bytes.Buffer
@@ -35,7 +38,7 @@ func TestHistoryCommand(t *testing.T) {
 		text  string
 	}{
 		"":                        {1 + defaultHistoryRows, `{"n":11}`},
-		"--failed":                {2, `502      0.0  {} → Error: \x1b[2J\u009b\u202e`},
+		"--failed":                {2, `502      0.0      17  POST /pay (2 requests) (mock) {} → Error: \x1b[2J\u009b\u202e`},
 		"--json":                  {61, `"arguments":{"n":0}`},
 		"--json --tool look -n 1": {1, `{"n":59}`},
 		"--tool nothing":          {1, "No calls"},
