@@ -82,7 +82,7 @@ func (r *retrier) nextWait() time.Duration {
 	if !wanted || !r.mayRepeat() || r.retries >= settings.MaxRetries {
 		return noRetry
 	}
-	wait, told := retryAfter(r.reply.Header)
+	wait, told := RetryAfter(r.reply.Header)
 	if !told {
 		wait = min(r.plan.firstWait<<r.retries, longestWait)
 	}
@@ -92,8 +92,8 @@ func (r *retrier) nextWait() time.Duration {
 	return wait
 }
 
-// retryAfter reads both forms of RFC 9110, section 10.2.3. A date is measured on the API's own clock.
-func retryAfter(header http.Header) (wait time.Duration, ok bool) {
+// RetryAfter reads both forms of RFC 9110, section 10.2.3. A date is measured on the API's own clock.
+func RetryAfter(header http.Header) (wait time.Duration, ok bool) {
 	value := header.Get("Retry-After")
 	if seconds, err := strconv.ParseFloat(value, 64); seconds >= 0 && (err == nil || errors.Is(err, strconv.ErrRange)) {
 		return time.Duration(min(seconds, math.MaxInt32) * float64(time.Second)), true
