@@ -2,6 +2,8 @@ package draft
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -10,10 +12,53 @@ import (
 	"github.com/hookcard/hookcard/cards"
 )
 
-const maxNameLength = 64
+const (
+	maxNameLength = 64 // of a parameter
+	// maxToolNameLength is the longest name that every client takes. Cursor drops a tool whose name is longer.
+	maxToolNameLength = 49
+)
+
+// FitName returns a route's name, short enough for every client once the set's prefix is before it.
+// A long name keeps its first word and its last ones, and ends in a hash, so it is the same in every import.
+func (s *Set) FitName(name string) string {
+	const leastRoom = 16 // under a very long prefix, names that can be read matter more
+	room := maxToolNameLength
+	if prefix := cards.ToolName(s.prefix); prefix != "" {
+		room = max(room-len(prefix+"_"), leastRoom)
+	}
+	if len(name) <= room {
+		return name
+	}
+	sum := sha256.Sum256([]byte(name))
+	hash := fmt.Sprintf("_%x", sum[:2])
+	room -= len(hash)
+	first, rest, _ := strings.Cut(name, "_")
+	for len(first+"_")+len(rest) > room && strings.Contains(rest, "_") {
+		_, rest, _ = strings.Cut(rest, "_")
+	}
+	short := first + "_" + rest
+	return strings.TrimRight(short[:min(len(short), room)], "_") + hash
+}
 
 // SnakeCase returns getPetByID as get_pet_by_id.
-func SnakeCase(name string) string { return cards.ToolName(strings.Join(words(name), "_")) }
+// It keeps every word, however long the result.
+func SnakeCase(name string) string {
+	var parts []string
+	for _, word := range words(name) {
+		if part := cards.ToolName(word); part != "" {
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(parts, "_")
+}
+
+// routeName returns a name as the loader spells it. One that is already so is kept whole, for FitName to shorten.
+func routeName(name string) string {
+	if name == SnakeCase(name) {
+		return name
+	}
+	return cards.ToolName(name)
+}
 
 // words splits at what is not a letter or digit, and where a capital starts a word.
 func words(name string) []string {

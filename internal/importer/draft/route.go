@@ -59,6 +59,11 @@ func (r *Route) ExpectsBody() bool {
 	return r.Method != http.MethodGet && r.Method != http.MethodDelete
 }
 
+// sendsCredential reports whether the route has auth, or a credential in a header, a query entry or its URL.
+func (r *Route) sendsCredential() bool {
+	return r.Auth.Type != "" || slices.ContainsFunc(r.variables, func(v Variable) bool { return cards.IsCredentialName(v.Name) })
+}
+
 // Note records something to tell the person if the route is added.
 func (r *Route) Note(format string, args ...any) {
 	r.notes = append(r.notes, fmt.Sprintf(format, args...))

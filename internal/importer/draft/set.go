@@ -17,6 +17,12 @@ import (
 // Set is the cards of one import.
 type Set struct {
 	Summary
+	// IsWholeAPI is set by a reader whose source describes an API, not single requests.
+	// Its cards offer jq_query and follow redirects.
+	IsWholeAPI bool
+
+	anonymous int      // routes that send no credential
+	changing  []string // GET routes that count as writes
 	cards     []*cards.Card
 	byTarget  map[target]*cards.Card
 	prefix    string
@@ -36,7 +42,7 @@ func NewSet(prefix string) *Set {
 		byTarget:  map[target]*cards.Card{},
 		prefix:    prefix,
 		cardNames: distinct{},
-		toolNames: distinct{"get_result": 1, "search_tools": 1, "call_tool": 1},
+		toolNames: distinct{"get_result": 1, "search_tools": 1, "call_tool": 1, "jq_query": 1},
 		variables: distinct{},
 		variable:  map[[3]string]string{},
 		told:      map[string]bool{},
@@ -68,7 +74,17 @@ func (s *Set) Add(r *Route) error {
 			card.Config.Auth.Scopes = append(card.Config.Auth.Scopes, scope)
 		}
 	}
-	r.Name = s.toolNames.claim(cmp.Or(cards.ToolName(r.Name), "call"), "_", card.ToolName)
+	isChangingGet := r.isChangingGet()
+	toolName := func(name string) string { return card.ToolName(s.FitName(name)) }
+	r.Name = s.FitName(s.toolNames.claim(cmp.Or(routeName(r.Name), "call"), "_", toolName))
+	if isChangingGet {
+		r.ReadOnly = new(false)
+		r.Paging = nil
+		s.changing = append(s.changing, r.Name)
+	}
+	if !r.sendsCredential() {
+		s.anonymous++
+	}
 	card.Config.Routes = append(card.Config.Routes, r.Route)
 	s.Routes++
 	for _, v := range r.variables {
@@ -92,7 +108,8 @@ func (s *Set) cardFor(r *Route) *cards.Card {
 			Name:   s.cardNames.claim(r.card, " ", strings.ToLower),
 			Config: cards.Config{BaseURL: r.BaseURL, ToolPrefix: s.prefix, Auth: auth},
 		}
-		s.byTarget[key], s.cards = card, append(s.cards, card)
+		s.byTarget[key] = card
+		s.cards = append(s.cards, card)
 	}
 	return card
 }
@@ -115,35 +132,26 @@ func (s *Set) isNews(text string) bool {
 	return !known
 }
 
-// Finish returns the cards, with the headers that all routes of one share moved up to it.
+// Finish completes the summary and returns the cards, with what their routes share moved up to them.
 func (s *Set) Finish() []*cards.Card {
 	for _, card := range s.cards {
-		if routes := card.Config.Routes; len(routes) > 1 {
-			card.Config.DefaultHeaders = takeSharedHeaders(routes)
+		config := &card.Config
+		if s.IsWholeAPI {
+			config.Query = true
+			config.FollowRedirects = new(true)
 		}
+		if len(config.Routes) > 1 {
+			config.DefaultHeaders = takeSharedHeaders(config.Routes)
+			config.Paging = takeSharedPaging(card)
+		}
+	}
+	if 0 < s.anonymous && s.anonymous < s.Routes {
+		s.Note(fmt.Sprintf("%d of %d routes go without the credential, as the source gives them none; if they need it, add auth to their card", s.anonymous, s.Routes))
+	}
+	if len(s.changing) > 0 {
+		s.Note("these GET routes have readOnly: false, as their names say that they change something; remove it from any that only reads: " + strings.Join(s.changing, ", "))
 	}
 	return s.cards
-}
-
-func takeSharedHeaders(routes []cards.Route) (shared document.Pairs) {
-	users := map[document.Pair]int{}
-	for _, route := range routes {
-		for _, header := range route.Headers {
-			users[header]++
-		}
-	}
-	isShared := func(h document.Pair) bool { return users[h] == len(routes) && !strings.Contains(h.Value, "{{") }
-	for _, header := range routes[0].Headers {
-		if isShared(header) {
-			shared = append(shared, header)
-		}
-	}
-	for i := range routes {
-		if routes[i].Headers = slices.DeleteFunc(routes[i].Headers, isShared); len(routes[i].Headers) == 0 {
-			routes[i].Headers = nil
-		}
-	}
-	return shared
 }
 
 // distinct holds the names that are taken, each with the last number that was tried after it.
@@ -152,7 +160,8 @@ type distinct map[string]int
 // claim returns name, or name with a number after it. Two names clash when identify gives the same for both.
 func (d distinct) claim(name, separator string, identify func(string) string) string {
 	first := identify(name)
-	free, identity := name, first
+	free := name
+	identity := first
 	for d[identity] > 0 {
 		d[first]++
 		free = name + separator + strconv.Itoa(d[first])

@@ -31,7 +31,7 @@ func (b *builder) body(op operation, parameters []parameter) (*body, error) {
 	}
 	chosen := b.swaggerBody(op, parameters)
 	if content := tree.Members(node.Member("content")); len(content) > 0 {
-		media := slices.MinFunc(content, func(x, y *document.Node) int { return preference(x.Key) - preference(y.Key) })
+		media := preferred(content)
 		target, err := b.follow(media)
 		if err != nil {
 			return nil, err
@@ -85,6 +85,11 @@ func (b *builder) swaggerBody(op operation, parameters []parameter) *body {
 		form.contentType = draft.Multipart
 	}
 	return form
+}
+
+// preferred returns the entry of a content mapping that suits a model best.
+func preferred(content []*document.Node) *document.Node {
+	return slices.MinFunc(content, func(x, y *document.Node) int { return preference(x.Key) - preference(y.Key) })
 }
 
 // preference is lower for a media type that a model fills better.
@@ -191,12 +196,7 @@ func (b *builder) asText(whole *input, mediaType string) {
 func (b *builder) addForm(body *body, whole input) error {
 	s := *body.schema
 	// A form is flat, so the fields of all its variants can stand side by side.
-	for _, variant := range s.variants {
-		s.properties = union(s.properties, b.get(variant).properties, func(p property) string { return p.name }, func(first, _ property) property { return first })
-		if b.work += len(s.properties); b.work > maxWork {
-			break
-		}
-	}
+	s.properties = b.allProperties(&s)
 	s.variants = nil
 	switch {
 	case len(s.properties) > 0 || s.isEmpty():

@@ -17,7 +17,7 @@ func (r *reader) choose(operations []operation) ([]operation, error) {
 	}
 	labels := make([][]string, len(operations))
 	for i, op := range operations {
-		labels[i] = append(tree.Texts(op.node, "tags"), tree.Text(op.node, "operationId"), routeName(op), op.path)
+		labels[i] = append(tree.Texts(op.node, "tags"), tree.Text(op.node, "operationId"), routeName(op), r.set.FitName(routeName(op)), op.path)
 	}
 	included, unused := matching(r.Include, labels)
 	if len(unused) > 0 {

@@ -46,7 +46,7 @@ type input struct {
 
 // inliner writes schemas out at one level of detail, and gives up once they pass its budget.
 type inliner struct {
-	*schemas
+	*reader
 	detail
 	budget int
 	open   []*schema // those being written, to cut recursion
@@ -91,25 +91,21 @@ func (r *reader) inlineBare(route *draft.Route, inputs []input) error {
 	if in.budget < 0 {
 		return draft.ErrToolTooLarge
 	}
-	var kept []cards.Parameter
-	for i, p := range route.Parameters {
-		if !isNeeded(i) && in.budget >= 0 {
-			in.fill(&p, inputs[i].schema)
-		}
-		if isNeeded(i) || in.budget >= 0 {
-			kept = append(kept, p)
+	for i := range route.Parameters {
+		if !isNeeded(i) {
+			in.fill(&route.Parameters[i], inputs[i].schema)
+			if in.budget < 0 {
+				route.Parameters[i].Listed = new(false)
+			}
 		}
 	}
-	if dropped := len(inputs) - len(kept); dropped > 0 {
-		route.Note("its last %d optional parameters are left out, to keep the tool under 16 KB", dropped)
-	}
-	route.Parameters, r.bytes = kept, r.bytes+MaxToolBytes-in.budget
+	r.bytes += MaxToolBytes - in.budget
 	return nil
 }
 
 func (r *reader) newInliner(route *draft.Route, level detail, budget int) *inliner {
 	const frame = 200 // the keys of a definition, and its annotations
-	return &inliner{schemas: r.schemas, detail: level, budget: budget - frame - len(route.Name) - quotedSize(route.Description)}
+	return &inliner{reader: r, detail: level, budget: budget - frame - len(route.Name) - quotedSize(route.Description)}
 }
 
 func (in *inliner) spend(bytes int) { in.budget -= bytes }

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -43,13 +44,17 @@ func Recognise(root *document.Node) bool {
 }
 
 type reader struct {
-	*schemas
+	*schemas // of requests
 	Options
-	root      *document.Node
-	set       *draft.Set
-	isSwagger bool
-	security  *security
-	bytes     int // of the tools so far
+	proseCache
+	replies *replyReader
+	// leastBytes spares the many operations that share a large schema from each finding out that it does not fit.
+	leastBytes map[sizing]int
+	root       *document.Node
+	set        *draft.Set
+	isSwagger  bool
+	security   *security
+	bytes      int // of the tools so far
 }
 
 // operation is one method of one path.
@@ -73,13 +78,18 @@ func Read(ctx context.Context, root *document.Node, set *draft.Set, o Options) e
 	if major != "2" && major != "3" {
 		return problem(version, "OpenAPI %s is not a version that import reads; convert it to 2.0, 3.0 or 3.1", version.Text)
 	}
+	resolver := newResolver(root, o)
 	r := &reader{
-		schemas: &schemas{
-			resolver: newResolver(root, o), proseCache: proseCache{},
-			merged: map[*document.Node]*schema{}, reduced: map[*schema]*schema{}, leastBytes: map[sizing]int{},
-		},
-		Options: o, root: root, set: set, isSwagger: major == "2",
+		schemas:    newSchemas(resolver, requests),
+		Options:    o,
+		proseCache: proseCache{},
+		replies:    newReplyReader(resolver),
+		leastBytes: map[sizing]int{},
+		root:       root,
+		set:        set,
+		isSwagger:  major == "2",
 	}
+	set.IsWholeAPI = true
 	r.Name = cmp.Or(o.Name, r.prose(strings.Join(strings.Fields(tree.Text(root.Member("info"), "title")), " "), 100), "API")
 	operations, err := r.operations()
 	if err != nil {
@@ -191,6 +201,12 @@ func (r *reader) convert(op operation, route *draft.Route) error {
 		return err
 	}
 	r.setAccept(op, route)
+	reply := r.replies.read(op)
+	route.Returns = reply.returns()
+	if route.Method == http.MethodGet {
+		route.Paging = findPaging(reply, b.queryParameters())
+	}
+	r.bytes += len(route.Returns)
 	return nil
 }
 

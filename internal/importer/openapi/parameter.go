@@ -159,12 +159,8 @@ func (b *builder) input(p parameter) (input, error) {
 	in := input{Parameter: cards.Parameter{
 		Key: p.name, In: p.in, Description: tree.Text(p.node, "description"),
 		Required: new(p.in == cards.InPath || tree.IsTrue(p.node, "required")),
-		Example:  cmp.Or(p.node.Member("example"), p.node.Member("x-example")),
+		Example:  b.exampleOf(p.node),
 	}}
-	if examples := tree.Members(p.node.Member("examples")); in.Example == nil && len(examples) > 0 {
-		example, _ := b.follow(examples[0])
-		in.Example = example.Member("value")
-	}
 	node, isJSON := cmp.Or(p.node.Member("schema"), p.node), false // in 2.0 a parameter is its own schema
 	if content := tree.Members(p.node.Member("content")); len(content) > 0 {
 		if node, isJSON = content[0].Member("schema"), draft.IsJSON(content[0].Key); !isJSON {

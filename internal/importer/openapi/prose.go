@@ -55,7 +55,6 @@ func plainText(description string) string {
 
 // shorten cuts text at the end of a sentence if one is near, else at a word.
 func shorten(text string, limit int) string {
-	const ellipsis = "…"
 	if len(text) <= limit {
 		return text
 	}

@@ -99,7 +99,7 @@ func (s *schema) inferKind() {
 	}
 }
 
-// tidy drops what does not fit the schema's type, and the properties that a request never holds.
+// tidy drops what does not fit the schema's type, and the properties that this direction's messages never hold.
 func (ss *schemas) tidy(s *schema) {
 	if s.kind == cards.TypeArray && s.enum != nil && s.enum[0].IsScalar() { // meant for the items
 		s.items = both(s.items, tree.Mapping(tree.Named("enum", tree.List(s.enum...))))
@@ -126,14 +126,14 @@ func (ss *schemas) tidy(s *schema) {
 		s.properties, s.values, s.required = nil, nil, nil
 		return
 	}
-	readOnly := map[string]bool{}
+	omitted := map[string]bool{}
 	s.properties = slices.DeleteFunc(slices.Clone(s.properties), func(p property) bool {
-		readOnly[p.name] = ss.merge(p.schema).readOnly
-		return readOnly[p.name]
+		omitted[p.name] = ss.merge(p.schema).omitted
+		return omitted[p.name]
 	})
 	s.required = slices.DeleteFunc(slices.Clone(s.required), func(name string) bool {
-		isReadOnly, isDeclared := readOnly[name]
-		return isReadOnly || !isDeclared && s.closed
+		isOmitted, isDeclared := omitted[name]
+		return isOmitted || !isDeclared && s.closed
 	})
 	ss.work += len(s.properties) + len(s.required)
 }

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -55,6 +56,16 @@ func (r *resolver) follow(n *document.Node) (*document.Node, error) {
 		}
 	}
 	return nil, problem(n, "its references go round in a circle")
+}
+
+// exampleOf returns the first example of a parameter or a media type, or nil.
+func (r *resolver) exampleOf(n *document.Node) *document.Node {
+	example := cmp.Or(n.Member("example"), n.Member("x-example"))
+	if named := tree.Members(n.Member("examples")); example == nil && len(named) > 0 {
+		first, _ := r.follow(named[0])
+		return first.Member("value")
+	}
+	return example
 }
 
 // target returns the node that the value of a $ref names.

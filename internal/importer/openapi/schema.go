@@ -29,9 +29,11 @@ type schema struct {
 	values      *document.Node // additionalProperties
 	variants    []*document.Node
 
-	nullable, readOnly, deprecated bool
-	closed                         bool  // it allows no other properties
-	err                            error // a reference in it leads nowhere
+	nullable   bool
+	deprecated bool
+	omitted    bool  // as a property, it is never in this direction's messages
+	closed     bool  // it allows no other properties
+	err        error // a reference in it leads nowhere
 }
 
 type property struct {
@@ -47,16 +49,26 @@ const (
 // maxWork bounds schemas.work, and with it the memory that merged schemas take.
 const maxWork = 4_000_000
 
-// schemas reads schema nodes, each once.
+// direction is the keyword that marks a property as absent from one direction's messages.
+type direction string
+
+const (
+	requests direction = "readOnly"
+	replies  direction = "writeOnly"
+)
+
+// schemas reads schema nodes, each once, as requests or replies see them.
 type schemas struct {
 	*resolver
-	proseCache
-	merged  map[*document.Node]*schema
-	reduced map[*schema]*schema
-	// leastBytes spares the many operations that share a large schema from each finding out that it does not fit.
-	leastBytes map[sizing]int
-	hops       int // of references and allOf being merged
-	work       int // parts copied by merging, which a document can make grow by the square
+	direction direction
+	merged    map[*document.Node]*schema
+	reduced   map[*schema]*schema
+	hops      int // of references and allOf being merged
+	work      int // parts copied by merging, which a document can make grow by the square
+}
+
+func newSchemas(r *resolver, d direction) *schemas {
+	return &schemas{resolver: r, direction: d, merged: map[*document.Node]*schema{}, reduced: map[*schema]*schema{}}
 }
 
 // merge returns a node's own keywords over those of its $ref and allOf.
@@ -76,7 +88,8 @@ func (ss *schemas) merge(n *document.Node) *schema {
 	parts := tree.Items(n.Member("allOf"))
 	if ref := n.Member("$ref"); ref.IsScalar() {
 		target, err := ss.target(ref)
-		if s.err = err; err == nil && len(n.Children) == 1 {
+		s.err = err
+		if err == nil && len(n.Children) == 1 {
 			ss.merged[n] = ss.merge(target)
 			return ss.merged[n]
 		}
@@ -90,7 +103,7 @@ func (ss *schemas) merge(n *document.Node) *schema {
 		}
 		ss.overlay(&whole, &inherited)
 	}
-	ss.overlay(&whole, ownKeywords(n))
+	ss.overlay(&whole, ss.ownKeywords(n))
 	whole.err = cmp.Or(s.err, whole.err)
 	*s = whole
 	return s
@@ -109,11 +122,17 @@ func (ss *schemas) overlay(s, over *schema) {
 	if s.kind != cards.TypeInteger || over.kind != cards.TypeNumber {
 		s.kind = cmp.Or(over.kind, s.kind)
 	}
-	s.format, s.description = cmp.Or(over.format, s.format), cmp.Or(over.description, s.description)
-	s.example, s.fallback = cmp.Or(over.example, s.example), cmp.Or(over.fallback, s.fallback)
-	s.items, s.values = both(s.items, over.items), both(s.values, over.values)
-	s.nullable, s.readOnly, s.deprecated = s.nullable || over.nullable, s.readOnly || over.readOnly, s.deprecated || over.deprecated
-	s.closed, s.err = s.closed || over.closed, cmp.Or(s.err, over.err)
+	s.format = cmp.Or(over.format, s.format)
+	s.description = cmp.Or(over.description, s.description)
+	s.example = cmp.Or(over.example, s.example)
+	s.fallback = cmp.Or(over.fallback, s.fallback)
+	s.items = both(s.items, over.items)
+	s.values = both(s.values, over.values)
+	s.nullable = s.nullable || over.nullable
+	s.omitted = s.omitted || over.omitted
+	s.deprecated = s.deprecated || over.deprecated
+	s.closed = s.closed || over.closed
+	s.err = cmp.Or(s.err, over.err)
 	if over.enum != nil {
 		s.enum = over.enum
 	}
@@ -139,7 +158,8 @@ func union[T any](a, b []T, key func(T) string, join func(earlier, later T) T) [
 		if i, ok := place[key(element)]; ok {
 			all[i] = join(all[i], element)
 		} else {
-			place[key(element)], all = len(all), append(all, element)
+			place[key(element)] = len(all)
+			all = append(all, element)
 		}
 	}
 	return all
@@ -153,7 +173,7 @@ func both(a, b *document.Node) *document.Node {
 	return tree.Mapping(tree.Named("allOf", tree.List(a, b)))
 }
 
-func ownKeywords(n *document.Node) *schema {
+func (ss *schemas) ownKeywords(n *document.Node) *schema {
 	s := &schema{
 		format:      tree.Text(n, "format"),
 		description: tree.Text(n, "description"),
@@ -162,7 +182,7 @@ func ownKeywords(n *document.Node) *schema {
 		required:    tree.Texts(n, "required"),
 		variants:    tree.Items(cmp.Or(n.Member("oneOf"), n.Member("anyOf"))),
 		nullable:    tree.IsTrue(n, "nullable") || tree.IsTrue(n, "x-nullable"),
-		readOnly:    tree.IsTrue(n, "readOnly"),
+		omitted:     tree.IsTrue(n, string(ss.direction)),
 		deprecated:  tree.IsTrue(n, "deprecated"),
 		closed:      tree.IsFalse(n, "additionalProperties"),
 		limits:      limits(n),
