@@ -33,7 +33,9 @@ func (r reply) payload(object *schema) (member, bool) {
 	if list, ok := r.chooseList(nested); ok {
 		return list, true
 	}
-	return r.choose(nested)
+	only, ok := r.choose(nested)
+	hasTime := slices.ContainsFunc(members, func(m member) bool { return m.rank == rankTime })
+	return only, ok && (!hasTime || r.isNamedAsPayload(only))
 }
 
 func (r reply) isItem(object *schema) bool {

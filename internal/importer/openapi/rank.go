@@ -23,11 +23,11 @@ const (
 )
 
 const (
-	// identities are in the order in which one alone says most about a nested object.
-	identities draft.Vocabulary = "login username name title displayname fullname key slug sku ref tagname subject summary " +
-		"id number uid uuid sid sha email path filename code"
-	states   draft.Vocabulary = "state status type kind phase active enabled archived merged draft private closed done completed success ok"
-	contents draft.Vocabulary = "body content encoding text message description value data result results items metadata spec attributes fields " +
+	names draft.Vocabulary = "login username name title displayname fullname key slug sku ref tagname subject summary"
+	// identities are in the order in which they are shown.
+	identities draft.Vocabulary = "id number " + names + " uid uuid sid sha email path filename code"
+	states     draft.Vocabulary = "state status type kind phase active enabled archived merged draft private closed done completed success ok"
+	contents   draft.Vocabulary = "body content encoding text message description value data result results items metadata spec attributes fields " +
 		"user author owner creator createdby sender customer assignee assignees labels tags priority severity version"
 	quantities  draft.Vocabulary = "count total amount price currency quantity size"
 	mainTimes   draft.Vocabulary = "created createdat createtime updated updatedat updatetime date time timestamp"
@@ -35,6 +35,13 @@ const (
 	linkEndings draft.Vocabulary = "url urls uri href link links self etag"
 	pageLinks   draft.Vocabulary = "htmlurl weburl permalink" // what a person opens
 )
+
+func compareMembers(a, b member) int {
+	if a.rank == rankIdentity && b.rank == rankIdentity {
+		return identities.Index(a.folded) - identities.Index(b.folded)
+	}
+	return int(a.rank - b.rank)
+}
 
 func rankOf(m member) rank {
 	snake := draft.SnakeCase(m.name)

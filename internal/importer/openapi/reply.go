@@ -133,7 +133,7 @@ func (rr *replyReader) membersOf(object *schema) []member {
 		m.rank = rankOf(m)
 		members = append(members, m)
 	}
-	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(a.rank, b.rank) })
+	slices.SortStableFunc(members, compareMembers)
 	rr.members[object] = members
 	return members
 }

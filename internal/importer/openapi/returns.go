@@ -60,7 +60,7 @@ func (r reply) objectShape(object *schema, room, depth int) string {
 	return "{" + name + inner + rest + "}"
 }
 
-// memberList writes the first members that fit. Where all do with room to spare, nested objects show more.
+// memberList writes the first members that fit. Where all do with room to spare, nested objects that have no name show more.
 func (r reply) memberList(members []member, room int) string {
 	const roomyWidth = 4
 	if text, isWhole := r.memberListAt(members, room/2, roomyWidth); isWhole {
@@ -84,7 +84,7 @@ func (r reply) memberListAt(members []member, room, width int) (text string, isW
 	return strings.Join(parts, ", "), true
 }
 
-// brief writes what follows the name of a nested value: up to width of its members, and nothing for a scalar.
+// brief writes what follows the name of a nested value: its name if it has one, or else up to width of its members.
 func (r reply) brief(s *schema, width int) string {
 	if s.kind != cards.TypeArray {
 		return r.briefObject(s, width)
@@ -101,8 +101,8 @@ func (r reply) briefObject(s *schema, width int) string {
 		return "{" + ellipsis + "}"
 	}
 	shown := members[:min(len(members), width)]
-	if width == 1 {
-		shown = []member{mostTelling(members)}
+	if i := slices.IndexFunc(members, member.isName); i >= 0 {
+		shown = members[i : i+1]
 	}
 	var parts []string
 	for _, m := range shown {
@@ -124,19 +124,8 @@ func brackets(kind string) string {
 	return ""
 }
 
-// mostTelling returns the one member that best stands for an object: its name rather than its id.
-func mostTelling(members []member) member {
-	best := members[0]
-	for _, m := range members {
-		if m.rank != rankIdentity {
-			break
-		}
-		if identities.Index(m.folded) < identities.Index(best.folded) {
-			best = m
-		}
-	}
-	return best
-}
+// isName reports whether the member can stand for its object, as a name or a login does.
+func (m member) isName() bool { return m.rank == rankIdentity && names.Has(m.folded) }
 
 // memberName quotes a name that could be taken for the notation's own punctuation.
 func memberName(name string) string {
