@@ -22,7 +22,7 @@ services:
 
   valkey:
     image: valkey/valkey:8-alpine
-    command: [valkey-server, --appendonly, "yes"] # a rotated refresh token must survive a restart
+    command: [valkey-server, --maxmemory, 256mb, --appendonly, "yes"] # a rotated refresh token must survive a restart
     volumes:
       - valkey:/data
     healthcheck:

@@ -1,5 +1,5 @@
 // Package redis holds in Redis or Valkey what replicas must share: rate windows, approvals,
-// results and rotated refresh tokens.
+// results and rotated refresh tokens. It needs nothing newer than Redis 6.0.
 package redis
 
 import (
@@ -85,11 +85,11 @@ func do[T any](ctx context.Context, c *Client, command func(context.Context) (T,
 	if c.failing.CompareAndSwap(false, true) {
 		c.log.Warn("Redis fails, and so will calls that need it until it recovers", "address", c.db.Options().Addr, "error", err)
 	}
-	return none, fmt.Errorf("the shared store (Redis) %s", symptom(err))
+	return none, fmt.Errorf("the shared store (Redis) %s", describeFailure(err))
 }
 
-// symptom is read by models, so it leaves the address to the log.
-func symptom(err error) string {
+// describeFailure is read by models, so it leaves the address to the log.
+func describeFailure(err error) string {
 	if answer, ok := errors.AsType[goredis.Error](err); ok {
 		// An unknown command is quoted with its arguments.
 		reason, _, _ := strings.Cut(answer.Error(), ", with args")

@@ -136,8 +136,20 @@ func TestWindowSlides(t *testing.T) {
 	if wait := admit(t, c, exec.Window{Key: window.Key, Limit: 3}); wait != 0 {
 		t.Errorf("told to wait %v, though the oldest call has left the window", wait)
 	}
-	if ttl := c.db.PTTL(t.Context(), key).Val(); ttl <= 0 || strings.Contains(key, "s3cret") {
-		t.Errorf("key %s expires in %v", key, ttl)
+	if strings.Contains(key, "s3cret") {
+		t.Errorf("the key %s gives its URL away", key)
+	}
+}
+
+func TestEmptyWindowsAreDeleted(t *testing.T) {
+	c := open(t, redistest.Start(t).URL)
+	admit(t, c, exec.Window{Key: "idle", Limit: 1})
+	if err := c.db.ZIncrBy(t.Context(), windowEnds, -61e6, windowKey("idle")).Err(); err != nil {
+		t.Fatal(err)
+	}
+	admit(t, c, exec.Window{Key: "busy", Limit: 1})
+	if keys := c.db.Keys(t.Context(), keyPrefix+"rate:*").Val(); len(keys) != 1 || keys[0] != windowKey("busy") {
+		t.Errorf("got the windows %v, want only the busy one", keys)
 	}
 }
 
@@ -156,9 +168,13 @@ func TestLockIsRenewedWhileHeld(t *testing.T) {
 	c := open(t, redistest.Start(t).URL)
 	c.lease = 2 * time.Second
 	err := c.Update(t.Context(), "key", func([]byte) ([]byte, error) {
-		expiry := func() time.Duration { return c.db.PExpireTime(t.Context(), keyPrefix+"lock:key").Val() }
-		first := expiry()
-		eventually(t, "renewal", func() bool { return expiry() > first })
+		previous := c.lease
+		eventually(t, "renewal", func() bool {
+			left := c.db.PTTL(t.Context(), keyPrefix+"lock:key").Val()
+			renewed := left > previous
+			previous = left
+			return renewed
+		})
 		return nil, nil
 	})
 	if err != nil {

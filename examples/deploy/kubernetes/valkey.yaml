@@ -19,7 +19,7 @@ spec:
       containers:
         - name: valkey
           image: valkey/valkey:8-alpine
-          args: [valkey-server, --appendonly, "yes"] # a rotated refresh token must survive a restart
+          args: [valkey-server, --maxmemory, 256mb, --appendonly, "yes"] # a rotated refresh token must survive a restart
           ports:
             - {name: valkey, containerPort: 6379}
           readinessProbe:
