@@ -18,8 +18,12 @@ import (
 	"github.com/hookcard/hookcard/cards/watch"
 )
 
-// revocationPoll shuts a client out within a second even on a mount that sends no events.
-const revocationPoll = 500 * time.Millisecond
+const (
+	// revocationPoll shuts a client out within a second even on a mount that sends no events.
+	revocationPoll = 500 * time.Millisecond
+	// saveGrace is how long a file may be empty or missing in the middle of a save.
+	saveGrace = 100 * time.Millisecond
+)
 
 // clientsFile loads the clients, and knows whether what it read has changed since.
 type clientsFile struct {
@@ -52,17 +56,19 @@ func (f *clientsFile) changed() bool {
 	return false
 }
 
-// load logs the warnings, and returns every fault in its error.
-func (f *clientsFile) load() (*clients, error) {
+// load logs the warnings, and returns every fault in its error. Even then, the version that it returns is safe to serve.
+func (f *clientsFile) load(previous *clients) (*clients, error) {
 	f.read = map[string]fileVersion{}
 	text, err := f.readFile(f.path)
 	if err != nil {
-		return nil, fmt.Errorf("--clients: %w", err)
+		nobody := previous.successor()
+		nobody.faults = 1
+		return nobody, fmt.Errorf("--clients: %w", err)
 	}
-	var report document.Report
-	listed := clientsReader{report: &report, hasIssuer: f.hasIssuer, resolve: f.resolve}.read(f.path, []byte(text))
+	reader := clientsReader{hasIssuer: f.hasIssuer, resolve: f.resolve, previous: previous}
+	listed := reader.read(f.path, []byte(text))
 	var faults []error
-	for _, problem := range report.Sorted() {
+	for _, problem := range reader.report.Sorted() {
 		if problem.Warning {
 			f.log.Warn(problem.Error())
 		} else {
@@ -82,7 +88,8 @@ func (f *clientsFile) resolve(reference template.Part) (string, error) {
 		}
 		text, _ := f.readFile(path) // one that cannot be read is not set
 		decoded, _ := document.UTF8(path, []byte(text))
-		name, value = "file:"+name, strings.TrimRight(string(decoded), "\r\n")
+		name = "file:" + name
+		value = strings.TrimRight(string(decoded), "\r\n")
 	} else {
 		value = f.getenv(name)
 	}
@@ -101,7 +108,8 @@ func (g *Gate) Watch(ctx context.Context, declare func(variables []string), chan
 	}
 	if g.file != nil {
 		watch.Run(ctx, g.options.Log, func() watch.Targets {
-			if g.file.changed() && g.reload(declare) {
+			if g.file.changed() {
+				g.reload(declare)
 				changed()
 			}
 			return watch.Targets{Roots: slices.Sorted(maps.Keys(g.file.read)), Again: revocationPoll}
@@ -110,15 +118,29 @@ func (g *Gate) Watch(ctx context.Context, declare func(variables []string), chan
 	watchers.Wait()
 }
 
-func (g *Gate) reload(declare func(variables []string)) (ok bool) {
-	next, err := g.file.load()
-	if err != nil {
-		g.options.Log.Error("the clients file is broken, so its last good version stays", "error", err)
-		return false
+// OnReload has listener called after each reload of the clients file. Call it before Watch.
+func (g *Gate) OnReload(listener func()) { g.listeners = append(g.listeners, listener) }
+
+func (g *Gate) reload(declare func(variables []string)) {
+	previous := g.clients.Load()
+	next, err := g.file.load(previous)
+	if g.file.read[g.file.path].text == "" {
+		time.Sleep(saveGrace)
+		next, err = g.file.load(previous)
 	}
-	declare(g.variablesWith(g.clients.Load(), next))
+	declare(g.variablesWith(next))
 	g.clients.Store(next)
-	declare(g.Variables())
-	g.options.Log.Info("clients reloaded", "clients", len(next.byKey)+len(next.byClaims))
-	return true
+
+	log := g.options.Log.With("clients", len(next.admitted()))
+	switch {
+	case next.unparsed:
+		log.Error("the clients file does not parse; until it does, only the clients that still stand in its text are let in, as they were", "error", err)
+	case err != nil:
+		log.Error("clients reloaded, and those with a fault are shut out", "error", err)
+	default:
+		log.Info("clients reloaded")
+	}
+	for _, listener := range g.listeners {
+		listener()
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -25,6 +26,7 @@ func TestAnEntry(t *testing.T) {
 		{"tools: []", exec.Caller{Scope: exec.Scope{Tools: []string{}}}},
 		{`tools: ""`, exec.Caller{Scope: exec.Scope{Tools: []string{}}}},
 		{"tools: Check_*, Open Ticket", exec.Caller{Scope: exec.Scope{Tools: []string{"check_*", "open_ticket"}}}},
+		{"enabled: true", exec.Caller{}},
 		{"read_only: yes", exec.Caller{Scope: exec.Scope{ReadOnly: true}}},
 		{`maxRequestsPerMinute: "60"`, exec.Caller{MaxRequestsPerMinute: 60}},
 		{
@@ -36,7 +38,9 @@ func TestAnEntry(t *testing.T) {
 		writeFile(t, filepath.Join(filepath.Dir(path), "secret"), "from a file\r\n")
 		visitor, _ := show(newGate(t, Options{ClientsFile: path, Getenv: func(name string) string { return map[string]string{"SET": "set"}[name] }}), "key-of-a")
 		got := *visitor.Caller
-		if got.ID, got.Name = "", ""; len(got.Variables) == 0 {
+		got.ID = ""
+		got.Name = ""
+		if len(got.Variables) == 0 {
 			got.Variables = nil
 		}
 		if !reflect.DeepEqual(got, test.want) {
@@ -116,16 +120,15 @@ func TestReloading(t *testing.T) {
 		g.Watch(ctx, func(names []string) { log <- fmt.Sprint("declared ", names, " over ", g.Variables()) }, func() { log <- "changed" })
 	})
 
-	writeFile(t, path, "clients: [")
-	log.await(t, "last good version stays")
+	writeFile(t, path, withHashes("clients: [{name: a, keySha256: '#a'"))
+	log.await(t, "does not parse")
 	if _, ok := g.Review(a); !ok {
-		t.Error("a broken file shut a client out")
+		t.Error("a broken file shut out a client that still stands in it")
 	}
 
 	secret := writeFile(t, filepath.Join(filepath.Dir(path), "secret"), "one")
 	writeFile(t, path, withHashes("clients: [{name: b, keySha256: '#b', variables: {new: '${file:secret}'}}]"))
 	log.await(t, "declared [new old] over [old]")
-	log.await(t, "declared [new] over [new]")
 	log.await(t, "changed")
 	if _, response := show(g, "key-of-a"); response.Code != http.StatusUnauthorized {
 		t.Errorf("a removed client got status %d", response.Code)
@@ -133,8 +136,76 @@ func TestReloading(t *testing.T) {
 	log.await(t, "not a known key")
 
 	writeFile(t, secret, "two")
+	log.await(t, "declared [new old] over [new old]")
 	log.await(t, "changed")
 	if b, _ := show(g, "key-of-b"); b.Caller.Variables["new"] != "two" {
 		t.Errorf("got %v after the file changed", b.Caller.Variables)
+	}
+}
+
+func TestRotatingASecretKeepsTheCaller(t *testing.T) {
+	for _, test := range []struct {
+		variables, before, after string
+		isSecret                 bool
+	}{
+		{"{crm_token: '${file:value}'}", "first-token-123", "second-token-456", true},
+		{"{crm: 'Bearer ${file:crm.token}'}", "first-token-123", "second-token-456", true},
+		{"{crm: '${file:value}'}", "x9Kq2LmZ7vB4nR8tWc3Y", "Pq7Zr2Nx8Lk4Vb6Mt1Hd", true},
+		{"{tenant: '${file:value}'}", "acme", "globex", false},
+		{"{tenant: '${file:value}'}", "0b1f6f0e-3c55-4a8e-9d3b-5a1c2e7f8a90", "7d2c9a41-6b0e-4f3a-8c15-e94b7a3d2f60", false},
+	} {
+		path := clientsWith(t, "clients: [{name: a, keySha256: '#a', variables: "+test.variables+"}]")
+		writeValue := func(value string) {
+			writeFile(t, filepath.Join(filepath.Dir(path), "value"), value)
+			writeFile(t, filepath.Join(filepath.Dir(path), "crm.token"), value)
+		}
+		writeValue(test.before)
+		g := newGate(t, Options{ClientsFile: path, VarHeaders: map[string]string{"region": "X-Region"}})
+		plain, _ := show(g, "key-of-a")
+		withHeader, _ := show(g, "key-of-a", "X-Region", "eu")
+		writeValue(test.after)
+		g.reload(func([]string) {})
+
+		for _, visitor := range []Visitor{plain, withHeader} {
+			caller, same := g.Review(visitor)
+			if same != test.isSecret || !strings.Contains(fmt.Sprint(caller.Variables), test.after) {
+				t.Errorf("%+v: same caller = %v, with %v", test, same, caller.Variables)
+			}
+		}
+		if secrets := g.Secrets(); slices.Contains(secrets, test.before) != test.isSecret || slices.Contains(secrets, test.after) != test.isSecret {
+			t.Errorf("%+v: the secrets are %q", test, secrets)
+		}
+	}
+}
+
+// The file uses every field of the first release's manual.
+func TestAClientsFileOfTheFirstReleaseOpens(t *testing.T) {
+	t.Parallel()
+	p := newProvider(t)
+	o := p.options()
+	o.ClientsFile = filepath.Join("testdata", "first-release", "clients.yaml")
+	o.Getenv = func(name string) string { return map[string]string{"ACME_CRM_TOKEN": "from the environment"}[name] }
+	g := newGate(t, o)
+	none := map[string]string{}
+	for token, want := range map[string]exec.Caller{
+		"test": {
+			Name: "first-level", Scope: exec.Scope{Tools: []string{"check_*"}, ReadOnly: true}, MaxRequestsPerMinute: 60,
+			Variables: map[string]string{"tenant": "acme", "crm_token": "from the environment"},
+		},
+		"key-of-b": {
+			Name: "no-tools", Scope: exec.Scope{Tools: []string{}},
+			Variables: map[string]string{"tenant": "main", "crm_token": "from a file", "unset": ""},
+		},
+		p.token(fields{"groups": []string{"staff"}}): {Name: "staff/ana", Variables: none},
+		p.token(nil): {Name: "anyone/ana", Scope: exec.Scope{Tools: []string{}}, Variables: none},
+	} {
+		visitor, response := show(g, token)
+		if visitor.Caller == nil {
+			t.Fatalf("%s got status %d", want.Name, response.Code)
+		}
+		want.ID = visitor.Caller.ID
+		if !reflect.DeepEqual(*visitor.Caller, want) {
+			t.Errorf("got %+v, want %+v", *visitor.Caller, want)
+		}
 	}
 }

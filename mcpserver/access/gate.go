@@ -33,7 +33,9 @@ type Options struct {
 
 	OIDCIssuer   string
 	OIDCAudience string // default: PublicURL + /mcp
-	PublicURL    string // where clients reach the server, less /mcp
+	// OIDCScopes are what clients are told to ask for at login. Tokens are not checked for them.
+	OIDCScopes []string
+	PublicURL  string // where clients reach the server, less /mcp
 
 	// VarClaims and VarHeaders give, for a variable, the claim or request header that supplies it.
 	VarClaims, VarHeaders map[string]string
@@ -45,14 +47,15 @@ type Options struct {
 
 // Gate admits requests. It is safe for concurrent use.
 type Gate struct {
-	options Options
-	open    bool // it asks for no authentication
-	token   keyHash
-	public  *url.URL // nil when not given
-	web     webPolicy
-	issuer  *issuer // nil without OIDC
-	file    *clientsFile
-	clients atomic.Pointer[clients] // nil without a file
+	options   Options
+	open      bool // it asks for no authentication
+	token     keyHash
+	public    *url.URL // nil when not given
+	web       webPolicy
+	issuer    *issuer      // nil without OIDC
+	file      *clientsFile // nil without one
+	clients   atomic.Pointer[clients]
+	listeners []func()
 	// everyone is the entry of callers whom the clients file does not describe.
 	everyone *client
 }
@@ -72,7 +75,12 @@ func New(ctx context.Context, o Options) (g *Gate, err error) {
 	if o.Getenv == nil {
 		o.Getenv = os.Getenv
 	}
-	g = &Gate{options: o, open: o.Token == "" && o.ClientsFile == "" && o.OIDCIssuer == "", everyone: newClient("server", exec.Caller{})}
+	if o.OIDCScopes, err = parseScopes(o.OIDCScopes); err != nil {
+		return nil, err
+	}
+	g = &Gate{options: o, open: o.Token == "" && o.ClientsFile == "" && o.OIDCIssuer == "", everyone: &client{authority: "server"}}
+	g.everyone.Caller.ID = callerID(nil, g.everyone.authority, "")
+	g.clients.Store(new(clients))
 	if o.Token != "" {
 		g.token = sha256.Sum256([]byte(strings.TrimSpace(o.Token)))
 	}
@@ -89,7 +97,7 @@ func New(ctx context.Context, o Options) (g *Gate, err error) {
 	}
 	if o.ClientsFile != "" {
 		g.file = &clientsFile{path: o.ClientsFile, getenv: o.Getenv, hasIssuer: o.OIDCIssuer != "", log: o.Log}
-		loaded, err := g.file.load()
+		loaded, err := g.file.load(g.clients.Load())
 		if err != nil {
 			return nil, err
 		}
@@ -108,13 +116,14 @@ func New(ctx context.Context, o Options) (g *Gate, err error) {
 }
 
 func (g *Gate) checkOptions() error {
-	switch o := g.options; {
+	o := g.options
+	switch {
 	case g.open && !o.NoAuth && !onLoopback(o.Listening):
 		return fmt.Errorf("%v is beyond loopback, where anyone could call your APIs; set HOOKCARD_TOKEN, --clients or --oidc-issuer, or pass --no-auth", o.Listening)
 	case o.Token != "" && strings.TrimSpace(o.Token) == "":
 		return errors.New("HOOKCARD_TOKEN is blank; `hookcard key` prints a good one")
-	case o.OIDCIssuer == "" && (o.OIDCAudience != "" || len(o.VarClaims) > 0):
-		return errors.New("--oidc-audience and --var-claim need --oidc-issuer")
+	case o.OIDCIssuer == "" && (o.OIDCAudience != "" || len(o.OIDCScopes) > 0 || len(o.VarClaims) > 0):
+		return errors.New("--oidc-audience, --oidc-scopes and --var-claim need --oidc-issuer")
 	case o.OIDCIssuer != "" && o.OIDCAudience == "" && o.PublicURL == "":
 		return errors.New("--oidc-issuer needs --public-url or --oidc-audience, so that tokens meant for other services are refused")
 	}
@@ -203,12 +212,15 @@ func (g *Gate) identify(r *http.Request, v *Visitor) (refused *refusal) {
 		if err != nil {
 			return &refusal{http.StatusUnauthorized, "the access token is not valid here", err}
 		}
-		v.claims, v.Expires = verified.claims, verified.expires
-		if entry = g.entryFor(v); entry == nil {
+		v.claims = verified.claims
+		v.Expires = verified.expires
+		entry = g.entryFor(v)
+		if entry == nil {
 			return &refusal{http.StatusForbidden, "the access token matches no client", fmt.Errorf("subject %q", v.claims.text("sub"))}
 		}
 	}
-	if v.headers, refused = g.headerVariables(r.Header); refused == nil {
+	v.headers, refused = g.headerVariables(r.Header)
+	if refused == nil {
 		v.Caller = g.callerFor(entry, v)
 	}
 	return refused
@@ -225,13 +237,17 @@ func bearerToken(r *http.Request) string {
 // entryFor returns nil when the visitor is not let in.
 func (g *Gate) entryFor(v *Visitor) *client {
 	listed := g.clients.Load()
+	var entry *client
 	switch {
-	case v.claims != nil && listed != nil:
-		return listed.matching(v.claims)
-	case listed != nil && listed.byKey[v.key] != nil:
-		return listed.byKey[v.key]
+	case v.claims != nil && g.file != nil:
+		entry = listed.matching(v.claims)
+	case listed.byKey[v.key] != nil:
+		entry = listed.byKey[v.key]
 	case g.open, v.claims != nil, g.options.Token != "" && v.key == g.token:
-		return g.everyone
+		entry = g.everyone
 	}
-	return nil
+	if entry == nil || entry.shutOut {
+		return nil
+	}
+	return entry
 }

@@ -72,6 +72,8 @@ func TestSettingsThatRefuseStartUp(t *testing.T) {
 		{Options{VarHeaders: map[string]string{"x": "X Tenant"}}, "name=Header"},
 		{Options{VarClaims: map[string]string{"user": "sub"}}, "need --oidc-issuer"},
 		{Options{OIDCIssuer: "https://localhost"}, "--public-url or --oidc-audience"},
+		{Options{OIDCScopes: []string{"tools"}}, "need --oidc-issuer"},
+		{Options{OIDCScopes: []string{`"tools"`}}, "not a scope"},
 		{Options{PublicURL: "tools.example"}, "--public-url"},
 		{Options{AllowOrigins: []string{"app.example"}}, "not an origin"},
 		{Options{AllowOrigins: []string{"https://app.example/page"}}, "not an origin"},

@@ -32,11 +32,14 @@ func newKeySet(ctx context.Context, url string) *keySet {
 // VerifySignature refuses a token only by keys that were fetched after it came.
 // go-oidc would share a fetch that is under way, which may be older than the token's key.
 func (k *keySet) VerifySignature(ctx context.Context, token string) ([]byte, error) {
-	for before, start := k.fetches.Load(), time.Now(); ; time.Sleep(10 * time.Millisecond) {
+	before := k.fetches.Load()
+	start := time.Now()
+	for {
 		payload, err := k.remote.VerifySignature(ctx, token)
 		if err == nil || k.fetches.Load() != before || ctx.Err() != nil || time.Since(start) > issuerTimeout {
 			return payload, err
 		}
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 

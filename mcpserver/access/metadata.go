@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/server"
 )
@@ -17,6 +18,7 @@ func (g *Gate) ServeMetadata(w http.ResponseWriter, r *http.Request) {
 	server.NewProtectedResourceMetadataHandler(server.ProtectedResourceMetadataConfig{
 		Resource:               resourceAt(g.base(r)),
 		AuthorizationServers:   []string{g.options.OIDCIssuer},
+		ScopesSupported:        g.options.OIDCScopes,
 		BearerMethodsSupported: []string{"header"},
 	}).ServeHTTP(w, r)
 }
@@ -45,5 +47,19 @@ func (g *Gate) challenge(r *http.Request, errorCode string) string {
 		where := base.Scheme + "://" + base.Host + server.ProtectedResourceMetadataPath(resourceAt(base))
 		challenge += fmt.Sprintf(", resource_metadata=%q", where)
 	}
+	if scopes := g.options.OIDCScopes; len(scopes) > 0 {
+		challenge += fmt.Sprintf(", scope=%q", strings.Join(scopes, " "))
+	}
 	return challenge
+}
+
+// parseScopes also splits at spaces, as OAuth writes a list of scopes that way (RFC 6749, 3.3).
+func parseScopes(given []string) ([]string, error) {
+	scopes := strings.Fields(strings.Join(given, " "))
+	for _, scope := range scopes {
+		if strings.ContainsFunc(scope, func(r rune) bool { return r < '!' || r > '~' || r == '"' || r == '\\' }) {
+			return nil, fmt.Errorf("--oidc-scopes: %q is not a scope; write it in ASCII, without quotes or backslashes", scope)
+		}
+	}
+	return scopes, nil
 }

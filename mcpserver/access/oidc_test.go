@@ -5,7 +5,6 @@ import (
 	"crypto/elliptic"
 	"crypto/rand"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/coreos/go-oidc/v3/oidc/oidctest"
+	"github.com/go-json-experiment/json"
 )
 
 type provider struct {
@@ -81,6 +81,26 @@ func TestOnlyTheIssuersTokensForThisServerAreAccepted(t *testing.T) {
 	g.ServeMetadata(response, httptest.NewRequest(http.MethodGet, "/", nil))
 	want := fmt.Sprintf(`{"resource":"https://tools.example/mcp","authorization_servers":[%q],"bearer_methods_supported":["header"]}`, p.URL)
 	if response.Body.String() != want {
+		t.Errorf("the metadata is %s", response.Body)
+	}
+}
+
+func TestScopesAreInTheMetadataAndInEachChallenge(t *testing.T) {
+	t.Parallel()
+	p := newProvider(t)
+	o := p.options()
+	o.OIDCScopes = []string{"api://tools/use offline_access", " openid"}
+	o.ClientsFile = clientsWith(t, "clients: []")
+	g := newGate(t, o)
+	for _, token := range []string{"", "wrong", p.token(nil)} {
+		_, response := show(g, token)
+		if challenge := response.Header().Get("WWW-Authenticate"); !strings.Contains(challenge, `, scope="api://tools/use offline_access openid"`) {
+			t.Errorf("status %d has the challenge %s", response.Code, challenge)
+		}
+	}
+	response := httptest.NewRecorder()
+	g.ServeMetadata(response, httptest.NewRequest(http.MethodGet, "/", nil))
+	if !strings.Contains(response.Body.String(), `"scopes_supported":["api://tools/use","offline_access","openid"]`) {
 		t.Errorf("the metadata is %s", response.Body)
 	}
 }

@@ -16,18 +16,15 @@ import (
 	"github.com/hookcard/hookcard/exec"
 )
 
-// Variables returns every name that a caller can supply, for [exec.Sources].
+// Variables returns every name that a caller can supply, for [exec.Sources]. A name stays when its last
+// client is removed: a parameter of that name would otherwise pass to the model, which could choose any tenant.
 func (g *Gate) Variables() []string { return g.variablesWith(g.clients.Load()) }
 
-func (g *Gate) variablesWith(versions ...*clients) []string {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(g.options.VarClaims)), maps.Keys(g.options.VarHeaders))
-	for _, listed := range versions {
-		if listed != nil {
-			names = append(names, listed.variables...)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+func (g *Gate) variablesWith(listed *clients) []string {
+	names := slices.Clone(listed.variables)
+	names = slices.AppendSeq(names, maps.Keys(g.options.VarClaims))
+	names = slices.AppendSeq(names, maps.Keys(g.options.VarHeaders))
+	return sortedSet(names)
 }
 
 func checkSources(o Options) error {
@@ -66,24 +63,28 @@ func (g *Gate) headerVariables(header http.Header) (variables map[string]string,
 // callerFor lays the sources of variables over each other, the weakest first.
 func (g *Gate) callerFor(entry *client, v *Visitor) *exec.Caller {
 	if v.claims == nil && v.headers == nil {
-		return &entry.caller
+		return &entry.Caller
 	}
-	caller := entry.caller
-	caller.Variables = map[string]string{}
-	maps.Copy(caller.Variables, v.headers)
+	fromRequest := map[string]string{}
+	maps.Copy(fromRequest, v.headers)
 	for name, claim := range g.options.VarClaims {
 		if value := v.claims.text(claim); value != "" {
-			caller.Variables[name] = value
+			fromRequest[name] = value
 		}
 	}
-	maps.Copy(caller.Variables, entry.caller.Variables)
+	identity := maps.Clone(fromRequest)
+	maps.Copy(identity, entry.identity)
+
+	caller := entry.Caller
+	caller.Variables = fromRequest
+	maps.Copy(caller.Variables, entry.Caller.Variables)
 	if v.claims == nil {
-		caller.ID = callerID(caller.Variables, entry.authority, caller.Name)
+		caller.ID = callerID(identity, entry.authority, caller.Name)
 		return &caller
 	}
 	subject := v.claims.text("sub")
-	caller.ID = callerID(caller.Variables, g.options.OIDCIssuer, subject)
-	caller.Name = strings.TrimPrefix(entry.caller.Name+"/", "/") + subject
+	caller.ID = callerID(identity, g.options.OIDCIssuer, subject)
+	caller.Name = strings.TrimPrefix(entry.Caller.Name+"/", "/") + subject
 	return &caller
 }
 

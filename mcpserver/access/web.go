@@ -33,7 +33,8 @@ func newWebPolicy(allowed []string, public *url.URL, localOnly bool) (webPolicy,
 		}
 	}
 	if public != nil {
-		p.origins[originOf(public)], p.publicHost = true, public.Hostname()
+		p.origins[originOf(public)] = true
+		p.publicHost = public.Hostname()
 	}
 	return p, nil
 }

@@ -1,0 +1,83 @@
+package access
+
+import (
+	"path/filepath"
+
+	"github.com/hookcard/hookcard/cards/credential"
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/template"
+)
+
+func (r *clientsReader) readVariables(entry *clientEntry, added *client) {
+	r.refuseLists(entry.Node.Field("variables"), "write it as text, in quotes")
+	added.Caller.Variables = map[string]string{}
+	added.identity = map[string]string{}
+	for _, pair := range entry.Variables {
+		if !template.IsName(pair.Key) {
+			r.report.Fault(pair.At, "%q cannot name a variable; use up to 64 letters, digits, _ . and -", pair.Key)
+			continue
+		}
+		r.next.variables = append(r.next.variables, pair.Key)
+		added.Caller.Variables[pair.Key], added.identity[pair.Key] = r.expand(pair)
+	}
+}
+
+// expand returns a variable's value, and what stands for it in Caller.ID.
+//
+// A secret counts by where it is read from, so that rotating it keeps the caller's sessions and results.
+// All else counts by its value: a client that is moved to another tenant must not read the old one's results.
+// A value that cannot be had is empty, so that no weaker source fills the variable.
+func (r *clientsReader) expand(variable document.Pair) (value, identity string) {
+	parts, err := template.Parse(template.EscapePlaceholders(variable.Value))
+	if err != nil {
+		r.report.Fault(variable.At, "%v", err)
+	}
+	complete := true
+	for _, part := range parts {
+		text, err := r.textOf(part)
+		if err != nil {
+			r.report.Warn(variable.At, "%v; calls that need %s will fail until it is", err, variable.Key)
+			complete = false
+		}
+		value += text
+		if part.Kind != template.Literal && isSecret(variable.Key, part, text) {
+			r.rememberSecret(text)
+			identity += "\x00" + part.Text + "\x00"
+		} else {
+			identity += text
+		}
+	}
+	if !complete {
+		return "", identity
+	}
+	if credential.Is(variable.Key, value) {
+		r.rememberSecret(value)
+	}
+	return value, identity
+}
+
+func (r *clientsReader) textOf(part template.Part) (string, error) {
+	if part.Kind == template.Literal {
+		return part.Text, nil
+	}
+	text, err := r.resolve(part)
+	if err != nil && part.HasDefault {
+		return part.Default, nil
+	}
+	return text, err
+}
+
+func (r *clientsReader) rememberSecret(secret string) {
+	if secret != "" {
+		r.next.secrets = append(r.next.secrets, secret)
+	}
+}
+
+// isSecret judges a reference by the variable's name, by its own, and by its value.
+func isSecret(variable string, reference template.Part, value string) bool {
+	verdict := max(credential.OfName(variable), credential.OfName(filepath.Base(reference.Text)))
+	if reference.Kind == template.File {
+		verdict = max(verdict, credential.Maybe)
+	}
+	return verdict.Holds(value)
+}
