@@ -75,9 +75,9 @@ func TestCancellingStopsAProgram(t *testing.T) {
 }
 
 func TestAWorkerThatDiedIdleIsReplaced(t *testing.T) {
-	p := pool{slots: make(chan struct{}, 1)}
+	p := newPool()
 	for range 2 {
-		if a, err := p.ask(t.Context(), &job{Program: ".", Input: Input{JSON: []byte("1")}}); string(a.Output) != "1" {
+		if a, err := p.ask(t.Context(), &job{Program: ".", Input: Input{JSON: []byte("1")}}, nil); string(a.Output) != "1" {
 			t.Fatalf("got %s, %v", a.Output, err)
 		}
 		_ = p.idle[0].process.Process.Kill()
@@ -95,4 +95,41 @@ func TestCallsAtOnceGetTheirOwnAnswers(t *testing.T) {
 		})
 	}
 	calls.Wait()
+}
+
+func TestPathsGiveWhatAWorkerGives(t *testing.T) {
+	for _, input := range []string{`{"a":{"b":1.10,"b":[2]},"c":null}`, `{"a":[1]}`, `null`, `[]`, `"a"`, `{}`} {
+		for _, path := range []Program{".a", ".a.b", ".c.d", ".e"} {
+			in := Input{JSON: []byte(input)}
+			got, err := path.Run(t.Context(), in)
+			want, wantErr := ("(" + path + ")").Run(t.Context(), in)
+			if (err == nil) != (wantErr == nil) || path != ".a" && string(got) != string(want) {
+				t.Errorf("%s of %s gave %s, %v; want %s, %v", path, input, got, err, want, wantErr)
+			}
+		}
+	}
+}
+
+func TestVariablesAndNow(t *testing.T) {
+	in := Input{JSON: []byte("1"), Variables: []Variable{{"a", []byte(`{"n":2}`)}}, Now: time.Unix(86400, 0)}
+	if got, err := Program("[. + $a.n, (now | todate)]").Run(t.Context(), in); string(got) != `[3,"1970-01-02T00:00:00Z"]` {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestACardsErrorQuotesNoValue(t *testing.T) {
+	in := Input{JSON: []byte(`[{"ssn":"private","n":4711}]`)}
+	for _, program := range []Program{
+		"{name}", ".[0].ssn + 1", ".[0].ssn[]", ".[0].ssn | tonumber", ".[0].ssn | fromjson", ".[0].n / 0", ".[0] | error", `error("no \(.)")`,
+		".[0].ssn | strptime(\"%Y\")", `.[0] | {(.n): 1}`, `.[0].ssn as $s | "a" | test($s + "(")`, ".[0] | halt_error", ".[0].ssn as $s | 1 | .[$s]",
+		".[0].ssn as $s | 1 | startswith($s)", ".[0].n | implode", "path(.[0].ssn | ascii_upcase)", ".[0].ssn | @base32d", ".[0] | [.] | @csv", `.[0].ssn as $s | format($s)`,
+	} {
+		_, err := program.Run(t.Context(), in)
+		if err == nil || strings.Contains(strings.ToLower(err.Error()), "priv") || strings.Contains(err.Error(), "4711") {
+			t.Errorf("%s: %v", program, err)
+		}
+	}
+	if _, err := Program(`error("sold out")`).Run(t.Context(), in); err.Error() != "error: sold out" {
+		t.Errorf("the card's own words became %q", err)
+	}
 }

@@ -7,7 +7,6 @@ import (
 	"hash/maphash"
 	"iter"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -24,10 +23,21 @@ type keyOrder struct {
 	seed   maphash.Seed
 	shapes map[uint64][]string // by the sum of their names' hashes
 	ranks  map[string]int      // below zero, so that a name never seen comes last
+	ranked int
+
+	learnt       [][]string // each shape in the data once
+	learntShapes map[uint64]bool
+	inData       map[string]bool
 }
 
+const (
+	firstDataRank    = -1 << 30
+	firstLiteralRank = -1 << 29
+)
+
 func newKeyOrder() *keyOrder {
-	return &keyOrder{seed: maphash.MakeSeed(), shapes: map[uint64][]string{}, ranks: map[string]int{}}
+	return &keyOrder{seed: maphash.MakeSeed(), shapes: map[uint64][]string{}, ranks: map[string]int{},
+		learntShapes: map[uint64]bool{}, inData: map[string]bool{}}
 }
 
 func (o *keyOrder) shape(names iter.Seq[string]) (sum uint64) {
@@ -37,21 +47,37 @@ func (o *keyOrder) shape(names iter.Seq[string]) (sum uint64) {
 	return sum
 }
 
-// learn notes an order, unless one is known for these names.
+// learn notes the names of an object in the data, and their order unless one is known for them.
 func (o *keyOrder) learn(names []string) {
-	if o.shapes[o.shape(slices.Values(names))] == nil {
-		o.prefer(names)
+	shape := o.shape(slices.Values(names))
+	if o.learntShapes[shape] {
+		return
+	}
+	o.learntShapes[shape] = true
+	names = slices.Clone(names)
+	o.learnt = append(o.learnt, names)
+	if o.shapes[shape] == nil {
+		o.shapes[shape] = names
+	}
+	for _, name := range names {
+		o.inData[name] = true
+		o.rank(name, firstDataRank)
 	}
 }
 
-// prefer notes an order, in place of any that is known for these names.
+// prefer notes the order of a literal in the program.
 func (o *keyOrder) prefer(names []string) {
-	const firstRank = -1 << 30
-	o.shapes[o.shape(slices.Values(names))] = slices.Clone(names)
+	o.shapes[o.shape(slices.Values(names))] = names
 	for _, name := range names {
-		if o.ranks[name] == 0 {
-			o.ranks[name] = firstRank + len(o.ranks)
-		}
+		o.rank(name, firstLiteralRank)
+	}
+}
+
+// rank places a name after those of its kind that were seen before it.
+func (o *keyOrder) rank(name string, first int) {
+	if known := o.ranks[name]; known == 0 || first == firstDataRank && known >= firstLiteralRank {
+		o.ranked++
+		o.ranks[name] = first + o.ranked
 	}
 }
 
@@ -101,40 +127,4 @@ func (o *keyOrder) appendJSON(out []byte, value any, depth int) (_ []byte, err e
 	}
 	scalar, err := gojq.Marshal(value)
 	return append(out, scalar...), err
-}
-
-// objectLiterals returns the names in each {…} of a program. gojq has no visitor for its syntax tree.
-func objectLiterals(query *gojq.Query) (objects [][]string) {
-	var visit func(node reflect.Value)
-	visit = func(node reflect.Value) {
-		switch node.Kind() {
-		case reflect.Pointer:
-			visit(node.Elem())
-		case reflect.Slice:
-			for _, item := range node.Seq2() {
-				visit(item)
-			}
-		case reflect.Struct:
-			if object, ok := reflect.TypeAssert[gojq.Object](node); ok {
-				objects = append(objects, literalNames(object))
-			}
-			for _, field := range node.Fields() {
-				visit(field)
-			}
-		default:
-		}
-	}
-	visit(reflect.ValueOf(query))
-	return objects
-}
-
-func literalNames(object gojq.Object) (names []string) {
-	for _, member := range object.KeyVals {
-		if member.KeyString != nil {
-			names = append(names, member.KeyString.Str)
-		} else {
-			names = append(names, strings.TrimPrefix(member.Key, "$"))
-		}
-	}
-	return names
 }

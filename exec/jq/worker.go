@@ -5,12 +5,10 @@ import (
 	"encoding/gob"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"runtime/metrics"
 	"strings"
 	"syscall"
 	"time"
@@ -23,16 +21,9 @@ import (
 // workerName is the name that a worker is started under, and that process lists show.
 const workerName = "hookcard-jq-worker"
 
-// How a worker says which limit it passed.
 const (
-	exitTooSlow  = 71
-	exitTooLarge = 72
-)
-
-const (
-	maxStack      = 64 << 20
-	maxPrograms   = 256 // compiled ones that a worker keeps
-	checkInterval = 10 * time.Millisecond
+	maxStack    = 64 << 20
+	maxPrograms = 256 // compiled ones that a worker keeps
 )
 
 // A worker takes over before main, so that any program that embeds hookcard can be one unawares.
@@ -43,99 +34,142 @@ func init() { //nolint:gochecknoinits // one comparison, except in a worker
 	// A signal to the process group must not fail the calls that the server is finishing.
 	signal.Ignore(os.Interrupt, syscall.SIGTERM)
 	debug.SetMaxStack(maxStack)
-	go func() { // init is locked to its thread, which makes each wake-up dearer
-		serve(os.Stdin, os.Stdout)
-		os.Exit(0)
-	}()
+	go serve(os.Stdin, os.Stdout) // init is locked to its thread, which makes each wake-up dearer
 	select {}
 }
 
-// serve answers jobs until the server closes the pipe or dies.
-func serve(in io.Reader, out io.Writer) {
-	jobs, answers := gob.NewDecoder(in), gob.NewEncoder(out)
-	programs := map[string]*compiled{}
-	for {
-		var j job
-		if jobs.Decode(&j) != nil {
-			return
-		}
-		if len(programs) > maxPrograms {
-			clear(programs)
-		}
-		stop := enforceLimits(len(j.Input.JSON))
-		a, err := run(&j, programs)
-		wasLong := stop()
-		if err != nil {
-			a = answer{Error: err.Error()}
-		}
-		if answers.Encode(&a) != nil {
-			return
-		}
-		if wasLong { // its garbage must not count against the next job
-			debug.FreeOSMemory()
-		}
-	}
-}
+// interpreter is the worker's end.
+type interpreter struct {
+	decoder  *gob.Decoder
+	encoder  *gob.Encoder
+	watchdog *watchdog
+	programs map[string]*compiled
 
-// enforceLimits ends the process if it passes a limit before stop is called.
-func enforceLimits(inputSize int) (stop func() (wasLong bool)) {
-	deadline, done := time.Now().Add(TimeLimit(inputSize)), make(chan struct{})
-	// Most jobs are over before the first check, and then cost one timer.
-	first := time.AfterFunc(checkInterval, func() {
-		heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-		for {
-			metrics.Read(heap)
-			select {
-			case <-done:
-				return
-			default:
-			}
-			if heap[0].Value.Uint64() > memoryLimit(inputSize) {
-				os.Exit(exitTooLarge)
-			}
-			if time.Now().After(deadline) {
-				os.Exit(exitTooSlow)
-			}
-			time.Sleep(checkInterval)
-		}
-	})
-	return func() bool {
-		close(done)
-		return !first.Stop()
-	}
+	// These belong to the present job.
+	values rawjson.Decoder
+	order  *keyOrder
+	texts  [][]byte // the JSON that it was given
 }
 
 type compiled struct {
-	code    *gojq.Code
-	objects [][]string // the names in each of its object literals
+	code *gojq.Code
+	*syntax
 }
 
-func run(j *job, programs map[string]*compiled) (answer, error) {
+// serve answers jobs, and ends the process when the server closes the pipe or dies.
+func serve(in io.Reader, out io.Writer) {
+	w := &interpreter{decoder: gob.NewDecoder(in), encoder: gob.NewEncoder(out), watchdog: newWatchdog(), programs: map[string]*compiled{}}
+	for {
+		var j job
+		exitIfGone(w.decoder.Decode(&j))
+		w.watchdog.resume(j.Input.size())
+		a := w.run(&j)
+		w.watchdog.pause()
+		exitIfGone(w.encoder.Encode(&a))
+		w.texts = nil
+		w.order = nil
+		w.values = rawjson.Decoder{}
+		w.watchdog.reset()
+	}
+}
+
+func exitIfGone(err error) {
+	if err != nil {
+		os.Exit(0)
+	}
+}
+
+func (w *interpreter) compile(j *job) (*compiled, error) {
 	var names []string
 	for _, variable := range j.Input.Variables {
 		names = append(names, variable.Name)
 	}
+	var options []gojq.CompilerOption
 	key := strings.Join(names, ",") + "\n" + j.Program
-	program := programs[key]
-	if program == nil {
-		query, code, err := compile(j.Program, names)
-		if err != nil {
-			return answer{}, err
+	if j.Kind == queryJob {
+		options = append(options, w.hostFunction(FunctionCall, 2), w.hostFunction(FunctionCallAll, 3), w.hostFunction(FunctionResult, 1))
+		key = "query " + key
+	}
+	if program := w.programs[key]; program != nil {
+		return program, nil
+	}
+	query, code, err := compile(j.Program, names, options...)
+	if err != nil {
+		return nil, err
+	}
+	if len(w.programs) >= maxPrograms {
+		clear(w.programs)
+	}
+	w.programs[key] = &compiled{code: code, syntax: readSyntax(query)}
+	return w.programs[key], nil
+}
+
+// hostFunction declares a function that the server answers.
+func (w *interpreter) hostFunction(name string, maxArguments int) gojq.CompilerOption {
+	return gojq.WithFunction(name, 1, maxArguments, func(_ any, arguments []any) any {
+		request := &Request{Function: name}
+		for _, argument := range arguments {
+			text, err := w.order.appendJSON(nil, argument, 0)
+			if err != nil {
+				return err
+			}
+			request.Arguments = append(request.Arguments, text)
 		}
-		program = &compiled{code: code, objects: objectLiterals(query)}
-		programs[key] = program
+		var response Response
+		w.watchdog.pause()
+		exitIfGone(w.encoder.Encode(&answer{Request: request}))
+		exitIfGone(w.decoder.Decode(&response))
+		w.watchdog.resume(len(response.JSON))
+		if response.Error != "" {
+			return errors.New(response.Error)
+		}
+		return w.decode(response.JSON)
+	})
+}
+
+func (w *interpreter) decode(text []byte) any {
+	w.texts = append(w.texts, text)
+	return w.values.Decode(text)
+}
+
+func (w *interpreter) run(j *job) answer {
+	program, err := w.compile(j)
+	if err != nil {
+		return answer{Error: newSyntaxError(err, j.Program)}
 	}
-	decoder := rawjson.Decoder{Number: func(digits string) any { return json.Number(digits) }}
-	order := newKeyOrder()
-	if !j.Condition {
-		decoder.Object = order.learn
+	if j.Kind == checkJob {
+		return answer{}
 	}
-	values := []any{float64(cmp.Or(j.Input.Now, time.Now()).UnixMicro()) / 1e6}
+	w.order = newKeyOrder()
+	w.values = rawjson.Decoder{Number: func(digits string) any { return json.Number(digits) }}
+	if j.Kind != conditionJob {
+		w.values.Object = w.order.learn
+	}
+	for _, names := range program.objects {
+		w.order.prefer(names)
+	}
+	variables := []any{float64(cmp.Or(j.Input.Now, time.Now()).UnixMicro()) / 1e6}
 	for _, variable := range j.Input.Variables {
-		values = append(values, decoder.Decode(variable.JSON))
+		variables = append(variables, w.decode(variable.JSON))
 	}
+	results := program.code.Run(w.decode(j.Input.JSON), variables...)
+
+	a, err := w.collect(results, j.Kind)
+	if err != nil {
+		a = answer{Error: newError(err, j.Program)}
+	}
+	if j.Kind == pickJob || j.Kind == queryJob {
+		a.Warning = program.missingMembers(w.order, w.texts)
+		if a.Error != nil && a.Warning != "" {
+			a.Error.WithValues += ". " + a.Warning
+		}
+	}
+	return a
+}
+
+func (w *interpreter) collect(results gojq.Iter, kind jobKind) (answer, error) {
 	outputs := []any{}
-	for results := program.code.Run(decoder.Decode(j.Input.JSON), values...); ; {
+	for {
 		value, more := results.Next()
 		if !more {
 			break
@@ -144,24 +178,21 @@ func run(j *job, programs map[string]*compiled) (answer, error) {
 			if halt, ok := errors.AsType[*gojq.HaltError](err); ok && halt.Value() == nil {
 				break
 			}
-			return answer{}, fmt.Errorf("%.500s", err.Error())
+			return answer{}, err
 		}
-		if !j.Condition {
+		if kind != conditionJob {
 			outputs = append(outputs, value)
 		} else if value != nil && value != false {
 			return answer{Holds: true}, nil
 		}
 	}
-	if j.Condition {
+	if kind == conditionJob {
 		return answer{}, nil
-	}
-	for _, names := range program.objects {
-		order.prefer(names)
 	}
 	var output any = outputs
 	if len(outputs) == 1 {
 		output = outputs[0]
 	}
-	text, err := order.appendJSON(nil, output, 0)
+	text, err := w.order.appendJSON(nil, output, 0)
 	return answer{Output: text}, err
 }

@@ -27,20 +27,28 @@ func nextSpecial(text []byte, at int) int {
 	return at
 }
 
+// stringEnd returns the position after the string that starts at json[at].
+func stringEnd(json []byte, at int) int {
+	at = nextSpecial(json, at+1)
+	for json[at] != '"' {
+		at = nextSpecial(json, at+2)
+	}
+	return at + 1
+}
+
 // valueEnd returns the position after the value that starts at json[at].
 func valueEnd(json []byte, at int) int {
 	for depth := 0; at < len(json); at++ {
 		switch json[at] {
 		case '"':
-			for at = nextSpecial(json, at+1); json[at] != '"'; {
-				at = nextSpecial(json, at+2)
-			}
+			at = stringEnd(json, at) - 1
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth < 0 {
+			if depth == 0 {
 				return at
 			}
+			depth--
 		case ',', ':':
 			if depth == 0 {
 				return at
@@ -61,7 +69,8 @@ func Children(json []byte) iter.Seq2[[]byte, []byte] {
 			var name []byte
 			if json[0] == '{' {
 				end := valueEnd(json, at)
-				name, at = json[at:end:end], end+1
+				name = json[at:end:end]
+				at = end + 1
 			}
 			end := valueEnd(json, at)
 			if !yield(name, json[at:end:end]) {
@@ -70,6 +79,30 @@ func Children(json []byte) iter.Seq2[[]byte, []byte] {
 			at = end + 1
 		}
 	}
+}
+
+// Member returns an object's last member of this name, as decoders take it, or nil.
+func Member(json []byte, name string) (found []byte) {
+	if json[0] != '{' {
+		return nil
+	}
+	quoted, _ := jsontext.AppendQuote(make([]byte, 0, 64), name) // compact JSON has one spelling for a name
+	for name, value := range Children(json) {
+		if bytes.Equal(name, quoted) {
+			found = value
+		}
+	}
+	return found
+}
+
+// Items returns the items of an array, and none for any other value.
+func Items(json []byte) (items [][]byte) {
+	if json[0] == '[' {
+		for _, item := range Children(json) {
+			items = append(items, item)
+		}
+	}
+	return items
 }
 
 // Unquote returns the text of a JSON string.
@@ -100,7 +133,8 @@ func Indent(json []byte, limit int) (indented []byte, ok bool) {
 	for at := 0; at < len(json) && len(out) <= limit; at++ {
 		switch c := json[at]; c {
 		case '{', '[':
-			if out = append(out, c); json[at+1] == '}' || json[at+1] == ']' {
+			out = append(out, c)
+			if json[at+1] == '}' || json[at+1] == ']' {
 				at++
 				out = append(out, json[at])
 			} else {
@@ -118,62 +152,9 @@ func Indent(json []byte, limit int) (indented []byte, ok bool) {
 			out = append(out, ':', ' ')
 		default:
 			end := valueEnd(json, at)
-			out, at = append(out, json[at:end]...), end-1
+			out = append(out, json[at:end]...)
+			at = end - 1
 		}
 	}
 	return out, len(out) <= limit
-}
-
-// Decoder turns JSON into the maps and slices that query libraries work on.
-type Decoder struct {
-	Number func(digits string) any
-	Object func(names []string) // optional; sees each object's names in order, and must not keep the slice
-
-	names []string
-}
-
-// Decode returns the value of json. Of two members with one name, the last counts.
-func (d *Decoder) Decode(json []byte) any {
-	value, _ := d.decode(json, 0)
-	return value
-}
-
-func (d *Decoder) decode(json []byte, at int) (value any, end int) {
-	switch json[at] {
-	case '[':
-		items := []any{}
-		for json[at] != ']' && json[at+1] != ']' {
-			value, at = d.decode(json, at+1)
-			items = append(items, value)
-		}
-		if len(items) == 0 {
-			at++
-		}
-		return items, at + 1
-	case '{':
-		members, outer := map[string]any{}, len(d.names)
-		for json[at] != '}' && json[at+1] != '}' {
-			colon := valueEnd(json, at+1)
-			name := Unquote(json[at+1 : colon])
-			d.names = append(d.names, name)
-			members[name], at = d.decode(json, colon+1)
-		}
-		if len(members) == 0 {
-			at++
-		} else if d.Object != nil {
-			d.Object(d.names[outer:])
-		}
-		d.names = d.names[:outer]
-		return members, at + 1
-	}
-	end = valueEnd(json, at)
-	switch json[at] {
-	case '"':
-		return Unquote(json[at:end]), end
-	case 't', 'f':
-		return json[at] == 't', end
-	case 'n':
-		return nil, end
-	}
-	return d.Number(string(json[at:end])), end
 }
