@@ -1,11 +1,18 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/kljensen/snowball/english"
 	"golang.org/x/text/unicode/norm"
+)
+
+// Terms that no word can be, as they hold a sign.
+const (
+	commonMark = "~"     // starts the term of a word too common to find a tool alone, such as "the"
+	selfTerm   = "+self" // the signed-in user, in whatever words
 )
 
 // A stemmer remembers each word's terms, since a catalogue repeats few words many times.
@@ -25,6 +32,17 @@ func (s stemmer) terms(text string) []string {
 	return terms
 }
 
+// nouns returns the terms that say what text is about.
+func (s stemmer) nouns(text string) []string {
+	return slices.DeleteFunc(s.terms(text), func(term string) bool {
+		return isCommon(term) || vocabulary().generic[term] || !strings.ContainsFunc(term, unicode.IsLetter) || isVersion(term)
+	})
+}
+
+func isCommon(term string) bool { return strings.HasPrefix(term, commonMark) }
+
+func isVersion(term string) bool { return strings.TrimRight(term, "0123456789") == "v" }
+
 func isSeparator(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r)
 }
@@ -36,49 +54,18 @@ func wordTerms(word string) []string {
 	if len(parts) > 1 {
 		parts = append(parts, word)
 	}
-	var terms []string
-	for _, part := range parts {
-		if part = strings.ToLower(part); !english.IsStopWord(part) {
-			stem := english.Stem(part, true)
-			terms = append(terms, stem)
-			if action := actionOf(stem); action != "" {
-				terms = append(terms, actionMark+action)
-			}
-		}
+	for i, part := range parts {
+		parts[i] = stem(strings.ToLower(part))
 	}
-	return terms
+	return parts
 }
 
-// actionMark starts the term that the verbs for one action share. No word can hold it.
-const actionMark = "+"
-
-// actionOf returns what a verb does, or "": people and APIs differ in their words for the few things that every API does.
-func actionOf(stem string) string {
-	switch stem {
-	case "creat", "add", "new", "make", "open", "regist", "post":
-		return "create"
-	case "get", "read", "show", "view", "fetch", "retriev", "list":
-		return "read"
-	case "updat", "edit", "chang", "modifi", "put", "patch":
-		return "update"
-	case "delet", "remov", "eras":
-		return "delete"
-	case "search", "find", "lookup":
-		return "search"
-	case "run", "trigger", "execut", "dispatch":
-		return "run"
+// stem returns the term of one lower-case word.
+func stem(word string) string {
+	if english.IsStopWord(word) {
+		return commonMark + word
 	}
-	return ""
-}
-
-// abbreviations returns the openings by which a name may shorten the term, as "org" or "config" do.
-func abbreviations(term string) []string {
-	const shortest, longest, leastCut = 3, 6, 2
-	var openings []string
-	for length := shortest; length <= min(longest, len(term)-leastCut); length++ {
-		openings = append(openings, term[:length])
-	}
-	return openings
+	return usualSpelling(english.Stem(word, true))
 }
 
 // dropAccent leaves the marks of other scripts, such as Devanagari, where they are the vowels.
