@@ -15,7 +15,8 @@ func ParseEnvFile(file, text string) (map[string]string, error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	variables := map[string]string{}
 	for rest := text; ; {
-		if rest = strings.TrimSpace(rest); rest == "" {
+		rest = strings.TrimSpace(rest)
+		if rest == "" {
 			return variables, nil
 		}
 		if rest[0] == '#' {
@@ -27,7 +28,8 @@ func ParseEnvFile(file, text string) (map[string]string, error) {
 			before := strings.TrimSuffix(strings.TrimRightFunc(text, unicode.IsSpace), rest)
 			return nil, fmt.Errorf("%s:%d:1: %s", file, 1+strings.Count(before, "\n"), problem)
 		}
-		variables[name], rest = value, after
+		variables[name] = value
+		rest = after
 	}
 }
 
@@ -51,7 +53,8 @@ func envEntry(text string) (name, value, rest, problem string) {
 	}
 	value, rest, closed := unquote(trimmed)
 	tail, rest, _ := strings.Cut(rest, "\n")
-	if tail = strings.TrimSpace(tail); !closed || tail != "" && tail[0] != '#' {
+	tail = strings.TrimSpace(tail)
+	if !closed || tail != "" && tail[0] != '#' {
 		return "", "", "", "the value's quote is not closed at its end; close it, or put the value in the other kind of quotes"
 	}
 	return name, value, rest, ""
@@ -66,7 +69,8 @@ func unquote(text string) (value, rest string, closed bool) {
 		}
 		if text[0] == '"' && c == '\\' && i+1 < len(text) {
 			if escape := strings.IndexByte(`n"\`, text[i+1]); escape >= 0 {
-				c, i = "\n\"\\"[escape], i+1
+				c = "\n\"\\"[escape]
+				i++
 			}
 		}
 		unquoted.WriteByte(c)

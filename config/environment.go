@@ -26,6 +26,17 @@ func Fill(settings any, environment map[string]string) error {
 	return err
 }
 
+// Variables returns the variables of a pointer to a struct of settings.
+func Variables(settings any) []string {
+	var names []string
+	for _, field := range reflect.VisibleFields(reflect.TypeOf(settings).Elem()) {
+		if name := field.Tag.Get(VariableTag); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Environment returns the variables of the process.
 func Environment() map[string]string { return env.ToMap(os.Environ()) }
 

@@ -27,6 +27,9 @@ type Loading struct {
 	VarHeader map[string]string `var:"HOOKCARD_VAR_HEADER" envKeyValSeparator:"=" mapsep:"none" placeholder:"NAME=HEADER" help:"Fill {{NAME}} from a request header. This trusts the client."`
 }
 
+// CardSettings returns l. A command has this method if it loads cards, since it then embeds Loading.
+func (l Loading) CardSettings() Loading { return l }
+
 // Listing holds what changes the list of tools without changing the cards.
 type Listing struct {
 	Search   bool `var:"HOOKCARD_SEARCH" help:"Offer search_tools and call_tool in place of every tool."`
@@ -38,11 +41,16 @@ type StateFolder struct {
 	StateDir string `var:"HOOKCARD_STATE_DIR" placeholder:"DIR" help:"The folder of the history and saved tokens. Default: hookcard in XDG_STATE_HOME."`
 }
 
-// State holds what outlasts a call.
-type State struct {
+// LocalState holds what is saved on this machine.
+type LocalState struct {
 	StateFolder
 	History string `var:"HOOKCARD_HISTORY" enum:",full,brief,off" default:"" placeholder:"MODE" help:"full, brief or off. Default: brief with --http, else full."`
-	Redis   string `var:"HOOKCARD_REDIS" placeholder:"URL" help:"Share rate windows, approvals, results and tokens through Redis or Valkey."`
+}
+
+// State holds what outlasts a call.
+type State struct {
+	LocalState
+	Redis string `var:"HOOKCARD_REDIS" placeholder:"URL" help:"Share rate windows, approvals, results and tokens through Redis or Valkey."`
 }
 
 // Server holds the settings of serve alone.
@@ -61,5 +69,6 @@ type Server struct {
 	TLSKey       string   `var:"HOOKCARD_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"The certificate's key."`
 	OIDCIssuer   string   `var:"HOOKCARD_OIDC_ISSUER" name:"oidc-issuer" placeholder:"URL" help:"Accept this issuer's access tokens."`
 	OIDCAudience string   `var:"HOOKCARD_OIDC_AUDIENCE" name:"oidc-audience" placeholder:"AUD" help:"The audience that tokens must have. Default: the public URL and /mcp."`
+	OIDCScopes   []string `var:"HOOKCARD_OIDC_SCOPES" name:"oidc-scopes" placeholder:"SCOPE" help:"The scopes that clients are told to ask for at login."`
 	PublicURL    string   `var:"HOOKCARD_PUBLIC_URL" name:"public-url" placeholder:"URL" help:"Where clients reach this server, less /mcp."`
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,6 +17,7 @@ type checkCommand struct {
 
 func (*checkCommand) Help() string {
 	return `Exits with 1 when there is a fault. Warnings do not fail it.
+With --clients, it names each client that lacks a variable which its tools need.
 
 Example:
 
@@ -35,6 +37,13 @@ func (c *checkCommand) Run(a *app) error {
 		return err
 	}
 	report := checkReport{Tools: len(runner.Tools(nil).Tools), Faults: len(faultsOf(runner)), Problems: runner.Problems()}
+	if c.Clients != "" {
+		gate, err := a.readClients(c.Loading)
+		if err != nil {
+			return err
+		}
+		report.Problems = slices.Concat(report.Problems, missingVariables(gate, runner, c.Loading))
+	}
 	report.Warnings = len(report.Problems) - report.Faults
 	if c.JSON {
 		if err := json.MarshalWrite(a.stdout, report, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {

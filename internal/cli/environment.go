@@ -26,7 +26,11 @@ func applyEnvironment(parsed *kong.Context, process *config.Process) error {
 	if err := config.Fill(process, unflagged()); err != nil {
 		return usageError{err}
 	}
-	if err := addEnvFile(process.EnvFile); err != nil {
+	envFile, err := readEnvFile(process.EnvFile)
+	if err != nil {
+		return err
+	}
+	if err := addVariables(process.EnvFile, envFile); err != nil {
 		return err
 	}
 	environment := unflagged()
@@ -40,15 +44,11 @@ func applyEnvironment(parsed *kong.Context, process *config.Process) error {
 			return usagef("%s cannot be %q; write one of %s", flag.Tag.Get(config.VariableTag), flag.Target, strings.Trim(flag.Enum, ","))
 		}
 	}
-	return nil
+	return checkSettingNames(parsed, *process, envFile)
 }
 
-// addEnvFile adds to the process's environment, where libraries look too. What is already set wins.
-func addEnvFile(path string) error {
-	variables, err := readEnvFile(path)
-	if err != nil {
-		return err
-	}
+// addVariables adds an env file's variables to the process's environment, where libraries look too. What is already set wins.
+func addVariables(path string, variables map[string]string) error {
 	for name, value := range variables {
 		if os.Getenv(name) == "" {
 			if err := os.Setenv(name, value); err != nil {

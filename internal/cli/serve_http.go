@@ -12,19 +12,6 @@ import (
 	"github.com/hookcard/hookcard/mcpserver/access"
 )
 
-// callerVariables returns the names that callers over HTTP can supply. Every command that loads cards needs them.
-func (a *app) callerVariables(loading config.Loading) ([]string, error) {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(loading.VarClaim)), maps.Keys(loading.VarHeader))
-	if loading.Clients == "" {
-		return names, nil
-	}
-	gate, err := access.New(a.ctx, access.Options{ClientsFile: loading.Clients})
-	if err != nil {
-		return nil, err
-	}
-	return append(names, gate.Variables()...), nil
-}
-
 // transport checks the settings of stdio or HTTP before any card is loaded. It returns the
 // runner's options, which depend on who may call, and what serves.
 func (c *serveCommand) transport(a *app) (options exec.Options, serve func(*mcpserver.Server) error, err error) {
@@ -43,14 +30,18 @@ func (c *serveCommand) transport(a *app) (options exec.Options, serve func(*mcps
 	}
 	gate, err := access.New(a.ctx, access.Options{
 		Listening: address, NoAuth: c.NoAuth, Token: c.Token, ClientsFile: c.Clients,
-		OIDCIssuer: c.OIDCIssuer, OIDCAudience: c.OIDCAudience, PublicURL: c.PublicURL,
+		OIDCIssuer: c.OIDCIssuer, OIDCAudience: c.OIDCAudience, OIDCScopes: c.OIDCScopes, PublicURL: c.PublicURL,
 		VarClaims: c.VarClaim, VarHeaders: c.VarHeader, AllowOrigins: c.AllowOrigin, Log: a.log,
 	})
 	if err != nil {
 		return options, nil, err
 	}
 	options.CallerVariables = gate.Variables()
+	if c.Metrics != "" && c.Clients != "" {
+		metricsOf(&options).FollowClients(gate.ClientFaults)
+	}
 	return options, func(server *mcpserver.Server) error {
+		a.logMissingVariables(gate, server.Runner(), c.Loading)
 		listener, err := net.ListenTCP("tcp", address)
 		if err != nil {
 			return err
@@ -63,8 +54,8 @@ func (c *serveCommand) transport(a *app) (options exec.Options, serve func(*mcps
 func (c *serveCommand) refuseHTTPSettings() error {
 	given := map[string]bool{
 		"--clients": c.Clients != "", "--var-claim": len(c.VarClaim) > 0, "--var-header": len(c.VarHeader) > 0,
-		"--oidc-issuer": c.OIDCIssuer != "", "--oidc-audience": c.OIDCAudience != "", "--public-url": c.PublicURL != "",
-		"--tls-cert": c.TLSCert != "", "--tls-key": c.TLSKey != "",
+		"--oidc-issuer": c.OIDCIssuer != "", "--oidc-audience": c.OIDCAudience != "", "--oidc-scopes": len(c.OIDCScopes) > 0,
+		"--public-url": c.PublicURL != "", "--tls-cert": c.TLSCert != "", "--tls-key": c.TLSKey != "",
 		"--allow-origin": len(c.AllowOrigin) > 0, "--no-auth": c.NoAuth, "--stateless": c.Stateless,
 	}
 	maps.DeleteFunc(given, func(_ string, isGiven bool) bool { return !isGiven })

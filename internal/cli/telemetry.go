@@ -27,7 +27,8 @@ func (a *app) startTelemetry(metricsAddress string, runner *exec.Options, server
 		a.log.Warn("traces are off", "error", err)
 	}
 	if t.traces != nil {
-		runner.Observers, server.Trace = append(runner.Observers, t.traces), t.traces.Continue
+		runner.Observers = append(runner.Observers, t.traces)
+		server.Trace = t.traces.Continue
 	}
 	if metricsAddress == "" {
 		return t, nil
@@ -36,8 +37,7 @@ func (a *app) startTelemetry(metricsAddress string, runner *exec.Options, server
 	if err != nil {
 		return t, fmt.Errorf("--metrics: %w", err)
 	}
-	t.metrics = telemetry.NewMetrics()
-	runner.Observers = append(runner.Observers, t.metrics)
+	t.metrics = metricsOf(runner)
 	t.scraped = &http.Server{
 		Handler: t.metrics.Handler(), ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
 		ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute,
@@ -47,10 +47,27 @@ func (a *app) startTelemetry(metricsAddress string, runner *exec.Options, server
 	return t, nil
 }
 
+// metricsOf returns the metrics that observe a runner, and adds them if there are none yet.
+func metricsOf(runner *exec.Options) *telemetry.Metrics {
+	for _, observer := range runner.Observers {
+		if metrics, ok := observer.(*telemetry.Metrics); ok {
+			return metrics
+		}
+	}
+	metrics := telemetry.NewMetrics()
+	runner.Observers = append(runner.Observers, metrics)
+	return metrics
+}
+
 func (t runningTelemetry) follow(runner *exec.Runner) {
 	if t.metrics != nil {
-		t.metrics.Follow(runner)
+		t.metrics.FollowCards(func() int { return len(faultsOf(runner)) })
+		onReload(runner, t.metrics.CountReload)
 	}
+}
+
+func onReload(runner *exec.Runner, listener func()) {
+	runner.OnReload(func(bool) { listener() })
 }
 
 func (t runningTelemetry) stop() {

@@ -56,7 +56,7 @@ var clients = []Client{
 		format: jsonFormat{}, servers: "mcpServers", typed: true, passing: byReference, refer: "${env:%s}", expanded: "${",
 	},
 	{
-		Name: "vscode", Title: "VS Code", Restart: `Run "MCP: List Servers" in VS Code and start hookcard`, FollowsReloads: true, CanAsk: true,
+		Name: "vscode", Title: "VS Code", Restart: `Run "MCP: List Servers" in VS Code and start the server`, FollowsReloads: true, CanAsk: true,
 		file:   func(m Machine) string { return filepath.Join(m.settingsDir(), "Code", "User", "mcp.json") },
 		format: jsonFormat{}, servers: "servers", typed: true, passing: byReference, refer: "${env:%s}", expanded: "${",
 	},

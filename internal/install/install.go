@@ -3,6 +3,7 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,14 +19,23 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-const serverName = "hookcard"
-
 // Server is how a client starts hookcard.
 type Server struct {
+	Name    string // see IsServerName
 	Command string
 	Args    []string
 	Env     map[string]string // written out, so never a secret
 	Pass    []string          // variables to take from the client's own environment
+
+	// Force replaces an entry of this name that serves other cards.
+	Force bool
+	// KeepFlags are flags with a value that stay as the earlier entry has them.
+	KeepFlags []string
+}
+
+// IsServerName reports whether every client takes this name. It needs no quotes in TOML.
+func IsServerName(name string) bool {
+	return regexp.MustCompile(`^[\w-]{1,64}$`).MatchString(name)
 }
 
 // A format reads and edits one kind of settings file.
@@ -93,9 +104,9 @@ func (c Client) edit(original []byte, s Server) ([]byte, error) {
 	mark := original[:len(original)-len(text)]
 	settings, err := c.format.decode(text)
 	if err != nil {
-		return nil, fmt.Errorf("%w; mend that and run this again", err)
+		return nil, fmt.Errorf("%w; fix that and run this again", err)
 	}
-	entry, err := descend(settings, c.servers, serverName)
+	entry, err := descend(settings, c.servers, s.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +115,7 @@ func (c Client) edit(original []byte, s Server) ([]byte, error) {
 		return nil, err
 	}
 	for _, change := range changes {
-		if text, err = c.format.set(text, append([]string{c.servers, serverName}, change.path...), change.value); err != nil {
+		if text, err = c.format.set(text, append([]string{c.servers, s.Name}, change.path...), change.value); err != nil {
 			return nil, err
 		}
 	}
@@ -122,7 +133,12 @@ type change struct {
 // changes lists where the entry differs from what starts the server.
 func (c Client) changes(entry table, s Server) ([]change, error) {
 	if entry["url"] != nil || entry["httpUrl"] != nil {
-		return nil, fmt.Errorf("it already names a remote server %q; rename or remove that entry", serverName)
+		return nil, fmt.Errorf("it already names a remote server %q; add this one beside it with --name, or remove that entry", s.Name)
+	}
+	earlier := texts(entry["args"])
+	if entry["command"] != nil && !s.Force && !slices.Equal(cardPaths(earlier), cardPaths(s.Args)) {
+		return nil, fmt.Errorf("its entry %q serves %s; add this one beside it with --name, or replace it with --force",
+			s.Name, cmp.Or(strings.Join(cardPaths(earlier), ", "), "something else"))
 	}
 	for _, text := range slices.Concat([]string{s.Command}, s.Args, slices.Collect(maps.Values(s.Env))) {
 		if c.expanded != "" && strings.Contains(text, c.expanded) {
@@ -144,7 +160,7 @@ func (c Client) changes(entry table, s Server) ([]change, error) {
 		want(entry["type"], "stdio", "type")
 	}
 	want(entry["command"], s.Command, "command")
-	want(entry["args"], list(s.Args), "args")
+	want(entry["args"], list(slices.Concat(s.Args, flagsIn(earlier, s.KeepFlags))), "args")
 	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
 		want(env[name], s.Env[name], "env", name)
 	}
@@ -169,7 +185,7 @@ func descend(t table, path ...string) (table, error) {
 	for _, key := range path {
 		inner, ok := t[key].(table)
 		if !ok && t[key] != nil {
-			return nil, fmt.Errorf("%q holds something other than named settings; mend or remove it", key)
+			return nil, fmt.Errorf("%q holds something other than named settings; fix or remove it", key)
 		}
 		t = inner
 	}

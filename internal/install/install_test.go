@@ -16,9 +16,9 @@ import (
 )
 
 var (
-	plainServer = Server{Command: "/bin/hookcard", Args: []string{"serve"}}
+	plainServer = Server{Name: "hookcard", Command: "/bin/hookcard", Args: []string{"serve"}}
 	fullServer  = Server{
-		Command: `C:\Program Files\hookcard.exe`, Args: []string{"serve", `/home/zoë/"my" cards & more`},
+		Name: "hookcard", Command: `C:\Program Files\hookcard.exe`, Args: []string{"serve", `/home/zoë/"my" cards & more`},
 		Env: map[string]string{"AGENT_EGRESS_ALLOW": "localhost"}, Pass: []string{"SHOP_TOKEN"},
 	}
 )
@@ -113,7 +113,7 @@ var layouts = []struct {
 		"{\"mcpServers\": {\"hookcard\": {\n  \"args\": [\"serve\"],\n  \"command\": \"/bin/hookcard\"\n}}}",
 	},
 	{
-		"what the person added to the entry", "gemini", Server{Command: "new", Args: []string{"serve"}, Pass: []string{"KEY"}},
+		"what the person added to the entry", "gemini", Server{Name: "hookcard", Command: "new", Args: []string{"serve"}, Pass: []string{"KEY"}},
 		`{"mcpServers": {"hookcard": {"command": /* built */ "old", "args": ["serve"], "env": {"KEY": "k"}, "timeout": 5}}}`,
 		`{"mcpServers": {"hookcard": {"command": /* built */ "new", "args": ["serve"], "env": {"KEY": "k"}, "timeout": 5}}}`,
 	},
@@ -124,7 +124,7 @@ var layouts = []struct {
 	},
 	{
 		"a TOML entry with comments and a table of variables", "codex",
-		Server{Command: "new", Args: []string{"serve"}, Env: map[string]string{"B": "2"}, Pass: []string{"A", "C", "D"}},
+		Server{Name: "hookcard", Command: "new", Args: []string{"serve"}, Env: map[string]string{"B": "2"}, Pass: []string{"A", "C", "D"}},
 		"[mcp_servers.\"hookcard\"]\r\ncommand = \"old\" # built\r\nenv_vars = [\r\n  \"C\",\r\n]\r\n\r\n# tokens\r\n[mcp_servers.hookcard.env]\r\nA = \"1\" # a\r\n\r\n[tui]\r\n",
 		"[mcp_servers.\"hookcard\"]\r\ncommand = 'new' # built\r\nenv_vars = ['C', 'D']\r\nargs = ['serve']\r\n\r\n# tokens\r\n[mcp_servers.hookcard.env]\r\nA = \"1\" # a\r\nB = '2'\r\n\r\n[tui]\r\n",
 	},
@@ -162,12 +162,40 @@ func TestRefusalsLeaveTheFileAlone(t *testing.T) {
 		{"codex", "a = 1\nb = ", "x", "line 2"},
 	} {
 		file := writeFile(t, c.text)
-		_, err := client(t, c.client).Install(file, Server{Command: c.command})
+		_, err := client(t, c.client).Install(file, Server{Name: "hookcard", Command: c.command})
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want an error with %q", c.text, err, c.want)
 		}
 		if beside, _ := os.ReadDir(filepath.Dir(file)); readFile(t, file) != c.text || len(beside) != 1 {
 			t.Errorf("%q: the folder changed", c.text)
+		}
+	}
+}
+
+func TestAnEarlierEntry(t *testing.T) {
+	keep := []string{"--history", "--state-dir"}
+	for _, c := range []struct {
+		earlier string
+		server  Server
+		want    []string // nil when it is refused
+	}{
+		{`"serve", "b/", "a", "--mock"`, Server{Args: []string{"serve", "a", "b"}}, []string{"serve", "a", "b"}},
+		{`"serve", "a", "b"`, Server{Args: []string{"serve", "a"}}, nil},
+		{`"serve", "a", "--env-file", "e", "b"`, Server{Args: []string{"serve", "a"}}, nil},
+		{`"run", "-i", "image"`, Server{Args: []string{"serve", "a"}}, nil},
+		{`"serve", "b"`, Server{Args: []string{"serve", "a"}, Force: true}, []string{"serve", "a"}},
+		{
+			`"serve", "a", "--history", "off", "--mock", "--state-dir=/s"`, Server{Args: []string{"serve", "a"}, KeepFlags: keep},
+			[]string{"serve", "a", "--history", "off", "--state-dir=/s"},
+		},
+	} {
+		cursor := client(t, "cursor")
+		c.server.Name = "shop"
+		after, err := cursor.edit([]byte(`{"mcpServers": {"shop": {"command": "x", "args": [`+c.earlier+`]}}}`), c.server)
+		settings, _ := cursor.format.decode(after)
+		entry, _ := descend(settings, "mcpServers", "shop")
+		if got := texts(entry["args"]); !reflect.DeepEqual(got, c.want) || strings.Contains(fmt.Sprint(err), "--force") != (c.want == nil) {
+			t.Errorf("over %s: got %q, %v", c.earlier, got, err)
 		}
 	}
 }
@@ -182,7 +210,9 @@ func TestInstallKeepsABackupAndThenChangesNothing(t *testing.T) {
 	if second, err := cursor.Install(file, fullServer); err != nil || second != (Result{}) {
 		t.Errorf("second run: %+v, %v", second, err)
 	}
-	if _, err := cursor.Install(file, plainServer); err != nil || readFile(t, first.Backup) != before {
+	forced := plainServer
+	forced.Force = true
+	if _, err := cursor.Install(file, forced); err != nil || readFile(t, first.Backup) != before {
 		t.Errorf("a later run lost the first backup: %v", err)
 	}
 }
@@ -260,7 +290,7 @@ func checkOnlyTheEntryChanged(t rapid.TB, c Client, before, after []byte) {
 		settings, _ := c.format.decode([]byte(strings.TrimPrefix(string(text), "\ufeff")))
 		all := table{}
 		maps.Copy(all, settings)
-		return fmt.Sprint(put(all, []string{c.servers, serverName}, nil))
+		return fmt.Sprint(put(all, []string{c.servers, fullServer.Name}, nil))
 	}
 	if rest(before) != rest(after) {
 		t.Fatalf("other settings changed:\n%s\n%s", before, after)

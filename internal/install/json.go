@@ -3,11 +3,12 @@ package install
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
 )
@@ -26,15 +27,28 @@ func (jsonFormat) decode(text []byte) (table, error) {
 	if len(bytes.TrimSpace(plain)) == 0 {
 		return nil, nil
 	}
-	var settings table
-	err := json.Unmarshal(plain, &settings)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(plain[:syntax.Offset-1], []byte("\n")), err)
+	err := json.Unmarshal(plain, new(jsontext.Value), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(plain[:syntax.ByteOffset], []byte("\n")), syntax.Err)
 	}
-	if err != nil || settings == nil {
+	root := gjson.ParseBytes(plain)
+	if err != nil || !root.IsObject() {
 		return nil, errors.New("it does not hold a JSON object")
 	}
-	return settings, nil
+	return tableOf(root), nil
+}
+
+// tableOf lets the last of two members with one name win, as clients do.
+func tableOf(object gjson.Result) table {
+	members := table{}
+	for key, value := range object.ForEach {
+		if value.IsObject() {
+			members[key.Str] = tableOf(value)
+		} else {
+			members[key.Str] = value.Value()
+		}
+	}
+	return members
 }
 
 func (jsonFormat) set(text []byte, path []string, value any) ([]byte, error) {
@@ -53,7 +67,8 @@ func (jsonFormat) set(text []byte, path []string, value any) ([]byte, error) {
 		if !inner.Exists() {
 			return addMember(text, plain, at, unit, path[0], put(nil, path[1:], value))
 		}
-		at, path = inner, path[1:]
+		at = inner
+		path = path[1:]
 	}
 	encoded, err := encodeJSON(put(nil, path, value), indentAt(plain, at.Index), unit)
 	return splice(text, at.Index, at.Index+len(at.Raw), encoded), err
@@ -107,12 +122,8 @@ func indentAt(text string, offset int) string {
 }
 
 func encodeJSON(value any, indent, unit string) (string, error) {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(indent, unit)
-	err := encoder.Encode(value)
-	return strings.TrimSpace(out.String()), err
+	encoded, err := json.Marshal(value, json.Deterministic(true), jsontext.WithIndentPrefix(indent), jsontext.WithIndent(unit))
+	return string(encoded), err
 }
 
 // lineBreakIfOpen returns what ends the last line of text.

@@ -87,13 +87,15 @@ func statements(text []byte) []statement {
 		} else {
 			s.path = slices.Concat(table, s.path)
 		}
-		s.table, s.start, s.end = table, int(span.Offset), int(span.Offset+span.Length)
+		s.table = table
+		s.start = int(span.Offset)
+		s.end = int(span.Offset + span.Length)
 		all = append(all, s)
 	}
 	return all
 }
 
-// encodeTOML writes one statement. The leading keys are this package's own, so they need no quotes.
+// encodeTOML writes one statement. The leading keys are this package's own or a server's name, so they need no quotes.
 func encodeTOML(keys []string, value any) (string, error) {
 	var out strings.Builder
 	last := len(keys) - 1

@@ -11,7 +11,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec"
 )
 
@@ -23,7 +22,6 @@ type Metrics struct {
 	retries  *prometheus.CounterVec
 	inFlight prometheus.Gauge
 	reloads  prometheus.Counter
-	faults   prometheus.Gauge
 }
 
 // NewMetrics returns metrics that start at zero, beside the standard ones of the process and the Go runtime.
@@ -45,28 +43,33 @@ func NewMetrics() *Metrics {
 		}, []string{"tool"}),
 		inFlight: add.NewGauge(prometheus.GaugeOpts{Name: "hookcard_calls_in_flight", Help: "Tool calls under way."}),
 		reloads:  add.NewCounter(prometheus.CounterOpts{Name: "hookcard_reloads_total", Help: "Times the cards were read again after a change."}),
-		faults:   add.NewGauge(prometheus.GaugeOpts{Name: "hookcard_card_faults", Help: "Faults in the cards as they are now."}),
 	}
 }
 
-// Cards is the part of [exec.Runner] that loads cards.
-type Cards interface {
-	OnReload(func(listChanged bool))
-	Problems() []document.Problem
+// CountReload counts one reload of the cards.
+func (m *Metrics) CountReload() { m.reloads.Inc() }
+
+// FollowCards asks for the cards' faults at each scrape.
+func (m *Metrics) FollowCards(faults func() int) {
+	m.addGauge("hookcard_card_faults", "Faults in the cards as they are now.", faults)
 }
 
-// Follow counts the reloads of the cards, and their faults from now on.
-func (m *Metrics) Follow(cards Cards) {
-	countFaults := func() {
-		var report document.Report
-		report.Add(cards.Problems()...)
-		m.faults.Set(float64(report.Faults()))
-	}
-	cards.OnReload(func(bool) {
-		countFaults()
-		m.reloads.Inc()
+// FollowClients asks for the state of the clients file at each scrape.
+func (m *Metrics) FollowClients(state func() (faults int, unparsed bool)) {
+	m.addGauge("hookcard_clients_file_faults", "Faults in the clients file as it is now, being empty or missing included.", func() int {
+		faults, _ := state()
+		return faults
 	})
-	countFaults()
+	m.addGauge("hookcard_clients_file_broken", "1 while the clients file does not parse, so that edits can only shut clients out.", func() int {
+		if _, unparsed := state(); unparsed {
+			return 1
+		}
+		return 0
+	})
+}
+
+func (m *Metrics) addGauge(name, help string, value func() int) {
+	promauto.With(m.registry).NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(value()) })
 }
 
 // Handler serves /metrics.

@@ -7,17 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec"
 )
-
-type fakeCards struct {
-	problems []document.Problem
-	reloaded func(bool)
-}
-
-func (c *fakeCards) OnReload(f func(bool))        { c.reloaded = f }
-func (c *fakeCards) Problems() []document.Problem { return c.problems }
 
 func expectSamples(t *testing.T, m *Metrics, samples ...string) {
 	t.Helper()
@@ -49,11 +40,13 @@ func TestMetricsCountCalls(t *testing.T) {
 	)
 }
 
-func TestMetricsFollowTheCards(t *testing.T) {
-	m, cards := NewMetrics(), &fakeCards{problems: []document.Problem{{}, {Warning: true}, {}}}
-	m.Follow(cards)
-	expectSamples(t, m, "hookcard_card_faults 2", "hookcard_reloads_total 0")
-	cards.problems = nil
-	cards.reloaded(false)
-	expectSamples(t, m, "hookcard_card_faults 0", "hookcard_reloads_total 1")
+func TestMetricsFollowTheCardsAndTheClients(t *testing.T) {
+	m := NewMetrics()
+	faults := 2
+	m.FollowCards(func() int { return faults })
+	m.FollowClients(func() (int, bool) { return faults + 1, faults == 0 })
+	expectSamples(t, m, "hookcard_card_faults 2", "hookcard_reloads_total 0", "hookcard_clients_file_faults 3", "hookcard_clients_file_broken 0")
+	faults = 0
+	m.CountReload()
+	expectSamples(t, m, "hookcard_card_faults 0", "hookcard_reloads_total 1", "hookcard_clients_file_faults 1", "hookcard_clients_file_broken 1")
 }
