@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/credential"
 )
 
 const (
@@ -44,7 +45,7 @@ func (s *Set) FitName(name string) string {
 // It keeps every word, however long the result.
 func SnakeCase(name string) string {
 	var parts []string
-	for _, word := range words(name) {
+	for _, word := range credential.Words(name) {
 		if part := cards.ToolName(word); part != "" {
 			parts = append(parts, part)
 		}
@@ -58,25 +59,6 @@ func routeName(name string) string {
 		return name
 	}
 	return cards.ToolName(name)
-}
-
-// words splits at what is not a letter or digit, and where a capital starts a word.
-func words(name string) []string {
-	letters := []rune(strings.ReplaceAll(name, "OAuth", "Oauth"))
-	var spaced strings.Builder
-	for i, r := range letters {
-		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(letters[i-1]) || followsAcronym(letters[i+1:])) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
-}
-
-// followsAcronym tells the S of HTTPStatus from the D of IDs, by what comes after it.
-func followsAcronym(rest []rune) bool {
-	isPlural := len(rest) > 0 && rest[0] == 's' && (len(rest) == 1 || !unicode.IsLower(rest[1]))
-	return len(rest) > 0 && unicode.IsLower(rest[0]) && !isPlural
 }
 
 // SafeName returns a parameter name that every client accepts: filter[name] gives filter_name.
@@ -105,3 +87,5 @@ func comparisons(key string) string {
 func isWordCharacter(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '-'
 }
+
+func words(name string) []string { return credential.Words(name) }

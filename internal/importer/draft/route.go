@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/template"
 	"github.com/hookcard/hookcard/internal/importer/tree"
@@ -61,7 +62,7 @@ func (r *Route) ExpectsBody() bool {
 
 // sendsCredential reports whether the route has auth, or a credential in a header, a query entry or its URL.
 func (r *Route) sendsCredential() bool {
-	return r.Auth.Type != "" || slices.ContainsFunc(r.variables, func(v Variable) bool { return cards.IsCredentialName(v.Name) })
+	return r.Auth.Type != "" || slices.ContainsFunc(r.variables, func(v Variable) bool { return credential.OfName(v.Name) == credential.Yes })
 }
 
 // Note records something to tell the person if the route is added.

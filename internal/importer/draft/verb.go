@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/hookcard/hookcard/cards/credential"
 )
 
 // Vocabulary is a set of lower-case words, separated by spaces.
@@ -58,7 +60,7 @@ func (r *Route) isChangingGet() bool {
 
 // beginsWithChange reports whether text begins with a verb of change. A word that may be a noun counts only in a function's name.
 func beginsWithChange(text string, isFunctionName bool) bool {
-	parts := words(text)
+	parts := credential.Words(text)
 	switch {
 	case len(parts) == 0:
 		return false

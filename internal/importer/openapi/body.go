@@ -23,6 +23,11 @@ type body struct {
 	encoding    *document.Node // for each field of a form
 }
 
+// isMergePatch reports whether null removes a member, as RFC 7386 has it, whatever the schema allows.
+func (body *body) isMergePatch() bool {
+	return strings.Contains(draft.MediaType(body.contentType), "merge-patch")
+}
+
 // body returns nil for an operation that has none.
 func (b *builder) body(op operation, parameters []parameter) (*body, error) {
 	node, err := b.follow(op.node.Member("requestBody"))
@@ -40,6 +45,12 @@ func (b *builder) body(op operation, parameters []parameter) (*body, error) {
 	}
 	if chosen == nil {
 		return nil, nil
+	}
+	for _, p := range parameters {
+		isUsed := p.in == cards.InBody && p.node == chosen.node || p.in == inFormData && chosen.node == nil
+		if (p.in == cards.InBody || p.in == inFormData) && !isUsed {
+			b.route.Note("the parameter %q is left out, as the operation has another body", p.name)
+		}
 	}
 	if chosen.schema.err != nil {
 		return nil, chosen.schema.err
@@ -71,7 +82,8 @@ func (b *builder) swaggerBody(op operation, parameters []parameter) *body {
 			}
 			return &body{contentType: contentType, schema: b.get(cmp.Or(p.node.Member("schema"), p.node)), node: p.node}
 		case inFormData:
-			fields, hasFile = append(fields, tree.Named(p.name, p.node)), hasFile || b.fileKind(b.get(p.node)) != ""
+			fields = append(fields, tree.Named(p.name, p.node))
+			hasFile = hasFile || b.fileKind(b.get(p.node)) != ""
 		}
 	}
 	if fields == nil {
@@ -136,8 +148,9 @@ func (b *builder) addBody(body *body) error {
 		return nil
 	}
 	b.route.SetBody(body.contentType)
-	s, mediaType := body.schema, draft.MediaType(body.contentType)
-	whole := input{schema: s, Parameter: cards.Parameter{
+	s := body.schema
+	mediaType := draft.MediaType(body.contentType)
+	whole := input{schema: s, isMergePatch: body.isMergePatch(), Parameter: cards.Parameter{
 		Key: "body", Description: tree.Text(body.node, "description"), Required: new(tree.IsTrue(body.node, "required")),
 	}}
 	switch {
@@ -152,8 +165,10 @@ func (b *builder) addBody(body *body) error {
 		whole.Nullable = s.nullable
 	case draft.IsText(mediaType) && !draft.IsJSON(mediaType):
 		b.asText(&whole, mediaType)
+	case s.format == formatBase64: // the API wants the base64 itself, where a file would be decoded
 	default:
-		whole.Type, whole.schema = cards.TypeFile, &schema{description: s.description}
+		whole.Type = cards.TypeFile
+		whole.schema = &schema{description: s.description}
 	}
 	b.addWhole(whole)
 	return nil
@@ -193,102 +208,37 @@ func (b *builder) asText(whole *input, mediaType string) {
 	whole.schema = &schema{kind: cards.TypeString}
 }
 
-func (b *builder) addForm(body *body, whole input) error {
-	s := *body.schema
-	// A form is flat, so the fields of all its variants can stand side by side.
-	s.properties = b.allProperties(&s)
-	s.variants = nil
-	switch {
-	case len(s.properties) > 0 || s.isEmpty():
-		s.properties = slices.DeleteFunc(slices.Clone(s.properties), func(p property) bool { return p.name == "" })
-		return b.addFields(body, &s)
-	case body.contentType == draft.Multipart && b.fileKind(&s) != "":
-		b.route.Note(`the document does not name the upload's field, so it is sent as "file"; if the API differs, set key`)
-		b.addFile(input{schema: &s, Parameter: cards.Parameter{Key: "file"}}, "")
-		return nil
-	case s.kind != "" && s.kind != cards.TypeObject:
-		b.route.Note("the document does not name the form's fields, so the model must")
-		s = schema{description: s.description}
-	}
-	s.kind, whole.schema = cards.TypeObject, &s
-	b.addWhole(whole)
-	return nil
-}
-
 func (b *builder) addFields(body *body, s *schema) error {
 	// Most documents that need a body do not say so, so only one that denies it is believed.
 	isOptional := tree.IsFalse(body.node, "required")
 	required := map[string]bool{}
 	var undeclared []property
 	for _, name := range s.required {
-		if required[name] = true; name != "" {
+		required[name] = true
+		if name != "" {
 			undeclared = append(undeclared, property{name: name})
 		}
 	}
-	for _, p := range union(s.properties, undeclared, func(p property) string { return p.name }, func(declared, _ property) property { return declared }) {
-		if b.work++; b.isCopyOfToken(p.name, b.get(p.schema).description) {
+	if s.open && !s.closed {
+		b.route.ExtraArguments = cards.InBody
+	}
+	for _, p := range union(s.properties, undeclared, propertyName, keepFirst) {
+		b.work++
+		field := input{schema: b.get(p.schema), Parameter: cards.Parameter{Key: p.name, In: cards.InBody, Required: new(required[p.name] && !isOptional)}}
+		if b.isCopyOfToken(p.name, field.schema.description) {
+			b.noteSupplied(field, byCredential)
 			continue
 		}
-		field := input{schema: b.get(p.schema), Parameter: cards.Parameter{Key: p.name, In: cards.InBody, Required: new(required[p.name] && !isOptional)}}
 		if required[p.name] && isOptional {
 			field.Description = sentences("Required whenever a body is sent.", field.schema.description)
 		}
 		if draft.IsJSON(body.contentType) {
-			field.Nullable = field.schema.nullable
+			field.isMergePatch = body.isMergePatch()
+			field.Nullable = field.schema.nullable || field.isMergePatch && !field.IsRequired()
 			b.add(field)
 		} else if err := b.addFormField(field, body.encoding.Member(p.name), body.contentType == draft.Multipart); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (b *builder) addFormField(field input, encoding *document.Node, isMultipart bool) error {
-	s := field.schema
-	partType, _, _ := strings.Cut(tree.Text(encoding, "contentType"), ",")
-	if !draft.IsMediaType(partType) || strings.Contains(partType, "*") {
-		partType = ""
-	}
-	if isMultipart && (b.fileKind(s) != "" || s.isAny() && partType != "" && !draft.IsText(partType)) {
-		b.addFile(field, partType)
-		return nil
-	}
-	hasStyle := encoding.Member("style") != nil || encoding.Member("explode") != nil || b.isSwagger && encoding != nil
-	switch {
-	case hasStyle:
-		if err := b.setStyle(&field, encoding); err != nil {
-			return err
-		}
-	case draft.IsJSON(partType) && !isScalar(s.kind),
-		s.isAny() && strings.Contains(s.description, "JSON"), // all that Twilio says of such a field
-		!isMultipart && b.mayBe(s, cards.TypeObject) && !b.mayBe(s, cards.TypeString):
-		field.Style = cards.StyleJSON
-	case !isMultipart && s.items != nil && !isScalar(b.get(s.items).kind):
-		field.Style = cards.StyleRepeat // each item as JSON
-	case isMultipart && (s.kind == cards.TypeObject || s.items != nil && !isScalar(b.get(s.items).kind)):
-		partType = cmp.Or(partType, "application/json") // OpenAPI's default for such a part
-	}
-	if isMultipart && partType != "text/plain" {
-		field.MediaType = partType
-	}
-	b.add(field)
-	return nil
-}
-
-// fileKind returns the parameter type for a file or a list of files, and "" for anything else.
-func (b *builder) fileKind(s *schema) string {
-	isFile := func(n *document.Node) bool { return b.get(n).format == formatBinary }
-	switch {
-	case s.items != nil && isFile(s.items):
-		return cards.TypeArray
-	case s.format == formatBinary || slices.ContainsFunc(s.variants, isFile):
-		return cards.TypeFile
-	}
-	return ""
-}
-
-func (b *builder) addFile(field input, partType string) {
-	field.MediaType, field.Description = partType, b.prose(field.schema.description, details[1].top)
-	b.route.AddFile(field.Parameter, b.fileKind(field.schema) == cards.TypeArray, field.Key)
-	b.inputs = append(b.inputs, input{}, input{}) // the file and its name are complete
 }

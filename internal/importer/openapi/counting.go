@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"sync"
 
@@ -109,13 +108,7 @@ func (s *schema) mayCount() bool {
 }
 
 // limit returns a keyword such as maximum as a whole number, or -1 if the schema does not have it.
-func (s *schema) limit(keyword string) int {
-	i := slices.IndexFunc(s.limits, func(n *document.Node) bool { return n.Key == keyword })
-	if i < 0 {
-		return -1
-	}
-	return wholeNumber(s.limits[i].Text)
-}
+func (s *schema) limit(keyword string) int { return wholeNumber(s.keyword(keyword)) }
 
 // wholeNumber returns -1 for text that is no number.
 func wholeNumber(text string) int {

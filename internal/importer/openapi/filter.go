@@ -39,16 +39,38 @@ func (r *reader) choose(operations []operation) ([]operation, error) {
 	return chosen, nil
 }
 
+// hidingMarker returns the extension by which the document keeps an operation from being a tool, or "".
+// What the operation says wins over its path, and that over the document.
+func (r *reader) hidingMarker(op operation) string {
+	for _, owner := range []*document.Node{op.node, op.item, r.root} {
+		mcp := owner.Member("x-mcp")
+		speakeasy := owner.Member("x-speakeasy-mcp")
+		switch {
+		case tree.IsFalse(owner, "x-mcp"), tree.IsFalse(mcp, "enabled"), tree.IsTrue(mcp, "disabled"):
+			return "x-mcp"
+		case tree.IsTrue(owner, "x-speakeasy-ignore"):
+			return "x-speakeasy-ignore"
+		case tree.IsTrue(speakeasy, "disabled"):
+			return "x-speakeasy-mcp"
+		case tree.IsTrue(owner, "x-mcp"), tree.IsTrue(mcp, "enabled"), tree.IsFalse(speakeasy, "disabled"):
+			return ""
+		}
+	}
+	return ""
+}
+
 // matching says which operations have a label that some pattern matches, and which patterns match none.
 func matching(patterns []string, labels [][]string) (matched []bool, unused []string) {
 	matched = make([]bool, len(labels))
 	for _, pattern := range patterns {
 		// Unlike in path.Match, * crosses slashes, so that /admin/* is all that lies below /admin.
 		expression := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimSpace(pattern), "?")))
-		glob, isUsed := regexp.MustCompile("(?is)^"+expression+"$"), false
+		glob := regexp.MustCompile("(?is)^" + expression + "$")
+		isUsed := false
 		for i := range labels {
 			if slices.ContainsFunc(labels[i], glob.MatchString) {
-				matched[i], isUsed = true, true
+				matched[i] = true
+				isUsed = true
 			}
 		}
 		if !isUsed {

@@ -2,19 +2,12 @@ package openapi
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/tree"
 )
-
-// MaxToolBytes is what one tool's definition may take, by this package's estimate. It leaves room
-// below 16 KB for the words that the server adds.
-const MaxToolBytes = 14_000
 
 // minParameterBytes is what a parameter takes in a schema beside its name.
 const minParameterBytes = len(`"":{"type":"boolean"},`)
@@ -26,110 +19,55 @@ type detail struct {
 	enum       int // values of an enum; a longer one is left to the API
 }
 
-// details are tried in order until the tool fits. Structure is kept longer than the prose within it.
-var details = []detail{
-	{12, 1000, 400, 600}, {8, 600, 160, 300}, {8, 400, 80, 60}, {6, 400, 80, 60}, {8, 400, 0, 60}, {7, 400, 0, 60}, {6, 400, 0, 60}, {5, 300, 0, 40},
-	{4, 300, 0, 40}, {3, 300, 0, 30}, {2, 200, 0, 30}, {1, 200, 0, 30}, {0, 200, 0, 30}, {0, 80, 0, 10},
-}
-
-// sizing is a schema at one level of detail.
-type sizing struct {
-	schema *schema
-	detail detail
-}
-
 // input is a parameter whose place is settled, and whose type and description are still to come from its schema.
 type input struct {
 	cards.Parameter
-	schema *schema
+	schema       *schema
+	isMergePatch bool // null removes any member of it
 }
 
 // inliner writes schemas out at one level of detail, and gives up once they pass its budget.
 type inliner struct {
 	*reader
 	detail
-	budget int
-	open   []*schema // those being written, to cut recursion
-	broken error     // the first reference that led nowhere
+	budget    int
+	open      []*schema        // those being written, to cut recursion
+	described map[*schema]bool // a schema that repeats in a tool is described where it first stands
+	takesNull bool             // within the objects of a merge patch
+	broken    error            // the first reference that led nowhere
 }
 
-// inline fills in the route's parameters, one for each input, in the greatest detail that fits.
-func (r *reader) inline(route *draft.Route, inputs []input) error {
-	for _, level := range details {
-		in := r.newInliner(route, level, r.ToolBytes)
-		known := len(inputs) * minParameterBytes
-		for _, input := range inputs {
-			known += r.leastBytes[sizing{input.schema, level}]
-		}
-		if known > in.budget {
-			continue
-		}
-		parameters := slices.Clone(route.Parameters)
-		for i := 0; i < len(parameters) && in.budget >= 0; i++ {
-			in.fill(&parameters[i], inputs[i].schema)
-		}
-		if in.budget >= 0 {
-			if in.broken != nil {
-				route.Note("a value is left unchecked: %v", in.broken)
-			}
-			route.Parameters, r.bytes = parameters, r.bytes+r.ToolBytes-in.budget
-			return nil
-		}
-	}
-	return r.inlineBare(route, inputs)
-}
-
-// inlineBare gives only names and types. Where even those are too many, the last optional parameters go.
-func (r *reader) inlineBare(route *draft.Route, inputs []input) error {
-	in := r.newInliner(route, detail{}, MaxToolBytes)
-	isNeeded := func(i int) bool { return inputs[i].schema == nil || inputs[i].IsRequired() || inputs[i].In == "" }
-	for i := range inputs {
-		if isNeeded(i) && in.budget >= 0 {
-			in.fill(&route.Parameters[i], inputs[i].schema)
-		}
-	}
-	if in.budget < 0 {
-		return draft.ErrToolTooLarge
-	}
-	for i := range route.Parameters {
-		if !isNeeded(i) {
-			in.fill(&route.Parameters[i], inputs[i].schema)
-			if in.budget < 0 {
-				route.Parameters[i].Listed = new(false)
-			}
-		}
-	}
-	r.bytes += MaxToolBytes - in.budget
-	return nil
-}
-
-func (r *reader) newInliner(route *draft.Route, level detail, budget int) *inliner {
-	const frame = 200 // the keys of a definition, and its annotations
-	return &inliner{reader: r, detail: level, budget: budget - frame - len(route.Name) - quotedSize(route.Description)}
+func (r *reader) newInliner(level detail, budget int) *inliner {
+	return &inliner{reader: r, detail: level, budget: budget, described: map[*schema]bool{}}
 }
 
 func (in *inliner) spend(bytes int) { in.budget -= bytes }
 
-func (in *inliner) fill(p *cards.Parameter, s *schema) {
+// fill gives a parameter its type, description and schema.
+func (in *inliner) fill(p *cards.Parameter, from input) {
 	defer func() { in.spend(ownSize(p)) }()
+	s := from.schema
 	if s == nil { // the parameter is complete
 		return
 	}
+	showable := func(value *document.Node) *document.Node { return showable(from.Key, from.In, value) }
 	p.Type = cmp.Or(p.Type, s.kind, cards.TypeAny)
-	p.Description = in.describe(cmp.Or(p.Description, s.description), s, in.top, p.Name)
+	p.Description = in.describe(cmp.Or(p.Description, s.description), s, in.top, showable(s.fallback))
 	if len(s.enum) <= in.enum {
 		p.ValidValues = s.enum
 	}
 	p.Example = showable(as(s.kind, cmp.Or(p.Example, s.example)))
-	if in.top < 200 || s.enum != nil || s.kind == cards.TypeBoolean || p.Example != nil && draft.IsCredentialField(p.Name, p.Example.Text) {
+	if in.top < 200 || s.enum != nil || s.kind == cards.TypeBoolean {
 		p.Example = nil
 	}
 	before := in.budget
+	in.takesNull = from.isMergePatch
 	if keywords := in.keywords(s, 0); len(keywords) > 0 {
 		p.Schema = tree.Mapping(keywords...)
 	}
 	const worthRemembering = 200
-	if key, spent := (sizing{s, in.detail}), before-in.budget; spent > max(worthRemembering, in.leastBytes[key]) {
+	key := sizing{s, in.detail, from.isMergePatch}
+	if spent := before - in.budget; spent > max(worthRemembering, in.leastBytes[key]) {
 		in.leastBytes[key] = spent
 	}
 }
@@ -153,24 +91,29 @@ func ownSize(p *cards.Parameter) int {
 
 // node writes a schema that stands below a parameter.
 func (in *inliner) node(key string, n *document.Node, depth int) *document.Node {
-	s, out := in.get(n), tree.Named(key, tree.Mapping())
+	s := in.get(n)
+	out := tree.Named(key, tree.Mapping())
 	add := func(key string, value *document.Node) {
 		out.Children = append(out.Children, tree.Named(key, value))
 		in.spend(len(key) + quotedSize(value.String()) + 6)
 	}
-	if in.spend(quotedSize(key) + 6); in.budget < 0 {
+	in.spend(quotedSize(key) + 6)
+	if in.budget < 0 {
 		return out
 	}
 	if s.kind != "" {
 		add("type", document.Text(s.kind))
 	}
-	if description := in.describe(s.description, s, in.inner, key); description != "" {
-		add("description", document.Text(description))
+	if in.inner > 0 && !in.described[s] {
+		in.described[s] = true
+		if description := in.describe(s.description, s, in.inner, showable(key, "", s.fallback)); description != "" {
+			add("description", document.Text(description))
+		}
 	}
 	if s.enum != nil && len(s.enum) <= in.enum {
 		add("enum", tree.List(s.enum...))
 	}
-	if s.nullable && !s.isAny() {
+	if (s.nullable || in.takesNull) && !s.isAny() {
 		add("nullable", &document.Node{Kind: document.Bool, Text: "true"})
 	}
 	out.Children = append(out.Children, in.keywords(s, depth)...)
@@ -187,7 +130,7 @@ func (in *inliner) keywords(s *schema, depth int) []*document.Node {
 	if in.top > 0 {
 		out = slices.Clone(s.limits)
 	}
-	if s.kind == cards.TypeString && isStandardFormat(s.format) && in.top > 0 {
+	if s.kind == cards.TypeString && (isStandardFormat(s.format) && in.top > 0 || s.format == formatDateTime) {
 		out = append(out, tree.Named("format", document.Text(s.format)))
 	}
 	for _, keyword := range out {
@@ -204,7 +147,10 @@ func (in *inliner) keywords(s *schema, depth int) []*document.Node {
 		in.spend(len(key) + 8)
 	}
 	if s.items != nil {
+		takesNull := in.takesNull
+		in.takesNull = false // a patch replaces a list whole
 		add("items", in.node("", s.items, depth+1))
+		in.takesNull = takesNull
 	}
 	if properties := in.properties(s, depth+1); properties != nil {
 		add("properties", tree.Mapping(properties...))
@@ -240,7 +186,8 @@ func (in *inliner) outline(s *schema) []*document.Node {
 		if kind == cards.TypeArray {
 			variant.Children = append(variant.Children, tree.Named("items", tree.Mapping()))
 		}
-		kinds, variants.Children = append(kinds, kind), append(variants.Children, variant)
+		kinds = append(kinds, kind)
+		variants.Children = append(variants.Children, variant)
 	}
 	in.spend(len(variants.String()) + len(`"anyOf":,`))
 	return []*document.Node{tree.Named("anyOf", variants)}
@@ -281,58 +228,14 @@ func (in *inliner) variants(s *schema, depth int) (variants []*document.Node) {
 		}
 		variant := in.node("", n, depth)
 		if written := variant.String(); !seen[written] {
-			seen[written], variants = true, append(variants, variant)
+			seen[written] = true
+			variants = append(variants, variant)
 		}
 	}
 	if len(variants) == 1 && len(variants[0].Children) <= 1 {
 		return nil // all that is left of each is the type that they share
 	}
 	return variants
-}
-
-// describe returns a description, followed by what the schema says in keywords that are not carried over.
-func (in *inliner) describe(description string, s *schema, limit int, name string) string {
-	if limit == 0 {
-		return ""
-	}
-	description = in.prose(description, limit)
-	if s.deprecated && !strings.Contains(strings.ToLower(description), "deprecated") {
-		description = sentences("Deprecated.", description)
-	}
-	switch s.format {
-	case "byte":
-		description = sentences(description, "In base64.")
-	case "unix-time":
-		description = sentences(description, "Seconds since 1970.")
-	}
-	fallback := showable(s.fallback)
-	isTold := strings.Contains(strings.ToLower(description), "default") && strings.Contains(description, fallback.String())
-	if fallback != nil && !isTold && !draft.IsCredentialField(name, fallback.Text) {
-		description = sentences(description, fmt.Sprintf("Default: %s.", fallback))
-	}
-	return description
-}
-
-func isStandardFormat(format string) bool {
-	return slices.Contains([]string{"date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uri", "uuid"}, format)
-}
-
-// showable returns an example or a default if it is short, says something and holds no credential.
-func showable(value *document.Node) *document.Node {
-	const longest = 200
-	if value == nil || !fitsIn(value, new(longest)) {
-		return nil
-	}
-	if written := value.String(); slices.Contains([]string{"", "[]", "{}", "string"}, written) || draft.HoldsCredential(value) {
-		return nil
-	}
-	return value
-}
-
-func fitsIn(value *document.Node, room *int) bool {
-	*room -= len(value.Key) + len(value.Text) + 2
-	return *room >= 0 && value.Kind != document.Unquoted &&
-		!slices.ContainsFunc(value.Children, func(child *document.Node) bool { return !fitsIn(child, room) })
 }
 
 // quotedSize is the length of text in JSON.

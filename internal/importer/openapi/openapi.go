@@ -89,6 +89,7 @@ func Read(ctx context.Context, root *document.Node, set *draft.Set, o Options) e
 		set:        set,
 		isSwagger:  major == "2",
 	}
+	r.indexHeirs(root)
 	set.IsWholeAPI = true
 	r.Name = cmp.Or(o.Name, r.prose(strings.Join(strings.Fields(tree.Text(root.Member("info"), "title")), " "), 100), "API")
 	operations, err := r.operations()
@@ -96,7 +97,8 @@ func Read(ctx context.Context, root *document.Node, set *draft.Set, o Options) e
 		return err
 	}
 	r.security = r.newSecurity(operations)
-	if operations, err = r.choose(operations); err != nil {
+	operations, err = r.choose(operations)
+	if err != nil {
 		return err
 	}
 	for i, op := range operations {
@@ -162,7 +164,8 @@ func (r *reader) operations() ([]operation, error) {
 		for _, member := range tree.Members(item.Member("additionalOperations")) {
 			operations = append(operations, operation{member.Key, entry.Key, member, item})
 		}
-		if r.work += len(tree.Members(item)); len(operations) > maxOperations || r.work > maxWork {
+		r.work += len(tree.Members(item))
+		if len(operations) > maxOperations || r.work > maxWork {
 			return nil, problem(entry, "the document is over the limit of %d operations; split it", maxOperations)
 		}
 	}
@@ -184,7 +187,11 @@ func (r *reader) convert(op operation, route *draft.Route) error {
 	if op.node.Kind != document.Map && op.node.Kind != document.Null {
 		return problem(op.node, "it is not a mapping")
 	}
-	route.Name, route.Description = routeName(op), r.description(op)
+	if marker := r.hidingMarker(op); marker != "" {
+		return fmt.Errorf("the document hides it with %s", marker)
+	}
+	route.Name = routeName(op)
+	route.Description = r.description(op)
 	if err := r.setServer(op, route); err != nil {
 		return err
 	}
@@ -192,7 +199,7 @@ func (r *reader) convert(op operation, route *draft.Route) error {
 	if err != nil {
 		return err
 	}
-	parameters, err := r.parameters(op)
+	parameters, err := r.parameters(op, route)
 	if err != nil {
 		return err
 	}

@@ -2,8 +2,8 @@ package openapi
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards"
@@ -12,7 +12,11 @@ import (
 	"github.com/hookcard/hookcard/internal/importer/tree"
 )
 
-const inFormData = "formdata"
+// The places of a parameter that a card does not have.
+const (
+	inFormData    = "formdata"
+	inQueryString = "querystring"
+)
 
 // place is where a parameter stands. No two of an operation's share one.
 type place struct{ in, name string }
@@ -31,7 +35,7 @@ type parameter struct {
 }
 
 // parameters returns the path's and then the operation's, which win.
-func (r *reader) parameters(op operation) ([]parameter, error) {
+func (r *reader) parameters(op operation, route *draft.Route) ([]parameter, error) {
 	var all []parameter
 	for _, entry := range slices.Concat(tree.Items(op.item.Member("parameters")), tree.Items(op.node.Member("parameters"))) {
 		node, err := r.follow(entry)
@@ -43,17 +47,53 @@ func (r *reader) parameters(op operation) ([]parameter, error) {
 		case len(tree.Members(node)) == 0:
 		case p.in == "" && p.name != "" && strings.Contains(op.path, "{"+p.name+"}"):
 			all = append(all, parameter{cards.InPath, p.name, node})
+		case p.in == inQueryString:
+			entries, err := r.queryEntries(node, route)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, entries...)
 		case !slices.Contains([]string{cards.InPath, cards.InQuery, cards.InHeader, cards.InCookie, cards.InBody, inFormData}, p.in):
 			return nil, problem(node, "parameter %q is in %q, which is no place that a card can put it", p.name, p.in)
 		case p.name != "" || p.in == cards.InBody:
 			all = append(all, p)
 		case tree.IsTrue(node, "required"):
 			return nil, problem(node, "a required parameter has no name")
+		default:
+			route.Note("an optional parameter is left out: %v", problem(node, "it has no name"))
 		}
 	}
 	r.work += len(all)
 	key := func(p parameter) string { return p.in + " " + placeOf(p.in, p.name).name }
-	return union(nil, all, key, func(_, later parameter) parameter { return later }), nil
+	return union(nil, all, key, keepLast), nil
+}
+
+// queryEntries turns a querystring parameter, which describes the whole query as a form, into one parameter an entry.
+func (r *reader) queryEntries(node *document.Node, route *draft.Route) ([]parameter, error) {
+	content := tree.Members(node.Member("content"))
+	if len(content) == 0 || draft.MediaType(content[0].Key) != draft.Form {
+		return nil, problem(node, "its whole query is one value that is not a form, which a card cannot write")
+	}
+	media, err := r.follow(content[0])
+	if err != nil {
+		return nil, err
+	}
+	form := r.get(media.Member("schema"))
+	if form.err != nil {
+		return nil, form.err
+	}
+	properties := r.allProperties(form)
+	if !form.closed && (form.open || len(properties) == 0) {
+		route.ExtraArguments = cards.InQuery
+	}
+	var entries []parameter
+	for _, p := range properties {
+		isRequired := slices.Contains(form.required, p.name) && tree.IsTrue(node, "required")
+		entry := tree.Mapping(tree.Named("schema", p.schema), tree.Named("required", document.Text(strconv.FormatBool(isRequired))))
+		entry.Children = append(entry.Children, tree.Members(media.Member("encoding").Member(p.name))...)
+		entries = append(entries, parameter{cards.InQuery, p.name, entry})
+	}
+	return entries, nil
 }
 
 // builder makes the request of one route.
@@ -88,7 +128,7 @@ func (b *builder) build(op operation, parameters []parameter) error {
 	if err := b.addBody(body); err != nil {
 		return err
 	}
-	return b.inline(b.route, b.inputs)
+	return b.fit()
 }
 
 func (b *builder) add(in input) string {
@@ -97,7 +137,11 @@ func (b *builder) add(in input) string {
 }
 
 func (b *builder) addParameter(p parameter) error {
-	if p.in != cards.InQuery && p.in != cards.InHeader && p.in != cards.InCookie || b.taken[placeOf(p.in, p.name)] {
+	if p.in != cards.InQuery && p.in != cards.InHeader && p.in != cards.InCookie {
+		return nil
+	}
+	if b.taken[placeOf(p.in, p.name)] {
+		b.noteSupplied(input{Parameter: cards.Parameter{Key: p.name, In: p.in}}, byCard)
 		return nil
 	}
 	in, err := b.input(p)
@@ -112,47 +156,12 @@ func (b *builder) addParameter(p parameter) error {
 			return nil
 		}
 	}
-	if !b.supply(in) {
-		b.add(in)
+	if reason := b.supply(in); reason != "" {
+		b.noteSupplied(in, reason)
+		return nil
 	}
+	b.add(in)
 	return nil
-}
-
-// supply deals with a parameter that is not the model's to fill, and reports whether this is one.
-func (b *builder) supply(in input) bool {
-	name, isHeader := strings.ToLower(in.Key), in.In == cards.InHeader
-	switch {
-	case isHeader && (draft.IsTransportHeader(name) || name == "content-type"):
-	case isHeader && name == "accept":
-		if value := cmp.Or(in.schema.fallback, cmp.Or(in.schema.enum...)); *in.Required && value.IsScalar() {
-			_ = b.route.AddHeader("Accept", value.Text) // a value that HTTP refuses is only not asked for
-		}
-	case isHeader && draft.IsIdempotencyHeader(name):
-		b.route.IdempotencyHeader = in.Key
-	case b.isCopyOfToken(in.Key, in.Description):
-	case !isAPIKey(in):
-		return false
-	case b.route.Auth.Type != "" && (!*in.Required || isHeader && name == "authorization"):
-	case isHeader && name == "authorization":
-		b.security.use(&scheme{kind: authorization, prefix: prefixInProse(in.Description)}, nil, b.route)
-	default:
-		value := b.route.Own(draft.CredentialSuffix(in.Key), fmt.Sprint(placeOf(in.In, in.Key), ""), "the API key, sent as "+in.Key)
-		moveKey(cards.Auth{APIKey: b.route.Template(value), APIKeyName: in.Key, APIKeyLocation: in.In}, b.route)
-	}
-	return true
-}
-
-// isCopyOfToken reports whether a parameter is another place for the token that auth sends, as all of Slack's are.
-func (b *builder) isCopyOfToken(name, description string) bool {
-	return name == "token" && b.route.Auth.Type == cards.AuthBearer && strings.HasPrefix(strings.ToLower(description), "authentication token")
-}
-
-// isAPIKey finds the credentials that documents declare as plain parameters.
-func isAPIKey(in input) bool {
-	name := strings.ReplaceAll(draft.SnakeCase(in.Key), "_", "")
-	endsIn := func(suffix string) bool { return strings.HasSuffix(name, suffix) }
-	return in.In != cards.InCookie && in.schema.kind == cards.TypeString && (in.In == cards.InHeader && (name == "token" || name == "authorization") ||
-		slices.ContainsFunc([]string{"apikey", "apitoken", "apisecret", "accesstoken", "authtoken", "authkey", "privatetoken", "subscriptionkey", "oauthtoken"}, endsIn))
 }
 
 func (b *builder) input(p parameter) (input, error) {
@@ -161,10 +170,13 @@ func (b *builder) input(p parameter) (input, error) {
 		Required: new(p.in == cards.InPath || tree.IsTrue(p.node, "required")),
 		Example:  b.exampleOf(p.node),
 	}}
-	node, isJSON := cmp.Or(p.node.Member("schema"), p.node), false // in 2.0 a parameter is its own schema
+	node := cmp.Or(p.node.Member("schema"), p.node) // in 2.0 a parameter is its own schema
+	isJSON := false
 	if content := tree.Members(p.node.Member("content")); len(content) > 0 {
-		if node, isJSON = content[0].Member("schema"), draft.IsJSON(content[0].Key); !isJSON {
-			node = nil
+		node = nil
+		isJSON = draft.IsJSON(content[0].Key)
+		if isJSON {
+			node = content[0].Member("schema")
 		}
 	}
 	s := *b.get(node)
@@ -182,15 +194,19 @@ func (b *builder) input(p parameter) (input, error) {
 
 // setStyle translates style and explode, or 2.0's collectionFormat, as the node gives them.
 func (b *builder) setStyle(in *input, n *document.Node) error {
-	isList, isObject := b.mayBe(in.schema, cards.TypeArray), b.mayBe(in.schema, cards.TypeObject)
-	style, explode := tree.Text(n, "style"), tree.IsTrue(n, "explode")
+	isList := b.mayBe(in.schema, cards.TypeArray)
+	isObject := b.mayBe(in.schema, cards.TypeObject)
+	style := tree.Text(n, "style")
+	explode := tree.IsTrue(n, "explode")
 	if format := tree.Text(n, "collectionFormat"); format != "" || b.isSwagger && isList {
-		style, explode = cmp.Or(format, "csv"), format == "multi"
+		style = cmp.Or(format, "csv")
+		explode = format == "multi"
 	} else if style == "" || style == "form" {
 		explode = explode || !tree.IsFalse(n, "explode") && in.In != cards.InPath && in.In != cards.InHeader
 	}
 	if in.In == cards.InPath && (style == cards.StyleLabel || style == cards.StyleMatrix) {
-		in.Style, in.Explode = style, explode && (isList || isObject)
+		in.Style = style
+		in.Explode = explode && (isList || isObject)
 		return nil
 	}
 	if !isList && !isObject {

@@ -46,7 +46,8 @@ func plainText(description string) string {
 	}
 	var lines []string
 	for line := range strings.Lines(description) {
-		if line = strings.Join(strings.Fields(line), " "); line != "" {
+		line = strings.Join(strings.Fields(line), " ")
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -58,10 +59,19 @@ func shorten(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	head := strings.ToValidUTF8(text[:max(limit-len(ellipsis), 0)], "")
+	head := text[:max(limit-len(ellipsis), 0)]
 	if end := max(strings.LastIndex(head, ". "), strings.LastIndex(head, ".\n")); end > limit/4 {
 		return head[:end+1]
 	}
+	return cutAtWord(text, limit)
+}
+
+// cutAtWord ends text that is over the limit in an ellipsis, after a whole word if one ends near.
+func cutAtWord(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	head := strings.ToValidUTF8(text[:max(limit-len(ellipsis), 0)], "")
 	if end := strings.LastIndexAny(head, " \n"); end > limit/2 {
 		head = head[:end]
 	}

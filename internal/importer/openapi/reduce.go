@@ -25,6 +25,7 @@ func (ss *schemas) get(n *document.Node) *schema {
 	ss.hops++
 	defer func() { ss.hops-- }()
 	ss.reduced[merged] = s
+	ss.addSubtypeFields(s)
 	ss.reduceVariants(s)
 	s.inferKind()
 	ss.tidy(s)
@@ -37,11 +38,13 @@ func (ss *schemas) reduceVariants(s *schema) {
 	ss.work += len(s.variants)
 	for _, node := range s.variants {
 		choice := ss.get(node)
-		s.nullable, s.err = s.nullable || choice.nullable, cmp.Or(s.err, choice.err)
+		s.nullable = s.nullable || choice.nullable
+		s.err = cmp.Or(s.err, choice.err)
 		if choice.isAny() && choice.nullable || choice == s {
 			continue
 		}
-		nodes, choices = append(nodes, node), append(choices, choice)
+		nodes = append(nodes, node)
+		choices = append(choices, choice)
 	}
 	s.variants = nil
 	switch {
@@ -64,11 +67,15 @@ func (ss *schemas) joinAlike(s *schema, nodes []*document.Node, choices []*schem
 		s.variants = nodes
 		return
 	}
+	if !slices.ContainsFunc(choices, func(c *schema) bool { return c.format != choices[0].format }) {
+		s.format = cmp.Or(s.format, choices[0].format)
+	}
 	if s.enum != nil || slices.ContainsFunc(choices, func(c *schema) bool { return c.enum == nil }) {
 		return
 	}
 	for _, choice := range choices {
-		if ss.work += len(choice.enum); ss.work <= maxWork {
+		ss.work += len(choice.enum)
+		if ss.work <= maxWork {
 			s.enum = append(s.enum, choice.enum...)
 		}
 	}
@@ -106,13 +113,14 @@ func (ss *schemas) tidy(s *schema) {
 	}
 	var enum []*document.Node
 	for _, value := range s.enum {
-		if value = as(s.kind, value); !value.IsScalar() {
+		value = as(s.kind, value)
+		if !value.IsScalar() {
 			enum = nil // the document contradicts itself, and the API is the better judge
 			break
 		}
 		enum = append(enum, value)
 	}
-	s.enum = union(nil, enum, (*document.Node).String, func(first, _ *document.Node) *document.Node { return first })
+	s.enum = union(nil, enum, (*document.Node).String, keepFirst)
 	if s.kind == cards.TypeBoolean && len(s.enum) == 2 {
 		s.enum = nil
 	}
@@ -123,7 +131,9 @@ func (ss *schemas) tidy(s *schema) {
 		s.items = nil
 	}
 	if s.kind != cards.TypeObject {
-		s.properties, s.values, s.required = nil, nil, nil
+		s.properties = nil
+		s.values = nil
+		s.required = nil
 		return
 	}
 	omitted := map[string]bool{}
@@ -147,12 +157,14 @@ func as(kind string, value *document.Node) *document.Node {
 	var ok bool
 	switch kind {
 	case cards.TypeString:
-		converted.Kind, ok = document.String, value.IsScalar()
+		converted.Kind = document.String
+		ok = value.IsScalar()
 	case cards.TypeNumber, cards.TypeInteger:
 		converted.Kind = document.Number
 		ok = document.IsNumber(value.Text) && (kind == cards.TypeNumber || !strings.ContainsAny(value.Text, ".eE"))
 	case cards.TypeBoolean:
-		converted.Kind, converted.Text = document.Bool, strings.ToLower(value.Text)
+		converted.Kind = document.Bool
+		converted.Text = strings.ToLower(value.Text)
 		ok = converted.Text == "true" || converted.Text == "false"
 	case cards.TypeArray:
 		ok = value.Kind == document.List

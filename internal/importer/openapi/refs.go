@@ -51,7 +51,8 @@ func (r *resolver) follow(n *document.Node) (*document.Node, error) {
 			return n, nil
 		}
 		var err error
-		if n, err = r.target(ref); err != nil {
+		n, err = r.target(ref)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -94,7 +95,8 @@ func (r *resolver) open(from *file, name string) *file {
 	name = path.Join(path.Dir(from.path), name)
 	if r.files[name] == nil {
 		opened := &file{path: name}
-		if opened.root, opened.err = r.load(name); opened.err == nil {
+		opened.root, opened.err = r.load(name)
+		if opened.err == nil {
 			r.fileOf[opened.root.At.File] = opened
 		}
 		r.files[name] = opened
@@ -106,7 +108,10 @@ func (r *resolver) walk(n *document.Node, pointer jsontext.Pointer) *document.No
 	for token := range pointer.Tokens() {
 		if i, err := strconv.Atoi(token); err == nil && n.Kind == document.List && 0 <= i && i < len(n.Children) {
 			n = n.Children[i]
-		} else if n = r.member(n, token); n == nil {
+		} else {
+			n = r.member(n, token)
+		}
+		if n == nil {
 			return nil
 		}
 	}

@@ -151,10 +151,6 @@ func (ss *schemas) allProperties(object *schema) []property {
 	return all
 }
 
-func propertyName(p property) string { return p.name }
-
-func keepFirst[T any](first, _ T) T { return first }
-
 // fold returns what the spellings of a name share: page[size], page_size and pageSize give pagesize.
 func fold(name string) string {
 	return strings.Map(func(r rune) rune {

@@ -47,35 +47,58 @@ type security struct {
 	assumed []*document.Node
 	// isOptional: every operation that takes a credential also works without.
 	isOptional bool
+	// login is the scheme with an authorization-code flow, if signing in is the only way in that the document offers.
+	login *scheme
 }
 
 func (r *reader) newSecurity(operations []operation) *security {
 	s := &security{reader: r, schemes: map[string]*scheme{}, isOptional: true}
 	everyScheme := []*document.Node{tree.Mapping()} // or none
+	var login *scheme
 	for _, entry := range tree.Members(cmp.Or(r.root.Member("components").Member("securitySchemes"), r.root.Member("securityDefinitions"))) {
 		node, _ := r.follow(entry)
-		s.schemes[entry.Key] = readScheme(entry.Key, node)
+		known := readScheme(entry.Key, node)
+		s.schemes[entry.Key] = known
 		everyScheme = append(everyScheme, tree.Mapping(tree.Named(entry.Key, tree.List())))
+		if login == nil && known.codeFlow() != nil {
+			login = known
+		}
 	}
 	isApplied := false
+	hasOtherWay := false
 	for _, op := range operations {
 		requirements := s.requirements(op)
 		for _, requirement := range requirements {
 			for _, use := range tree.Members(requirement) {
 				if known := s.schemes[use.Key]; known != nil {
-					known.serves, isApplied = known.serves+1, true
+					known.serves++
+					isApplied = true
 				}
 			}
-			if r.work += len(tree.Members(requirement)) / 16; r.work > maxWork {
+			hasOtherWay = hasOtherWay || s.needsNoPerson(requirement)
+			r.work += len(tree.Members(requirement)) / 16
+			if r.work > maxWork {
 				return s
 			}
 		}
 		s.isOptional = s.isOptional && (len(requirements) == 0 || slices.ContainsFunc(requirements, isAnonymous))
 	}
 	if !isApplied {
-		s.assumed, s.isOptional = everyScheme, true
+		s.assumed = everyScheme
+		s.isOptional = true
+		hasOtherWay = slices.ContainsFunc(everyScheme, s.needsNoPerson)
+	}
+	// A card that signs in sends nothing until then, which would shut off an API that works without.
+	if !hasOtherWay && (!s.isOptional || !isApplied) {
+		s.login = login
 	}
 	return s
+}
+
+// needsNoPerson reports whether a requirement can be met by a credential that no one has to sign in for.
+func (s *security) needsNoPerson(requirement *document.Node) bool {
+	isPersonal := func(use *document.Node) bool { return s.schemes[use.Key].kind == accessToken }
+	return s.score(requirement) != nil && !slices.ContainsFunc(requirement.Children, isPersonal)
 }
 
 func isAnonymous(requirement *document.Node) bool { return len(tree.Members(requirement)) == 0 }
@@ -89,18 +112,23 @@ func (s *security) requirements(op operation) []*document.Node {
 
 func readScheme(id string, n *document.Node) *scheme {
 	s := &scheme{id: id, kind: unsupported, name: tree.Text(n, "name"), node: n}
-	switch kind, method := strings.ToLower(tree.Text(n, "type")), tree.Text(n, "scheme"); {
+	kind := strings.ToLower(tree.Text(n, "type"))
+	method := tree.Text(n, "scheme")
+	switch {
 	case kind == "basic" || kind == "http" && strings.EqualFold(method, "basic"):
 		s.kind = basic
 	case kind == "http" && slices.Contains([]string{"digest", "negotiate", "ntlm", "hoba", "mutual"}, strings.ToLower(method)):
 	case kind == "bearer" || kind == "http" && (method == "" || strings.EqualFold(method, "bearer")):
-		s.kind, s.prefix = authorization, "Bearer"
+		s.kind = authorization
+		s.prefix = "Bearer"
 	case kind == "http" && draft.CheckHeaderName(method) == nil: // a scheme is spelled as a header's name is
-		s.kind, s.prefix = authorization, method
+		s.kind = authorization
+		s.prefix = method
 	case kind == "oauth2" && tokenURL(n) != "":
 		s.kind = clientCredentials
 	case kind == "oauth2" || kind == "openidconnect":
-		s.kind, s.prefix = accessToken, "Bearer"
+		s.kind = accessToken
+		s.prefix = "Bearer"
 	case kind == "mutualtls":
 		s.kind = clientCertificate
 	case kind != "apikey" || s.name == "" || strings.Contains(s.name, "{"):
@@ -109,18 +137,12 @@ func readScheme(id string, n *document.Node) *scheme {
 	case strings.EqualFold(tree.Text(n, "in"), cards.InCookie):
 		s.kind = cookieKey
 	case strings.EqualFold(s.name, "Authorization"):
-		s.kind, s.prefix = authorization, prefixInProse(tree.Text(n, "description"))
+		s.kind = authorization
+		s.prefix = prefixInProse(tree.Text(n, "description"))
 	case draft.CheckHeaderName(s.name) == nil && !draft.IsTransportHeader(s.name):
 		s.kind = headerKey
 	}
 	return s
-}
-
-func tokenURL(n *document.Node) string {
-	if tree.Text(n, "flow") == "application" {
-		return tree.Text(n, "tokenUrl")
-	}
-	return tree.Text(n.Member("flows").Member("clientCredentials"), "tokenUrl")
 }
 
 var statedPrefix = sync.OnceValue(func() *regexp.Regexp {
@@ -145,7 +167,8 @@ func (s *security) apply(op operation, route *draft.Route) (map[place]bool, erro
 	var bestScore []int
 	for _, requirement := range requirements {
 		if score := s.score(requirement); score != nil && (best == nil || slices.Compare(score, bestScore) < 0) {
-			best, bestScore = requirement, score
+			best = requirement
+			bestScore = score
 		}
 	}
 	if best == nil && len(requirements) > 0 && !slices.ContainsFunc(requirements, isAnonymous) {
@@ -164,13 +187,15 @@ func (s *security) score(requirement *document.Node) []int {
 	if isAnonymous(requirement) {
 		return nil
 	}
-	serves, kind := 0, authorization
+	serves := 0
+	kind := authorization
 	for _, use := range tree.Members(requirement) {
 		known := s.schemes[use.Key]
 		if known == nil || known.kind == unsupported {
 			return nil
 		}
-		serves, kind = max(serves, known.serves), max(kind, known.kind)
+		serves = max(serves, known.serves)
+		kind = max(kind, known.kind)
 	}
 	return []int{-serves, len(requirement.Children), int(kind)}
 }
@@ -224,7 +249,11 @@ func (s *security) use(known *scheme, scopes []string, route *draft.Route) {
 		if earlier.Type != "" && earlier.Type != cards.AuthAPIKey {
 			return // there is one Authorization header
 		}
-		useAuthorization(known, scopes, variable, route)
+		if known.kind == accessToken && s.login != nil {
+			s.useLogin(known, scopes, route)
+		} else {
+			useAuthorization(known, scopes, variable, route)
+		}
 		if earlier.Type != "" {
 			moveKey(earlier, route)
 		}
@@ -255,29 +284,14 @@ func useAuthorization(known *scheme, scopes []string, variable func(suffix, purp
 		route.SetBasic(variable("username", "the user for Basic authentication") + ":" + variable("password", "the password for Basic authentication"))
 	case known.kind == clientCredentials:
 		route.Auth = cards.Auth{
-			Type: cards.AuthClientCredentials, TokenURL: absoluteTokenURL(tokenURL(known.node), route),
+			Type: cards.AuthClientCredentials, TokenURL: endpointURL(tokenURL(known.node), route),
 			ClientID:     route.Template(variable("client_id", "the OAuth2 client")),
 			ClientSecret: route.Template(variable("client_secret", "the OAuth2 client's secret")),
 		}
-		for _, scope := range scopes {
-			route.Auth.Scopes = append(route.Auth.Scopes, route.Template(scope))
-		}
+		addScopes(scopes, route)
 	case known.prefix == "":
 		route.SetAuthorization("", variable("token", "the whole Authorization header"))
 	default:
 		route.SetAuthorization(known.prefix, variable("token", fmt.Sprintf("the token alone; the card puts %q before it", known.prefix)))
 	}
-}
-
-// absoluteTokenURL resolves against the route's server, which may hold variables that net/url would refuse.
-func absoluteTokenURL(written string, route *draft.Route) string {
-	u, base := draft.SplitURL(written), draft.SplitURL(route.BaseURL)
-	rest := strings.TrimSuffix(u.Host+u.Path+"?"+u.Query, "?")
-	switch {
-	case u.Scheme != "":
-		return route.PathTemplate(fillVariables(u.Scheme+"://"+rest, nil, route))
-	case u.Host == "":
-		return strings.TrimSuffix(route.BaseURL, base.Path) + route.PathTemplate(rest)
-	}
-	return route.BaseURL + "/" + route.PathTemplate(rest)
 }

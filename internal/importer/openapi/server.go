@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/tree"
@@ -35,7 +36,9 @@ func (r *reader) setServer(op operation, route *draft.Route) error {
 		if err != nil {
 			return errNoServer
 		}
-		resolved.User, resolved.RawQuery = nil, "" // they were for fetching the document
+		// The user and the query were for fetching the document.
+		resolved.User = nil
+		resolved.RawQuery = ""
 		server = resolved.String()
 	}
 	if strings.HasPrefix(server, "//") {
@@ -86,7 +89,8 @@ func (r *reader) server(op operation, route *draft.Route) string {
 	}
 	var servers []*document.Node
 	for _, owner := range []*document.Node{op.node, op.item, r.root} {
-		if servers = tree.Items(owner.Member("servers")); len(servers) > 0 {
+		servers = tree.Items(owner.Member("servers"))
+		if len(servers) > 0 {
 			break
 		}
 	}
@@ -114,7 +118,8 @@ func (r *reader) server(op operation, route *draft.Route) string {
 }
 
 func (r *reader) swaggerServer(op operation, route *draft.Route) string {
-	host, path := strings.TrimRight(tree.Text(r.root, "host"), "/"), "/"+strings.TrimLeft(tree.Text(r.root, "basePath"), "/")
+	host := strings.TrimRight(tree.Text(r.root, "host"), "/")
+	path := "/" + strings.TrimLeft(tree.Text(r.root, "basePath"), "/")
 	schemes := tree.Texts(op.node, "schemes")
 	if schemes == nil {
 		schemes = tree.Texts(r.root, "schemes")
@@ -137,7 +142,7 @@ func fillVariables(server string, variables *document.Node, route *draft.Route) 
 		variable := variables.Member(name)
 		value := cmp.Or(append([]string{tree.Text(variable, "default")}, tree.Texts(variable, "enum")...)...)
 		isOptional := variable.Member("default").IsScalar() && value == "" && strings.Index(server, written) > strings.LastIndexAny(server, ".")
-		if isOptional || value != "" && !strings.ContainsAny(value, "{}<> ") && !draft.IsCredential(name) {
+		if isOptional || value != "" && !strings.ContainsAny(value, "{}<> ") && !credential.IsField(name, value) {
 			return value
 		}
 		return route.Own(name, "", fmt.Sprintf("the {%s} of the server's address", name))
