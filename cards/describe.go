@@ -8,6 +8,8 @@ import (
 	"github.com/hookcard/hookcard/cards/document"
 )
 
+const relativeTimeHint = "Or now, now+2h, now-7d."
+
 // Description returns what the model reads of the tool.
 func (t *Tool) Description() string {
 	route := t.Route

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/template"
 )
@@ -115,7 +116,7 @@ func (t *fishTool) route(report *document.Report) Route {
 			report.Fault(header.At("value"), `header %q was read back without its secret; supply it, as in "value": "Bearer ${API_TOKEN}"`, header.Name)
 		}
 		value := template.EscapePlaceholders(header.Value)
-		if header.HasSecret && value != "" && !IsCredentialName(header.Name) {
+		if header.HasSecret && value != "" && credential.OfName(header.Name) != credential.Yes {
 			route.Parameters = append(route.Parameters, Parameter{Origin: header.Origin, Name: header.Name, In: InHeader, Secret: value})
 		} else {
 			route.Headers = append(route.Headers, document.Pair{Key: header.Name, Value: value, At: header.At("value")})

@@ -13,7 +13,7 @@ func (t *Tool) InputSchema(isVariable func(name string) bool) []byte {
 	var required []byte
 	for i := range t.Route.Parameters {
 		p := &t.Route.Parameters[i]
-		if p.IsFixed() || isVariable(p.Name) {
+		if p.IsFixed() || !p.IsListed() || isVariable(p.Name) {
 			continue
 		}
 		schema = p.appendProperty(appendKey(schema, p.Name))
@@ -24,6 +24,9 @@ func (t *Tool) InputSchema(isVariable func(name string) bool) []byte {
 	schema = append(schema, '}')
 	if required != nil {
 		schema = append(append(append(schema, `,"required":[`...), required[1:]...), ']')
+	}
+	if t.Route.ExtraArguments != "" {
+		schema = append(schema, `,"additionalProperties":true`...)
 	}
 	return append(schema, '}')
 }
@@ -47,10 +50,12 @@ func (p *Parameter) appendProperty(dst []byte) []byte {
 	dst = appendHead(dst, kind, p.description(), p.Schema)
 	written := []string{"nullable"}
 	if kind == TypeString && len(p.ValidValues) > 0 {
-		dst, written = appendStringEnum(dst, p.ValidValues), append(written, "enum")
+		dst = appendStringEnum(dst, p.ValidValues)
+		written = append(written, "enum")
 	}
 	if value := p.Default(); value.Exists() {
-		dst, written = append(appendKey(dst, "default"), value.Raw...), append(written, "default")
+		dst = append(appendKey(dst, "default"), value.Raw...)
+		written = append(written, "default")
 	}
 	return appendKeywords(dst, kind, p.Schema, written)
 }
@@ -71,6 +76,9 @@ func appendHead(dst []byte, kind, description string, schema *document.Node) []b
 	if enum := schema.Member("enum"); enum != nil && kind != TypeString {
 		description = joinGiven(" ", description, oneOf(enum.Children))
 	}
+	if TakesRelativeTime(schema) {
+		description = joinGiven(" ", description, relativeTimeHint)
+	}
 	if description != "" {
 		dst = document.AppendQuoted(appendKey(dst, "description"), description)
 	}
@@ -79,9 +87,11 @@ func appendHead(dst []byte, kind, description string, schema *document.Node) []b
 
 func appendStringEnum(dst []byte, values []*document.Node) []byte {
 	var texts []string
+	seen := make(map[string]bool, len(values)) // some validators refuse a schema that repeats a value
 	for _, value := range values {
-		if value.Kind != document.Null {
-			texts = append(texts, value.String())
+		if text := value.String(); value.Kind != document.Null && !seen[text] {
+			texts = append(texts, text)
+			seen[text] = true
 		}
 	}
 	return appendStrings(appendKey(dst, "enum"), texts)

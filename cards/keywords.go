@@ -18,7 +18,14 @@ var (
 		"minItems", "maxItems", "uniqueItems", "minContains", "maxContains", "minProperties", "maxProperties",
 		"title", "description", "default", "example", "examples", "deprecated", "readOnly", "writeOnly", "$comment", "contentEncoding", "contentMediaType",
 	}
+	knownKeywords = slices.Concat(valueKeywords, schemaKeywords, schemaListKeywords, schemaMapKeywords)
 )
+
+// TakesRelativeTime reports whether a schema is that of a string which may be written as now, now+2h or now-7d.
+func TakesRelativeTime(schema *document.Node) bool {
+	kind := schema.Member("type").String()
+	return schema.Member("format").String() == "date-time" && (kind == "" || kind == TypeString)
+}
 
 // subschemas returns the schemas that a keyword holds.
 func subschemas(keyword *document.Node) []*document.Node {
@@ -65,21 +72,45 @@ func checkKeywords(schema *document.Node, report *document.Report) {
 	if schema.Kind != document.Map {
 		return
 	}
-	known := slices.Concat(valueKeywords, schemaKeywords, schemaListKeywords, schemaMapKeywords)
 	for _, keyword := range schema.Children {
 		switch key := keyword.Key; {
 		case key == "type" && keyword.Kind == document.List:
 			report.Fault(keyword.At, "a list of types is rejected by some clients; write one type, with nullable: true or anyOf for more")
 		case key == "x-mcp-header":
 			report.Fault(keyword.At, "x-mcp-header is not supported; to send the value as a header to the API, write in: header")
-		case slices.Contains(known, key) || strings.HasPrefix(key, "x-"):
+		case slices.Contains(knownKeywords, key):
+			checkKeywordValue(keyword, report)
+		case strings.HasPrefix(key, "x-"):
 		case strings.HasPrefix(key, "$") || key == "definitions":
 			report.Fault(keyword.At, "%s is rejected by some clients; write the schema in place, or share it with a YAML anchor", key)
 		default:
-			report.Fault(keyword.At, "unknown schema keyword %q; did you mean %q?", key, document.Nearest(key, known)[0])
+			report.Fault(keyword.At, "unknown schema keyword %q; did you mean %q?", key, document.Nearest(key, knownKeywords)[0])
 		}
 		for _, subschema := range subschemas(keyword) {
 			checkKeywords(subschema, report)
+		}
+	}
+}
+
+// checkKeywordValue checks what is published but never reaches the validator, which checks all the rest.
+// Clients drop a tool whose schema is not valid.
+func checkKeywordValue(keyword *document.Node, report *document.Report) {
+	switch keyword.Key {
+	case "title", "format", "$comment", "contentEncoding", "contentMediaType":
+		if keyword.Kind != document.String {
+			report.Fault(keyword.At, "%s must be a string in JSON Schema; write %[1]s: %q", keyword.Key, keyword.Text)
+		}
+	case "deprecated", "readOnly", "writeOnly":
+		if keyword.Kind != document.Bool {
+			report.Fault(keyword.At, "%s must be a boolean in JSON Schema; write true or false, without quotes", keyword.Key)
+		}
+	case "examples":
+		if keyword.Kind != document.List {
+			report.Fault(keyword.At, "examples must be a list in JSON Schema; write examples: [%s]", keyword.AppendJSON(nil))
+		}
+	case "enum":
+		if keyword.Kind != document.List || len(keyword.Children) == 0 {
+			report.Fault(keyword.At, "enum must be a list of at least one value; write enum: [a, b]")
 		}
 	}
 }

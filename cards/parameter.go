@@ -46,6 +46,12 @@ const (
 	StyleMatrix     = "matrix"
 )
 
+// The values of Parameter.WhenUnfilled.
+const (
+	UnfilledOmit  = "omit"
+	UnfilledEmpty = "empty"
+)
+
 // Parameter is one value of a request.
 type Parameter struct {
 	document.Origin
@@ -74,19 +80,22 @@ type Parameter struct {
 	Listed       *bool            `key:"listed" doc:"false leaves an optional parameter out of the tool's schema. The model can still send it."`
 }
 
-// Kind returns the parameter's type: its own, else its schema's. A constant has the type it is written in.
+// Kind returns the parameter's type: its own, else its schema's. A constant or a computed value has the type that it comes in.
 func (p *Parameter) Kind() string {
 	if kind := cmp.Or(p.Type, p.Schema.Member("type").String()); kind != "" {
 		return kind
 	}
-	if p.Value != nil {
+	if p.Value != nil || p.Compute != "" {
 		return TypeAny
 	}
 	return TypeString
 }
 
-// IsFixed reports whether the card gives the value, so that the model does not see the parameter.
-func (p *Parameter) IsFixed() bool { return p.Value != nil || p.Secret != "" }
+// IsFixed reports whether the card gives or computes the value, so that the model does not see the parameter.
+func (p *Parameter) IsFixed() bool { return p.Value != nil || p.Secret != "" || p.Compute != "" }
+
+// IsListed reports whether the tool's schema shows the parameter, when it is the model's to fill.
+func (p *Parameter) IsListed() bool { return first(true, p.Listed) }
 
 // IsRequired reports whether a call must fill the parameter.
 func (p *Parameter) IsRequired() bool { return first(true, p.Required) && !p.hasDefault() }
@@ -126,6 +135,9 @@ func (p *Parameter) check(report *document.Report) {
 		report.Fault(p.At("name"), "parameter name %q is one that clients reject; use up to 64 letters, digits, _ . and -, and put the API's own name in key", p.Name)
 	}
 	p.checkFixed(report)
+	if !p.IsListed() && p.IsRequired() && !p.IsFixed() {
+		report.Fault(p.At("listed"), "parameter %q is required, so the model must see it; write required: false, or remove listed", p.Name)
+	}
 	if p.Schema != nil {
 		p.checkSchema(report)
 	}
@@ -155,6 +167,10 @@ func (p *Parameter) checkFixed(report *document.Report) {
 		report.Fault(p.At("secret"), "secret parameter %q names no secret; write secret: ${NAME}", p.Name)
 	case p.Value != nil && p.Secret != "":
 		report.Fault(p.At("secret"), "parameter %q has both value and secret; keep one", p.Name)
+	case p.Node.Field("compute") != nil && p.Compute == "":
+		report.Fault(p.At("compute"), "computed parameter %q has no program; write one in jq, or remove compute so that the model fills it", p.Name)
+	case p.Compute != "" && (p.Value != nil || p.Secret != ""):
+		report.Fault(p.At("compute"), "parameter %q is both computed and a constant; keep one", p.Name)
 	case p.Secret != "" && p.In != InHeader:
 		report.Fault(p.At("secret"), "secret parameter %q is only allowed in headers; write in: header, or use auth", p.Name)
 	case p.Node.Field("secret") != nil && !strings.Contains(p.Secret, "{"):

@@ -3,8 +3,6 @@ package request
 import (
 	"cmp"
 	"fmt"
-	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,8 +10,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/wire"
 )
+
+// clientArgument is one that Gemini CLI adds to calls for its own use.
+const clientArgument = "wait_for_previous"
 
 // Input is what one call brings.
 type Input struct {
@@ -22,7 +24,7 @@ type Input struct {
 	Variables [2]map[string]string
 	// Offline is set when nothing will be sent, so that no credential is needed.
 	Offline bool
-	// Now is the call's one reading of the clock, for relative times and computed values.
+	// Now is the call's one reading of the clock, for relative times and computed values. Zero is the present.
 	Now time.Time
 }
 
@@ -35,6 +37,21 @@ func (in *Input) variable(name string) string {
 	return ""
 }
 
+// binding is the state of one call's arguments being checked.
+type binding struct {
+	Bound
+	problems problems
+
+	// The arguments that no parameter declares.
+	unknown     []string
+	extra       []byte // the start of a JSON object
+	clearFields gjson.Result
+
+	blanks        []string // the optionals that were left out of the body for being ""
+	anyFilled     bool
+	anyBodyFilled bool
+}
+
 // Bind checks a call's arguments, and names all their problems at once.
 func (p *Plan) Bind(in Input) (Bound, *wire.Failure) {
 	if len(p.unresolved) > 0 && !in.Offline {
@@ -44,31 +61,22 @@ func (p *Plan) Bind(in Input) (Bound, *wire.Failure) {
 	if failure != nil {
 		return Bound{}, failure
 	}
-	values := make([]value, len(p.slots))
-	var unknown []string
+	if in.Now.IsZero() {
+		in.Now = time.Now()
+	}
+	b := binding{Bound: Bound{plan: p, input: in, values: make([]value, len(p.slots))}}
 	arguments.ForEach(func(name, given gjson.Result) bool {
-		if s := p.byName[name.Str]; s != nil {
-			values[s.index].plain = given
-		} else if len(unknown) < maxProblems {
-			unknown = append(unknown, brief(name.Raw))
-		}
+		b.take(name.Str, given)
 		return true
 	})
-	var found problems
 	for _, s := range p.slots {
-		switch v := &values[s.index]; s.source {
-		case argument:
-			*v = s.bindArgument(v.plain, p.method, &found)
-		case variable:
-			*v = s.bindVariable(&in, &found)
-		case constant:
-			*v = s.bindConstant(values, &found)
-		}
+		b.values[s.index] = b.bindSlot(s)
 	}
-	if unknown != nil {
-		found.arguments = append(found.arguments, fmt.Sprintf("unknown argument %s (accepted: %s)", strings.Join(unknown, ", "), p.accepted()))
-	}
-	return Bound{plan: p, input: in, values: values}, found.failure()
+	b.reportUnknown()
+	b.clear()
+	b.compute()
+	b.reportBlanks()
+	return b.Bound, b.problems.failure()
 }
 
 // parseArguments returns a call's arguments as a JSON object.
@@ -87,121 +95,85 @@ func parseArguments(raw []byte) (gjson.Result, *wire.Failure) {
 	return arguments, nil
 }
 
-func (p *Plan) accepted() string {
-	var names []string
-	for _, s := range p.slots {
-		if s.source == argument {
-			names = append(names, s.name)
-		}
+// take puts an argument where it will be checked.
+func (b *binding) take(name string, given gjson.Result) {
+	switch s := b.plan.byName[name]; {
+	case s != nil:
+		b.values[s.index].plain = given
+	case name == clientArgument:
+	case name == clearFieldsArgument && b.plan.isWrite:
+		b.clearFields = given
+	case b.plan.extra != nil:
+		b.takeExtra(name, given)
+	case len(b.unknown) < maxProblems:
+		b.unknown = append(b.unknown, name)
 	}
-	return cmp.Or(strings.Join(names, ", "), "none")
 }
 
-func (s *slot) bindArgument(given gjson.Result, method string, found *problems) value {
-	unfilled := value{plain: s.fallback}
-	if method != http.MethodPatch { // a default would overwrite what is stored
-		unfilled.body = s.fallback
-	}
+func (b *binding) bindSlot(s *slot) value {
 	switch {
-	case given.Type == gjson.Null && given.Exists() && s.param.Nullable:
-		unfilled.body = given
-		return unfilled
-	case given.Type == gjson.Null:
-		if s.required {
-			found.add(s, "is required")
-		}
-		return unfilled
-	case !s.required && given.Raw == `""`:
-		if s.kind == cards.TypeString && s.check(given) == "" {
-			unfilled.body = given
-		}
-		return unfilled
+	case s.source == variable:
+		return b.bindVariable(s)
+	case s.source == constant:
+		return b.bindConstant(s)
+	case s.program != "":
+		return value{} // it needs all the others first
+	case b.plan.isExtra(s):
+		return b.bindExtra()
 	}
-	converted, ok := cards.Convert(s.kind, given)
-	if !ok {
-		found.add(s, "must be %s, not %s", typeNames[s.kind], brief(given.Raw))
-		return value{}
-	}
-	if problem := s.check(converted); problem != "" {
-		found.add(s, "%s", problem)
-	}
-	if converted.Type == gjson.JSON {
-		compact := jsontext.Value(converted.Raw)
-		_ = compact.Compact() // it is valid
-		converted.Raw = string(compact)
-	}
-	return value{converted, converted}
+	return b.bindArgument(s, b.values[s.index].plain)
 }
 
-var typeNames = map[string]string{
-	cards.TypeString: "a string", cards.TypeNumber: "a number", cards.TypeInteger: "an integer", cards.TypeBoolean: "true or false",
-	cards.TypeArray: "an array", cards.TypeObject: "an object", cards.TypeFile: "a string of base64",
-}
-
-func (s *slot) check(v gjson.Result) (problem string) {
-	if !s.param.Allows(v) {
-		return fmt.Sprintf("must be one of %s, not %s", cards.ListValues(s.param.ValidValues), brief(v.Raw))
+// reportUnknown lists what the tool accepts, or where that would be long, the names nearest to each unknown one.
+func (b *binding) reportUnknown() {
+	const mostListed, mostNearest = 20, 5
+	if b.unknown == nil {
+		return
 	}
-	return s.schema.check(v)
+	var accepted []string
+	for _, s := range b.plan.slots {
+		if b.plan.byName[s.name] == s {
+			accepted = append(accepted, s.name)
+		}
+	}
+	isLong := len(accepted) > mostListed
+	described := make([]string, len(b.unknown))
+	for i, name := range b.unknown {
+		described[i] = fmt.Sprintf("%q", brief(name))
+		if isLong {
+			described[i] += fmt.Sprintf(" (nearest: %s)", strings.Join(document.Nearest(name, accepted)[:mostNearest], ", "))
+		}
+	}
+	problem := "unknown argument " + strings.Join(described, ", ")
+	if !isLong {
+		problem += fmt.Sprintf(" (accepted: %s)", cmp.Or(strings.Join(accepted, ", "), "none"))
+	}
+	b.problems.addGeneral("%s", problem)
 }
 
 // A variable is needed even for an optional parameter: a filter by customer that fell away would show everyone's data.
-func (s *slot) bindVariable(in *Input, found *problems) value {
-	text := in.variable(s.name)
-	if text == "" && s.credential && in.Offline {
+func (b *binding) bindVariable(s *slot) value {
+	text := b.input.variable(s.name)
+	if text == "" && (s.credential || s.maybeCredential) && b.input.Offline {
 		text = wire.Mask
 	}
 	converted, ok := cards.Convert(s.kind, cards.StringValue(text))
 	switch {
 	case text == "":
-		found.add(s, "has no value for this caller, and the model cannot supply it")
+		b.problems.add(s, "has no value for this caller, and the model cannot supply it")
 	case !ok:
-		found.add(s, "must be %s", typeNames[s.kind])
+		b.problems.add(s, "must be %s", typeNames[s.kind])
 	}
-	return value{converted, converted}
+	return s.supplied(converted)
 }
 
-func (s *slot) bindConstant(values []value, found *problems) value {
+func (b *binding) bindConstant(s *slot) value {
 	if s.isStatic() {
 		return *s.fixed
 	}
-	v, ok := s.evaluate(values)
-	if !ok && len(found.configuration) == 0 {
-		found.add(s, "must be %s", typeNames[s.kind])
+	converted, ok := s.evaluate(b.values)
+	if !ok && len(b.problems.configuration) == 0 {
+		b.problems.add(s, "must be %s", typeNames[s.kind])
 	}
-	return v
-}
-
-const maxProblems = 20
-
-// problems is what keeps a call from being sent, by who can mend it.
-type problems struct{ arguments, configuration []string }
-
-func (p *problems) add(s *slot, format string, args ...any) {
-	list, subject := &p.arguments, s.name
-	if s.source != argument {
-		list, subject = &p.configuration, map[source]string{variable: "variable ", constant: "constant "}[s.source]+s.name
-	}
-	if problem := subject + " " + fmt.Sprintf(format, args...); !slices.Contains(*list, problem) {
-		*list = append(*list, problem)
-	}
-}
-
-func (p *problems) failure() *wire.Failure {
-	switch {
-	case p.configuration != nil:
-		return wire.Failf(wire.NotConfigured, "%s", strings.Join(p.configuration, "; "))
-	case p.arguments != nil:
-		return wire.Failf(wire.BadArguments, "%s", strings.Join(p.arguments, "; "))
-	}
-	return nil
-}
-
-// brief keeps a huge argument from coming back whole.
-func brief(text string) string {
-	const most = 80
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
+	return s.supplied(converted)
 }

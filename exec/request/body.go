@@ -150,6 +150,7 @@ func (d *bodyDraft) add(s *slot) {
 	case d.hasTemplate || !d.allowed:
 		d.report.Fault(p.At("name"), "parameter %s goes nowhere; use {{%[1]s}} in the route, or write in: query to send it, or in: none to only ask for it", p.Name)
 	default:
+		text{{slot: s}}.markInBody()
 		d.members = append(d.members, s)
 	}
 }
@@ -157,10 +158,11 @@ func (d *bodyDraft) add(s *slot) {
 func (d *bodyDraft) finish() body {
 	route := d.tool.Route
 	isUpdate := d.tool.Method != http.MethodGet && d.tool.Method != http.MethodDelete
+	takesExtra := d.allowed && route.ExtraArguments == cards.InBody
 	switch alone := len(d.members) == 1; {
 	case d.hasTemplate:
 		return d.compiled
-	case len(d.members) == 0 && (!isUpdate || route.BodyTemplate != nil || d.encoding >= asXML):
+	case len(d.members) == 0 && (!isUpdate && !takesExtra || route.BodyTemplate != nil || d.encoding >= asXML):
 		return nil
 	case alone && (d.encoding >= asText || d.members[0].kind == cards.TypeFile && (d.contentType == nil || d.encoding >= asXML)):
 		return d.whole(d.members[0])
@@ -184,6 +186,7 @@ func (d *bodyDraft) finish() body {
 // whole makes one parameter the body.
 func (d *bodyDraft) whole(s *slot) body {
 	own := text{{slot: s}}
+	own.markInBody()
 	switch {
 	case s.kind == cards.TypeFile && d.encoding != asMultipart:
 		if s.part.mediaType != nil && d.tool.Route.ContentType == "" {

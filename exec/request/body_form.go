@@ -17,6 +17,9 @@ type formBody struct {
 // fields returns the body of a form, URL-encoded or multipart.
 func (d *bodyDraft) fields(entries []entry) body {
 	entries = d.seal(entries, "body")
+	for _, e := range entries {
+		e.value.markInBody()
+	}
 	if d.encoding == asMultipart {
 		return multipartBody{entries}
 	}

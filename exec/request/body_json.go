@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/template"
 )
@@ -22,15 +23,20 @@ type jsonNode struct {
 	children []*jsonNode
 	// chosenKeys is set on an object in which a slot names a member.
 	chosenKeys bool
+	// extra holds further members for the object that is the whole body.
+	extra *slot
 }
 
 func (c *compiler) jsonNode(tree *template.Tree, locate func(*template.Tree) document.Position) *jsonNode {
 	at := locate(tree)
 	n := &jsonNode{kind: tree.Kind, bare: tree.Bare, key: c.resolve(tree.Key, at), text: c.resolve(tree.Parts, at)}
+	n.text.markInBody()
 	for _, subtree := range tree.Children {
 		child := c.jsonNode(subtree, locate)
-		_, static := child.key.static()
-		n.children, n.chosenKeys = append(n.children, child), n.chosenKeys || !static
+		name, static := child.key.static()
+		c.memberUnder(credential.OfField(name), child)
+		n.children = append(n.children, child)
+		n.chosenKeys = n.chosenKeys || !static
 	}
 	return n
 }
@@ -91,11 +97,19 @@ func (n *jsonNode) appendContainer(dst []byte, r *rendering, omit bool) (out []b
 			dst = append(r.appendText(append(dst, '"'), child.key, inJSONString), '"', ':')
 		}
 		// In a list a position has meaning, so a slot stays as null.
-		if dst, there = child.append(dst, r, omit); there || n.kind == document.List && child.kind == document.String {
+		dst, there = child.append(dst, r, omit)
+		if there || n.kind == document.List && child.kind == document.String {
 			written++
 		} else {
 			dst = dst[:start]
 		}
+	}
+	if n.extra != nil && r.value(n.extra, inJSONString).Exists() {
+		if written > 0 {
+			dst = append(dst, ',')
+		}
+		object := r.value(n.extra, inJSONString).Raw
+		dst = append(dst, object[1:len(object)-1]...)
 	}
 	return append(dst, brackets[1]), !omit || written > 0 || len(n.children) == 0
 }
@@ -152,7 +166,8 @@ func (d *bodyDraft) linesBody(source *document.Node) body {
 	var lines linesBody
 	for i, text := range strings.Split(source.Text, "\n") {
 		line := *source
-		if line.Text = text; source.Block {
+		line.Text = text
+		if source.Block {
 			line.At.Line += i
 		}
 		if strings.TrimSpace(text) == "" {
@@ -168,7 +183,8 @@ func (d *bodyDraft) linesBody(source *document.Node) body {
 func (lines linesBody) render(r *rendering) (data []byte, contentType string) {
 	for _, line := range lines {
 		if rendered, lineType := line.render(r); rendered != nil {
-			data, contentType = append(append(data, rendered...), '\n'), lineType
+			data = append(append(data, rendered...), '\n')
+			contentType = lineType
 		}
 	}
 	return data, contentType

@@ -19,12 +19,16 @@ func (d *bodyDraft) textBody(t text) body {
 	if b.isXML {
 		b.at.escape = escapeXML
 	}
+	t.markInBody()
 	inCDATA := false
 	for _, p := range t {
 		switch {
 		case p.isLiteral():
 			if opened, closed := strings.LastIndex(p.text, "<![CDATA["), strings.LastIndex(p.text, "]]>"); opened != closed {
 				inCDATA = b.isXML && opened > closed
+			}
+			if b.isXML {
+				d.collectElements(p.text)
 			}
 			b.text = append(b.text, piece{text: p.text, verbatim: true})
 		case inCDATA: // escapes mean nothing there, so the section is closed round the value

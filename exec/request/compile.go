@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/template"
 )
@@ -37,7 +38,7 @@ func (c *compiler) hasFault() bool { return c.tool.Route.Faulty || c.report.Faul
 func Compile(tool *cards.Tool, env *Environment, report *document.Report) *Plan {
 	c := compiler{
 		tool: tool, env: env, report: report, faultsBefore: report.Faults(),
-		plan:  &Plan{method: tool.Method, byName: map[string]*slot{}},
+		plan:  &Plan{method: tool.Method, byName: map[string]*slot{}, isWrite: !tool.ReadOnly, passesArguments: len(tool.Route.Steps) > 0},
 		slots: make(map[string]*slot, len(tool.Route.Parameters)),
 	}
 	c.declareParameters()
@@ -50,6 +51,8 @@ func Compile(tool *cards.Tool, env *Environment, report *document.Report) *Plan 
 	c.plan.body = body.finish()
 	c.plan.target.query = c.seal(c.plan.target.query, "query")
 	c.plan.cookies = c.seal(c.plan.cookies, "cookie")
+	c.checkUnfilled()
+	c.compileExtra()
 	c.collectConstantSecrets()
 	return c.plan
 }
@@ -60,10 +63,15 @@ func (c *compiler) declareParameters() {
 		p := &parameters[i]
 		s := c.addSlot(p.Name, p)
 		switch {
+		case p.Compute != "":
+			s.schema = c.compileSchema(s)
+			c.compileComputed(s)
 		case p.IsFixed():
-			s.source, s.credential = constant, cards.IsCredentialName(p.Name) || cards.IsCredentialName(p.Key)
+			s.source = constant
+			s.suspect(max(credential.OfName(p.Name), credential.OfName(p.Key)))
 		case c.env.IsVariable(p.Name):
-			s.source, s.credential = variable, cards.IsCredentialName(p.Name)
+			s.source = variable
+			s.suspect(credential.OfName(p.Name))
 		default:
 			c.plan.byName[p.Name] = s
 			s.schema = c.compileSchema(s)
@@ -73,7 +81,8 @@ func (c *compiler) declareParameters() {
 		}
 	}
 	for _, s := range c.plan.slots[:len(parameters)] {
-		if c.compilePart(s); s.source == constant {
+		c.compilePart(s)
+		if s.source == constant {
 			c.compileConstant(s)
 		}
 	}
@@ -91,7 +100,8 @@ func (c *compiler) slot(name string, at document.Position) *slot {
 	s := c.slots[name]
 	if s == nil && (c.env.IsVariable(name) || slices.Contains(c.tool.Card.StartVariables, name)) {
 		s = c.addSlot(name, &cards.Parameter{Name: name})
-		s.source, s.credential = variable, cards.IsCredentialName(name)
+		s.source = variable
+		s.suspect(credential.OfName(name))
 	}
 	if declared := c.tool.Route.Node.Field("parameters"); s != nil || declared != nil && declared.Kind == document.Map { // that fault is reported
 		return s
@@ -101,7 +111,7 @@ func (c *compiler) slot(name string, at document.Position) *slot {
 		names = append(names, known.name)
 	}
 	if meant := document.Suggest(name, names); meant != "" {
-		c.slots[meant].placed = true // one slip gives one fault
+		c.slots[meant].placed = true // one typo gives one fault
 		c.report.Fault(at, "{{%s}} is neither a parameter nor a variable; did you mean {{%s}}?", name, meant)
 	} else {
 		c.report.Fault(at, "{{%s}} is neither a parameter nor a variable; declare it under parameters, give --var %[1]s=VALUE, or write ${%[1]s} for the environment", name)
@@ -123,7 +133,7 @@ func (c *compiler) resolve(parts []template.Part, at document.Position) text {
 	for _, part := range parts {
 		switch part.Kind {
 		case template.Literal:
-			t = append(t, piece{text: part.Text})
+			t = append(t, piece{text: part.Text, secret: c.collectShapes(part.Text)})
 		case template.Placeholder:
 			if s := c.slot(part.Text, at); s != nil {
 				s.placed = true
@@ -142,8 +152,9 @@ func (c *compiler) placeParameters(body *bodyDraft) {
 	for _, s := range c.plan.slots[:len(c.tool.Route.Parameters)] {
 		p, at := s.param, s.param.At("name")
 		own := text{{slot: s}}
+		s.isSent = s.placed || p.In != cards.InNone
 		switch {
-		case p.Faulty || p.Name == "":
+		case p.Faulty || p.Name == "" || len(c.tool.Route.Steps) > 0:
 		case p.In == cards.InBody && !body.hasTemplate:
 			body.add(s)
 		case s.placed || p.In == cards.InNone:
@@ -152,7 +163,7 @@ func (c *compiler) placeParameters(body *bodyDraft) {
 		case p.In == cards.InQuery:
 			c.plan.target.query = append(c.plan.target.query, c.entry(literal(p.WireName()), own, at))
 		case p.In == cards.InCookie:
-			c.plan.cookies = append(c.plan.cookies, c.entry(literal(p.WireName()), c.asCredential(own), at))
+			c.plan.cookies = append(c.plan.cookies, entry{name: literal(p.WireName()), value: c.under(credential.OfCookie(p.WireName()), own), at: at})
 		case p.In == cards.InHeader:
 			name := strings.ToLower(p.WireName())
 			if headerNames[name] {

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 )
 
@@ -18,13 +19,11 @@ type entry struct {
 
 	// taken holds the names of the other entries, where a value can choose a name.
 	taken []string
-	// vital is set on a required filter of a write, which must not fall away for being empty.
-	vital bool
 }
 
 func (c *compiler) entry(name, value text, at document.Position) entry {
 	if fixed, static := name.static(); static {
-		value = c.underName(fixed, value)
+		value = c.under(credential.OfName(fixed), value)
 	}
 	return entry{name: name, value: value, at: at}
 }
@@ -37,7 +36,8 @@ func (c *compiler) typedEntries(typed text, at document.Position) []entry {
 		// The separators in a ${…} are its own text, unless the query came with it.
 		whole := typed[0].verbatim
 		var pair text
-		if pair, typed, _ = typed.cut("&", whole && typed[:1].contains("&")); len(pair) == 0 {
+		pair, typed, _ = typed.cut("&", whole && typed[:1].contains("&"))
+		if len(pair) == 0 {
 			continue
 		}
 		name, value, hasValue := pair.cut("=", whole)
@@ -56,22 +56,11 @@ func (t text) contains(separator string) bool {
 func (t text) asTyped() text {
 	for i := range t {
 		if p := &t[i]; p.isLiteral() || p.verbatim {
-			p.text, p.verbatim = asTyped(p.text, keptInQuery), true
+			p.text = asTyped(p.text, keptInQuery)
+			p.verbatim = true
 		}
 	}
 	return t
-}
-
-func (c *compiler) checkOptionals(e entry) {
-	var slots []*slot
-	for _, p := range slices.Concat(e.name, e.value) {
-		if p.slot != nil && !slices.Contains(slots, p.slot) {
-			slots = append(slots, p.slot)
-		}
-	}
-	if i := slices.IndexFunc(slots, (*slot).mayBeUnfilled); i >= 0 && len(slots) > 1 {
-		c.report.Fault(e.at, "%s is optional and shares a query value with another placeholder, which would be dropped with it; make it required or give it a defaultValue", slots[i].name)
-	}
 }
 
 // seal finds names that are sent twice, and keeps a value from taking a name that the card has given.
@@ -89,7 +78,6 @@ func (c *compiler) seal(entries []entry, where string) []entry {
 		if names[i] == "" || s != nil && s.mayBeContainer() {
 			e.taken = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == names[i] })
 		}
-		e.vital = where == "query" && !c.tool.ReadOnly && s != nil && s.source == argument && s.required && !s.param.Nullable
 	}
 	return entries
 }
@@ -123,7 +111,8 @@ func (r *rendering) appendEntries(dst []byte, entries []entry, at place, separat
 			})
 			continue
 		}
-		if begin(name); !e.flag {
+		begin(name)
+		if !e.flag {
 			dst = r.appendText(append(dst, '='), e.value, at)
 		}
 	}

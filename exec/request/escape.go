@@ -40,7 +40,8 @@ func asTyped(text, kept string) string {
 	var escaped []byte
 	for i, run := range strings.Split(text, "%") {
 		if i > 0 {
-			if escaped = append(escaped, '%'); len(run) < 2 || strings.Trim(run[:2], "0123456789abcdefABCDEF") != "" {
+			escaped = append(escaped, '%')
+			if len(run) < 2 || strings.Trim(run[:2], "0123456789abcdefABCDEF") != "" {
 				escaped = append(escaped, "25"...)
 			}
 		}

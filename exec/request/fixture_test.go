@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
@@ -13,10 +14,11 @@ import (
 
 var (
 	environment = map[string]string{
-		"API_TOKEN": "tok/en+123456", "ROOM": "room 4711", "N": "5", "BROKEN": "a\nb",
+		"API_TOKEN": "tok/en+123456", "ROOM": "room 4711", "N": "5", "BROKEN": "a\nb", "JIRA_PROJECT_KEY": "PLATFORM", "SHOP_KEY": "Zx8Qp3Lm9Vt2Rk7W",
 		"HOOK_URL": "https://hooks.test/services/T1/abcdefgh?sig=s%2Bx&v=1",
 	}
-	variables = map[string]string{"tenant": "ac/me", "crm": "crm-secret-1", "absent": ""}
+	variables = map[string]string{"tenant": "ac/me", "crm": "crm-secret-1", "absent": "", "project_key": "PLATFORM", "shop_key": "9f8e7d6c5b4a3928"}
+	now       = time.Date(2030, 1, 2, 3, 4, 5, 678, time.FixedZone("", 3600))
 )
 
 // compile reads a card with one route. Both arguments are the inside of a YAML flow mapping.
@@ -37,7 +39,7 @@ func compile(t testing.TB, config, route string) (*request.Plan, []document.Prob
 		Getenv:     func(name string) string { return environment[name] },
 		IsVariable: func(name string) bool { _, ok := variables[name]; return ok },
 		ReadFile: func(path string) ([]byte, error) {
-			if path == "key.txt" {
+			if strings.HasSuffix(path, ".txt") {
 				return []byte("\uFEFFfrom-a-file\r\n"), nil
 			}
 			return nil, fs.ErrNotExist
@@ -60,7 +62,7 @@ func mustCompile(t testing.TB, config, route string) *request.Plan {
 
 func render(plan *request.Plan, arguments string) (*wire.Request, request.Bound, *wire.Failure) {
 	req := &wire.Request{Redactor: (*wire.Redactor)(nil).With(plan.Secrets()...)}
-	bound, failure := plan.Bind(request.Input{Arguments: []byte(arguments), Variables: [2]map[string]string{variables}})
+	bound, failure := plan.Bind(request.Input{Arguments: []byte(arguments), Variables: [2]map[string]string{variables}, Now: now})
 	if failure == nil {
 		failure = bound.Request(req)
 	}
@@ -82,8 +84,11 @@ func runCases(t *testing.T, cases []requestCase) {
 	t.Helper()
 	for _, tt := range cases {
 		t.Run(tt.name, func(t *testing.T) {
-			req, _, failure := render(mustCompile(t, tt.config, tt.route), tt.arguments)
+			req, bound, failure := render(mustCompile(t, tt.config, tt.route), tt.arguments)
 			got := oneLine(req)
+			if bound.Note() != "" {
+				got += " | Note: " + bound.Note()
+			}
 			if failure != nil {
 				got = "Error: " + failure.Detail
 			}

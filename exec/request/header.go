@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/wire"
 )
@@ -16,6 +17,7 @@ import (
 type header struct {
 	name  string // canonical
 	value text
+	at    document.Position
 }
 
 var (
@@ -27,7 +29,7 @@ var (
 func (c *compiler) compileHeaders() (contentType text) {
 	route := c.tool.Route
 	var typeAt document.Position
-	c.plan.headers = []header{{"User-Agent", literal(c.env.UserAgent)}, {"Accept", literal("application/json")}}
+	c.plan.headers = []header{{name: "User-Agent", value: literal(c.env.UserAgent)}, {name: "Accept", value: literal("application/json")}}
 	for _, layer := range []document.Pairs{c.tool.Card.Config.DefaultHeaders, route.Headers} {
 		for i, pair := range layer {
 			sameName := func(name string) bool { return strings.EqualFold(name, pair.Key) }
@@ -35,22 +37,28 @@ func (c *compiler) compileHeaders() (contentType text) {
 				c.report.Fault(pair.At, "header %q is given twice; keep one, with its values joined by commas", pair.Key)
 			}
 			c.plan.headers = slices.DeleteFunc(c.plan.headers, func(h header) bool { return sameName(h.name) })
-			if value := c.text(strings.TrimSpace(pair.Value), pair.At); sameName("Content-Type") {
-				contentType, typeAt = value, pair.At
-			} else if !cards.IsCredentialName(pair.Key) || !c.isAbsent(pair.Value) {
+			value := c.text(strings.TrimSpace(pair.Value), pair.At)
+			if sameName("Content-Type") {
+				contentType = value
+				typeAt = pair.At
+			} else if credential.OfName(pair.Key) == credential.No || !c.isAbsent(pair.Value) {
 				c.addHeader(pair.Key, value, pair.At)
 			}
 		}
 	}
 	for _, s := range c.plan.slots {
 		if s.param.In == cards.InHeader && strings.EqualFold(s.param.WireName(), "Content-Type") {
-			if s.placed, contentType, typeAt = true, (text{{slot: s}}), s.param.At("name"); s.isStatic() {
+			s.placed = true
+			contentType = text{{slot: s}}
+			typeAt = s.param.At("name")
+			if s.isStatic() {
 				contentType = literal(textOf(s.fixed.plain))
 			}
 		}
 	}
 	if route.ContentType != "" {
-		contentType, typeAt = c.text(route.ContentType, route.At("contentType")), route.At("contentType")
+		typeAt = route.At("contentType")
+		contentType = c.text(route.ContentType, typeAt)
 	}
 	c.checkHeaderValue(contentType, typeAt)
 	if mediaType := mediaTypeOf(contentType); mediaType != "" && mediaType != wire.Mask && !strings.Contains(mediaType, "/") {
@@ -70,7 +78,12 @@ func (c *compiler) addHeader(name string, value text, at document.Position) {
 		c.report.Fault(at, "header %s is the route's idempotencyHeader, which hookcard fills; remove one of the two", name)
 	}
 	c.checkHeaderValue(value, at)
-	c.plan.headers = append(c.plan.headers, header{name, c.underName(name, value)})
+	if name == "Cookie" {
+		value = c.cookies(value)
+	} else {
+		value = c.under(credential.OfName(name), value)
+	}
+	c.plan.headers = append(c.plan.headers, header{name: name, value: value, at: at})
 }
 
 func (c *compiler) checkHeaderValue(value text, at document.Position) {
@@ -113,7 +126,8 @@ func (r *rendering) headerValue(value text, isCookie bool) string {
 		if isCookie && p.slot != nil && p.slot.source == argument && len(value) > 1 {
 			at = inCookie // so that it cannot add a cookie to the card's
 		}
-		if rendered = r.appendPiece(rendered, p, at); p.slot != nil && !httpguts.ValidHeaderFieldValue(string(rendered[start:])) {
+		rendered = r.appendPiece(rendered, p, at)
+		if p.slot != nil && !httpguts.ValidHeaderFieldValue(string(rendered[start:])) {
 			r.problems.add(p.slot, "goes into a header, so it cannot hold a line break or control character")
 		}
 	}

@@ -10,12 +10,7 @@ import (
 	"fmt"
 	"mime"
 	"net/url"
-	"slices"
-	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
@@ -30,6 +25,12 @@ type Plan struct {
 	body    body
 	auth    auth
 
+	isWrite  bool
+	computed []*slot
+	extra    *extraArguments // nil when undeclared arguments are refused
+	// passesArguments is set when steps or computed values may send an argument that has no place itself.
+	passesArguments bool
+
 	secrets []wire.Secret
 	// unresolved says why a ${…} has no value. Only a mock can do without it.
 	unresolved []string
@@ -41,62 +42,8 @@ func (p *Plan) Secrets() []wire.Secret { return p.secrets }
 // Destination returns the scheme and host that requests go to.
 func (p *Plan) Destination() *url.URL { return &url.URL{Scheme: p.target.scheme, Host: p.target.host} }
 
-// Bound is a plan with a value for each slot.
-type Bound struct {
-	plan   *Plan
-	input  Input
-	note   string
-	values []value
-}
-
-// Argument returns a parameter's value, converted and with its default. It does not exist when unfilled.
-func (b Bound) Argument(name string) gjson.Result {
-	for _, s := range b.plan.slots {
-		if s.name == name {
-			return b.values[s.index].plain
-		}
-	}
-	return gjson.Result{}
-}
-
-// Note returns what the model should be told of its arguments beside the result, or "".
-func (b Bound) Note() string { return b.note }
-
-// Request renders the request into req, and adds the call's own credentials to req.Redactor.
-func (b Bound) Request(req *wire.Request) *wire.Failure {
-	r := rendering{input: &b.input, values: b.values}
-	b.plan.render(&r, req)
-	req.HasCredential = b.plan.HasCredential()
-	if len(r.secrets) > 0 {
-		req.Redactor = req.Redactor.With(r.secrets...)
-	}
-	return r.problems.failure()
-}
-
-// Masked renders the request to be shown: without credentials, ${…} values or the bytes of files.
-func (b Bound) Masked() *wire.Request {
-	r := rendering{input: &b.input, values: slices.Clone(b.values), masked: true}
-	for _, s := range b.plan.slots {
-		s.mask(&r)
-	}
-	req := new(wire.Request)
-	b.plan.render(&r, req)
-	return req
-}
-
-// Abridged returns b with each long argument cut short, to be shown where one must not crowd out the others.
-func (b Bound) Abridged() Bound {
-	const most = 1000
-	b.values = slices.Clone(b.values)
-	for _, s := range b.plan.byName {
-		v := &b.values[s.index]
-		if text := textOf(v.plain); len(text) > most && !s.part.isFile {
-			v.plain = cards.StringValue(fmt.Sprintf("%s… [and %d more bytes]", strings.ToValidUTF8(text[:most], ""), len(text)-most))
-			v.body = v.plain
-		}
-	}
-	return b
-}
+// Accepts reports whether a parameter of this name is the model's to fill.
+func (p *Plan) Accepts(name string) bool { return p.byName[name] != nil }
 
 func (p *Plan) render(r *rendering, req *wire.Request) {
 	req.Method = p.method
@@ -104,13 +51,14 @@ func (p *Plan) render(r *rendering, req *wire.Request) {
 	req.Header = p.renderHeaders(r)
 	if p.body != nil {
 		var contentType string
-		if req.Body, contentType = p.body.render(r); req.Body != nil {
+		req.Body, contentType = p.body.render(r)
+		if req.Body != nil {
 			req.Header["Content-Type"] = []string{contentType}
 		}
 	}
 	p.auth.render(r, req)
 	for _, s := range p.slots {
-		if s.credential && !r.masked && !s.isStatic() {
+		if r.values[s.index].isSecret && !r.masked && !s.isStatic() {
 			r.secrets = appendSecrets(r.secrets, textOf(r.values[s.index].plain))
 		}
 	}

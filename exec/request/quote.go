@@ -30,7 +30,8 @@ func (t text) withQuotes() text {
 		for rest := fixed(i); rest != ""; rest = rest[1:] {
 			switch c := rest[0]; {
 			case open == 0 && strings.IndexByte(quotes, c) >= 0:
-				open, inside = c, nil
+				open = c
+				inside = nil
 			case open != 0 && c == '\\' && len(rest) > 1:
 				rest = rest[1:]
 			case open != 0 && c == open:

@@ -2,10 +2,10 @@ package request
 
 import (
 	"fmt"
-	"slices"
+	"path/filepath"
 	"strings"
 
-	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/template"
 	"github.com/hookcard/hookcard/exec/wire"
@@ -14,32 +14,46 @@ import (
 // reference resolves a ${…}. One without a value lets the card load, and fails each call.
 func (c *compiler) reference(part template.Part, at document.Position) piece {
 	resolved, problem := c.lookUp(part)
-	if problem == "" {
-		if part.Kind == template.File || cards.IsCredentialName(part.Text) {
-			c.plan.secrets = appendSecrets(c.plan.secrets, resolved)
-		}
-		return piece{text: resolved, masked: true, origin: spell(part)}
+	if problem != "" {
+		c.unresolved(problem, at)
+		return piece{text: wire.Mask, masked: true, unresolved: true}
 	}
-	c.unresolved(problem, at)
-	return piece{text: wire.Mask, masked: true, unresolved: true}
+	isCredential := referenceVerdict(part).Holds(resolved)
+	if isCredential {
+		c.plan.secrets = appendSecrets(c.plan.secrets, resolved)
+	}
+	return piece{text: resolved, masked: true, secret: c.collectShapes(resolved) || isCredential, origin: spell(part)}
+}
+
+// referenceVerdict judges a reference by its name. Any file may hold a credential, and one in a folder of secrets does.
+func referenceVerdict(part template.Part) credential.Verdict {
+	if part.Kind == template.Env {
+		return credential.OfName(part.Text)
+	}
+	folder, file := filepath.Split(part.Text)
+	if strings.TrimPrefix(filepath.Base(folder), ".") == "secrets" {
+		return credential.Yes
+	}
+	withoutExtension := strings.TrimSuffix(file, filepath.Ext(file))
+	return max(credential.Maybe, credential.OfName(file), credential.OfName(withoutExtension))
 }
 
 func (c *compiler) unresolved(problem string, at document.Position) {
 	if !c.env.Offline {
 		c.report.Warn(at, "%s", problem)
 	}
-	if !slices.Contains(c.plan.unresolved, problem) {
-		c.plan.unresolved = append(c.plan.unresolved, problem)
-	}
+	c.plan.unresolved = appendOnce(c.plan.unresolved, problem)
 }
 
 func (c *compiler) lookUp(part template.Part) (resolved, problem string) {
 	if part.Kind == template.Env {
-		resolved, problem = c.env.Getenv(part.Text), "is not set; set it in the environment or with --env-file"
+		resolved = c.env.Getenv(part.Text)
+		problem = "is not set; set it in the environment or with --env-file"
 	} else if data, err := c.readText(part.Text); err != nil {
 		problem = fmt.Sprintf("cannot be read (%v); check the path, which is relative to the card", err)
 	} else {
-		resolved, problem = strings.TrimRight(string(data), "\r\n"), "is empty; put the value in that file"
+		resolved = strings.TrimRight(string(data), "\r\n")
+		problem = "is empty; put the value in that file"
 	}
 	switch {
 	case resolved != "":

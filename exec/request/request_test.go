@@ -16,7 +16,6 @@ func TestArguments(t *testing.T) {
 		{"a huge integer is not written out", "", `path: "/{{i}}", parameters: [{name: i, type: integer}]`, `{"i":1e999999999}`, "Error: i must be an integer, not 1e999999999"},
 		{"a key given twice", "", `path: "/{{i}}", parameters: [{name: i}]`, `{"i":"1","i":"2"}`, `Error: the arguments are not valid JSON: duplicate object member name "i"`},
 		{"not an object", "", "", `[1]`, "Error: the arguments must be a JSON object, not [1]"},
-		{"blanks in a body", "", "method: POST, " + optional, `{"n":"","s":"","e":"","z":null}`, `POST  | {"s":""}`},
 		{"blanks in a query", "", `queryParams: {n: "{{n}}", s: "{{s}}", e: "{{e}}", z: "{{z}}"}, ` + optional, `{"n":0,"s":"","e":"","z":null}`, "GET ?n=0"},
 		{"defaults", "", "method: PUT, " + defaults, ``, `PUT ?limit=20 | {"size":"007"}`},
 		{"no default in a PATCH body", "", "method: PATCH, " + defaults, `{}`, "PATCH ?limit=20 | {}"},

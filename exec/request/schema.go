@@ -2,10 +2,12 @@ package request
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -17,6 +19,9 @@ import (
 
 // schema enforces a parameter's schema field. nil allows everything.
 type schema struct{ compiled *jsonschema.Schema }
+
+// dateTimeTitle marks the strings that take a relative time. The validator keeps a title, but drops a format.
+const dateTimeTitle = "date-time"
 
 // annotations are shown to the model, and constrain nothing.
 var annotations = []string{
@@ -38,7 +43,8 @@ func (c *compiler) compileSchema(s *slot) *schema {
 	compiled, known := c.env.schemas[source]
 	if !known && source != "{}" {
 		var err error
-		if compiled, err = newSchema(source); err != nil {
+		compiled, err = newSchema(source)
+		if err != nil {
 			c.report.Fault(node.At, "the schema of %s is not valid: %s; correct it", s.name, explain(err))
 			return nil
 		}
@@ -48,7 +54,9 @@ func (c *compiler) compileSchema(s *slot) *schema {
 		c.env.schemas[source] = compiled
 	}
 	if s.fallback.Exists() {
-		if problem := compiled.check(s.fallback); problem != "" {
+		fallback, problem := compiled.conform(s.fallback, time.Now())
+		problem = cmp.Or(problem, compiled.check(fallback))
+		if problem != "" {
 			c.report.Fault(s.param.At("defaultValue"), "defaultValue %s; correct it or the schema", problem)
 		}
 	}
@@ -68,6 +76,9 @@ func appendEnforced(dst []byte, node *document.Node) []byte {
 	constraints.Children = slices.DeleteFunc(slices.Clone(node.Children), func(keyword *document.Node) bool {
 		return slices.Contains(annotations, keyword.Key) || strings.HasPrefix(keyword.Key, "x-")
 	})
+	if cards.TakesRelativeTime(node) {
+		constraints.Children = append(constraints.Children, &document.Node{Kind: document.String, Key: "title", Text: dateTimeTitle})
+	}
 	dst = constraints.AppendContainer(dst, func(dst []byte, keyword *document.Node) []byte {
 		if keyword.Key == "enum" && node.Member("type").String() == cards.TypeString {
 			return keyword.AppendContainer(dst, func(dst []byte, value *document.Node) []byte { return document.AppendQuoted(dst, value.Text) })
@@ -102,14 +113,18 @@ func (s *schema) check(v gjson.Result) (problem string) {
 	if hasHugeNumber(v) {
 		return "holds a number that is too large or too small to check"
 	}
-	parsed, err := jsonschema.UnmarshalJSON(strings.NewReader(v.Raw))
-	if err == nil {
-		err = s.compiled.Validate(parsed)
-	}
-	if err != nil {
+	if err := validate(s.compiled, v); err != nil {
 		return "does not fit its schema: " + explain(err)
 	}
 	return ""
+}
+
+func validate(s *jsonschema.Schema, v gjson.Result) error {
+	parsed, err := jsonschema.UnmarshalJSON(strings.NewReader(v.Raw))
+	if err != nil {
+		return err
+	}
+	return s.Validate(parsed)
 }
 
 // hasHugeNumber finds a number such as 1e999999, on which the validator would spend minutes.
@@ -144,10 +159,7 @@ func explain(err error) string {
 	var walk func(e *jsonschema.ValidationError)
 	walk = func(e *jsonschema.ValidationError) {
 		if len(e.Causes) == 0 && len(causes) < maxProblems {
-			cause := fmt.Sprintf("%.300s", strings.TrimPrefix(e.Error(), "at '': "))
-			if !slices.Contains(causes, cause) {
-				causes = append(causes, cause)
-			}
+			causes = appendOnce(causes, fmt.Sprintf("%.300s", strings.TrimPrefix(e.Error(), "at '': ")))
 		}
 		for _, cause := range e.Causes {
 			walk(cause)

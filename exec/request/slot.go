@@ -8,16 +8,17 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/template"
-	"github.com/hookcard/hookcard/exec/wire"
+	"github.com/hookcard/hookcard/exec/jq"
 )
 
 // source is who gives a slot its value.
 type source uint8
 
 const (
-	argument source = iota // the model
+	argument source = iota // the model, or a program over what the model sent
 	variable               // the operator, or the caller's identity
 	constant               // the card
 )
@@ -34,17 +35,44 @@ type slot struct {
 	schema   *schema
 	part     partPlan
 
-	placed     bool
-	credential bool
+	placed      bool // a placeholder names it
+	isSent      bool
+	inHeader    bool
+	inBody      bool
+	isBodyValue bool // it is a whole member of the body, which is left out when it is unfilled
+	// requiredFilter is set on a required value in a write's query or headers, which must not be empty.
+	requiredFilter bool
+	// isIndispensable is set where being unfilled would take other text out of the request.
+	isIndispensable bool
 
-	template *jsonNode // of a constant
-	fixed    *value    // of a constant that holds no variable
+	credential      bool
+	maybeCredential bool // its value decides
+
+	program  jq.Program // of a computed value
+	template *jsonNode  // of a constant
+	fixed    *value     // of a constant that holds no variable
 }
 
 // value is what a slot holds in one call. A part does not exist where the slot counts as unfilled.
 type value struct {
 	plain gjson.Result // for the URL and the headers
-	body  gjson.Result // differs by "", null, and the default of a PATCH
+	body  gjson.Result // differs by null, a cleared field, and the default of a PATCH
+
+	isGiven  bool // by the model, and not as a blank
+	isSecret bool
+}
+
+// supplied returns the value of a variable or a constant.
+func (s *slot) supplied(v gjson.Result) value {
+	return value{plain: v, body: v, isSecret: s.credential || s.maybeCredential && credential.Maybe.Holds(textOf(v))}
+}
+
+// suspect notes what a name says of the slot's value. An argument is never a credential.
+func (s *slot) suspect(verdict credential.Verdict) {
+	if s.source != argument {
+		s.credential = s.credential || verdict == credential.Yes
+		s.maybeCredential = s.maybeCredential || verdict == credential.Maybe
+	}
 }
 
 func (s *slot) isStatic() bool { return s.fixed != nil }
@@ -61,21 +89,24 @@ func (s *slot) hasPrefixStyle() bool {
 	return s.param.Style == cards.StyleLabel || s.param.Style == cards.StyleMatrix
 }
 
-// isMasked reports whether the whole value is hidden when the request is shown.
-func (s *slot) isMasked() bool {
-	return s.credential || s.template != nil && s.template.any(func(p piece) bool { return p.masked || p.slot != nil && p.slot.credential })
+// holdsCredential reports whether the slot's value in a call is a credential, or has one within it.
+func (s *slot) holdsCredential(values []value) bool {
+	return values[s.index].isSecret || s.template != nil && s.template.any(func(p piece) bool {
+		return p.secret || p.slot != nil && values[p.slot.index].isSecret
+	})
 }
 
-func (s *slot) mask(r *rendering) {
-	if s.isMasked() {
-		r.values[s.index] = value{cards.StringValue(wire.Mask), cards.StringValue(wire.Mask)}
-	}
+// isMasked reports whether the whole value is hidden when the request is shown.
+func (s *slot) isMasked(values []value) bool {
+	return s.holdsCredential(values) || s.template != nil && s.template.any(func(p piece) bool { return p.masked })
 }
 
 func (c *compiler) compileConstant(s *slot) {
 	node, at := s.param.Value, s.param.At("value")
 	if node == nil {
-		node, at, s.credential = document.Text(s.param.Secret), s.param.At("secret"), true
+		node = document.Text(s.param.Secret)
+		at = s.param.At("secret")
+		s.credential = true
 	} else if node.IsScalar() && s.kind == cards.TypeString {
 		node = document.Text(node.Text)
 	}
@@ -93,21 +124,25 @@ func (c *compiler) compileConstant(s *slot) {
 		return
 	}
 	fixed, ok := s.evaluate(nil)
-	if s.fixed = &fixed; !ok && !s.template.any(func(p piece) bool { return p.unresolved }) {
+	s.fixed = &value{plain: fixed, body: fixed}
+	if !ok && !s.template.any(func(p piece) bool { return p.unresolved }) {
 		c.report.Fault(at, "the value of %s is not of type %s; correct it or the type", s.name, s.kind)
 	}
 }
 
 // evaluate returns a constant in its type.
-func (s *slot) evaluate(values []value) (value, bool) {
+func (s *slot) evaluate(values []value) (gjson.Result, bool) {
 	rendered, _ := s.template.append(nil, &rendering{values: values}, false)
-	converted, ok := cards.Convert(s.kind, gjson.ParseBytes(rendered))
-	return value{converted, converted}, ok
+	return cards.Convert(s.kind, gjson.ParseBytes(rendered))
 }
 
 // collectConstantSecrets runs last, as a constant is a credential by where it is used.
 func (c *compiler) collectConstantSecrets() {
 	for _, s := range c.plan.slots {
+		if s.isStatic() {
+			*s.fixed = s.supplied(s.fixed.plain)
+			s.credential = s.fixed.isSecret
+		}
 		if s.credential && s.template != nil {
 			s.template.text = c.asCredential(s.template.text)
 			if s.isStatic() && s.template.kind != document.String {

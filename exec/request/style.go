@@ -21,21 +21,21 @@ const (
 func (r *rendering) spread(e *entry, name string, at place, write func(name string, value []byte)) {
 	s := e.value.only()
 	v := r.value(s, at)
-	written := 0
 	emit := func(name string, value []byte) {
-		if plain := name; e.taken != nil {
+		if e.taken != nil {
+			plain := name
 			if at.escape != nil {
 				plain, _ = url.PathUnescape(name) // every escape in it is valid
 			}
 			r.refuseTaken(e, s, plain)
 		}
-		written++
 		write(name, value)
 	}
 	w := &spreader{at: at, emit: emit}
 	switch style := s.param.Style; {
 	case style == cards.StyleJSON:
 		emit(name, at.append(nil, jsonText(s, v)))
+	case v.Type != gjson.JSON && len(e.name) == 0: // a cleared form has no members
 	case len(e.name) == 0 || style == cards.StyleRepeat && v.IsObject():
 		v.ForEach(func(key, member gjson.Result) bool {
 			w.repeat(string(at.append(nil, key.Str)), member)
@@ -59,8 +59,6 @@ func (r *rendering) spread(e *entry, name string, at place, write func(name stri
 	}
 	if w.overflows {
 		r.problems.add(s, "is too large or too deep to be written as names and values")
-	} else if e.vital && written == 0 {
-		r.problems.add(s, "cannot be empty, as the request would then be sent without it")
 	}
 }
 
@@ -93,7 +91,8 @@ func (w *spreader) repeat(name string, v gjson.Result) {
 // nest writes a[b]=1 and a[0][b]=1.
 func (w *spreader) nest(name string, v gjson.Result, depth int) {
 	w.nameBytes += len(name)
-	switch w.overflows = w.overflows || w.nameBytes > maxNameBytes || depth > maxNesting; {
+	w.overflows = w.overflows || w.nameBytes > maxNameBytes || depth > maxNesting
+	switch {
 	case w.overflows:
 	case v.Type != gjson.JSON:
 		w.emit(name, w.at.append(nil, textOf(v)))
@@ -128,11 +127,13 @@ func appendJoined(dst []byte, s *slot, v gjson.Result, at place, write func([]by
 	case cards.StylePipe:
 		separator = string(at.append(nil, "|"))
 	case cards.StyleLabel:
-		if prefix = "."; explode {
+		prefix = "."
+		if explode {
 			separator = "."
 		}
 	case cards.StyleMatrix:
-		if prefix = string(at.append([]byte(";"), s.param.WireName())) + "="; explode && v.IsObject() {
+		prefix = string(at.append([]byte(";"), s.param.WireName())) + "="
+		if explode && v.IsObject() {
 			prefix = ";"
 		}
 		if explode {
@@ -145,7 +146,8 @@ func appendJoined(dst []byte, s *slot, v gjson.Result, at place, write func([]by
 	}
 	between, named := "", v.IsObject()
 	v.ForEach(func(key, member gjson.Result) bool {
-		dst, between = append(dst, between...), separator
+		dst = append(dst, between...)
+		between = separator
 		if named && explode {
 			dst = append(write(dst, key.Str), '=')
 		} else if named {

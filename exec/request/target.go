@@ -37,15 +37,12 @@ func (c *compiler) compileTarget() {
 		c.checkLookalikes("?"+pair.Value, pair.At)
 		t.query = append(t.query, c.entry(c.text(pair.Key, pair.At), c.text(pair.Value, pair.At), pair.At))
 	}
-	for _, e := range t.query {
-		c.checkOptionals(e)
-	}
 }
 
 // compileBase sets the scheme and host, and returns the rest. Its messages quote nothing, as the URL may be a credential.
 func (c *compiler) compileBase(source string, at document.Position) (path, query text) {
 	t := &c.plan.target
-	t.scheme, t.host, t.hostMasked = "https", "unset.invalid", true
+	*t = target{scheme: "https", host: "unset.invalid", hostMasked: true}
 	parts, _ := template.Parse(source) // c.text reports the error
 	if source == "" || c.reportUnset(parts, at) {
 		return nil, nil
@@ -128,7 +125,7 @@ func (c *compiler) singleBraces(path text, at document.Position) text {
 	if !closed || s == nil {
 		c.report.Fault(at, "URL placeholder {%s} has no matching path parameter; write {{%[1]s}}, or declare it with in: path (a brace that is meant as text is %%7B)", name)
 		if meant := c.slots[name]; meant != nil {
-			meant.placed = true // one slip gives one fault
+			meant.placed = true // one typo gives one fault
 		}
 		return slices.Concat(before, c.singleBraces(after, at))
 	}
@@ -145,11 +142,14 @@ func (c *compiler) checkPath(path text, at document.Position) {
 	for i := range path {
 		p := &path[i]
 		if p.slot == nil {
-			p.text, p.verbatim = asTyped(p.text, keptInPath), true
+			p.text = asTyped(p.text, keptInPath)
+			p.verbatim = true
 			shape.WriteString(p.plain())
 			continue
 		}
-		if shape.WriteByte('x'); p.slot.mayBeUnfilled() {
+		shape.WriteByte('x')
+		p.slot.isIndispensable = true
+		if p.slot.mayBeUnfilled() {
 			c.report.Fault(at, "%s is optional, but a path cannot do without it; make it required, give it a defaultValue, or move it to the query", p.slot.name)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
@@ -16,6 +17,7 @@ type piece struct {
 	origin string // the ${…} that gave the text
 
 	masked     bool // shown as wire.Mask
+	secret     bool // it is or holds a credential
 	unresolved bool
 	verbatim   bool // already escaped for its place
 	quote      byte // the quote that a slot stands between
@@ -46,6 +48,25 @@ func (t text) only() *slot {
 	return nil
 }
 
+// slots returns each slot of the text once.
+func (t text) slots() []*slot {
+	var slots []*slot
+	for _, p := range t {
+		if p.slot != nil {
+			slots = appendOnce(slots, p.slot)
+		}
+	}
+	return slots
+}
+
+// markInBody notes on the text's slots that they stand in the body.
+func (t text) markInBody() {
+	for _, s := range t.slots() {
+		s.inBody = true
+		s.isBodyValue = s.isBodyValue || len(t) == 1
+	}
+}
+
 // static returns a text that has no slot.
 func (t text) static() (string, bool) {
 	if len(t) == 1 {
@@ -68,7 +89,8 @@ func (t text) cut(separator string, inReferences bool) (before, after text, foun
 			continue
 		}
 		head, tail := p, p
-		if head.text, tail.text, found = strings.Cut(p.text, separator); found {
+		head.text, tail.text, found = strings.Cut(p.text, separator)
+		if found {
 			return append(t[:i:i], head).trim(), append(text{tail}, t[i+1:]...).trim(), true
 		}
 	}
@@ -116,10 +138,10 @@ func (r *rendering) value(s *slot, at place) gjson.Result {
 	return r.values[s.index].plain
 }
 
-// filled reports whether every slot of a text has a value.
+// filled reports whether every slot of a text has a value, or is to leave a gap without one.
 func (r *rendering) filled(t text, at place) bool {
 	for _, p := range t {
-		if p.slot != nil && !r.value(p.slot, at).Exists() {
+		if p.slot != nil && !r.value(p.slot, at).Exists() && (at.inBody || p.slot.param.WhenUnfilled != cards.UnfilledEmpty) {
 			return false
 		}
 	}
@@ -150,7 +172,7 @@ func (r *rendering) appendSlot(dst []byte, p *piece, at place) []byte {
 	write := func(dst []byte, text string) []byte { return at.append(dst, r.quoted(text, p, at)) }
 	v := r.value(p.slot, at)
 	switch {
-	case r.masked && p.slot.isMasked() && v.Exists():
+	case r.masked && r.values[p.slot.index].isSecret:
 		return append(dst, wire.Mask...)
 	case at.inBody || v.Type != gjson.JSON && !p.slot.hasPrefixStyle():
 		return write(dst, textOf(v))

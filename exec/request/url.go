@@ -36,7 +36,8 @@ func (t *target) appendPath(dst []byte, r *rendering) []byte {
 		if p.slot != nil && p.slot.param.KeepSlashes {
 			at = inSegments
 		}
-		if dst = r.appendPiece(dst, p, at); p.slot != nil {
+		dst = r.appendPiece(dst, p, at)
+		if p.slot != nil {
 			spans = append(spans, span{p.slot, start, len(dst)})
 		}
 	}
