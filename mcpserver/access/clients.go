@@ -20,6 +20,7 @@ type Client struct {
 type client struct {
 	Client
 	shutOut   bool
+	disabled  bool // it is shut out by its own word, not for a fault
 	key       keyHash
 	match     document.Pairs
 	authority string            // who vouches for its name

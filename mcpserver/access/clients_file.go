@@ -32,6 +32,7 @@ type clientsFile struct {
 	hasIssuer bool
 	log       *slog.Logger
 	read      map[string]fileVersion // the file and those of its ${file:…} values
+	heldUntil time.Time              // zero unless the last entry waits for the file to be still
 }
 
 // fileVersion is what a file held. An edit within one clock tick leaves size and time as they were.
@@ -79,22 +80,22 @@ func (f *clientsFile) load(previous *clients) (*clients, error) {
 }
 
 func (f *clientsFile) resolve(reference template.Part) (string, error) {
-	var value string
-	name := reference.Text
-	if reference.Kind == template.File {
-		path := name
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(filepath.Dir(f.path), path)
+	if reference.Kind != template.File {
+		value := f.getenv(reference.Text)
+		if value == "" {
+			return "", fmt.Errorf("${%s} is not set; set it and restart, since the environment and the env file are read only at start-up", reference.Text)
 		}
-		text, _ := f.readFile(path) // one that cannot be read is not set
-		decoded, _ := document.UTF8(path, []byte(text))
-		name = "file:" + name
-		value = strings.TrimRight(string(decoded), "\r\n")
-	} else {
-		value = f.getenv(name)
+		return value, nil
 	}
+	path := reference.Text
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(f.path), path)
+	}
+	text, _ := f.readFile(path) // one that cannot be read gives no value
+	decoded, _ := document.UTF8(path, []byte(text))
+	value := strings.TrimRight(string(decoded), "\r\n")
 	if value == "" {
-		return "", fmt.Errorf("${%s} is not set", name)
+		return "", fmt.Errorf("${file:%s} is empty or cannot be read; put the value in %s", reference.Text, path)
 	}
 	return value, nil
 }
@@ -108,7 +109,8 @@ func (g *Gate) Watch(ctx context.Context, declare func(variables []string), chan
 	}
 	if g.file != nil {
 		watch.Run(ctx, g.options.Log, func() watch.Targets {
-			if g.file.changed() {
+			holdIsOver := !g.file.heldUntil.IsZero() && time.Now().After(g.file.heldUntil)
+			if holdIsOver || g.file.changed() {
 				g.reload(declare)
 				changed()
 			}
@@ -123,10 +125,15 @@ func (g *Gate) OnReload(listener func()) { g.listeners = append(g.listeners, lis
 
 func (g *Gate) reload(declare func(variables []string)) {
 	previous := g.clients.Load()
+	justSaved := g.file.changed()
 	next, err := g.file.load(previous)
 	if g.file.read[g.file.path].text == "" {
 		time.Sleep(saveGrace)
 		next, err = g.file.load(previous)
+	}
+	g.file.heldUntil = time.Time{}
+	if justSaved && next.holdLastEntry(previous) {
+		g.file.heldUntil = time.Now().Add(stillTime)
 	}
 	declare(g.variablesWith(next))
 	g.clients.Store(next)

@@ -83,8 +83,8 @@ func (r *clientsReader) readEntry(entry *clientEntry) {
 	added.Caller.ID = callerID(added.identity, added.authority, added.Caller.Name)
 	identified := r.readKeyOrMatch(entry, added)
 
-	disabled := entry.Enabled != nil && !*entry.Enabled
-	added.shutOut = disabled || entry.Faulty || r.report.Faults() > faultsBefore
+	added.disabled = entry.Enabled != nil && !*entry.Enabled
+	added.shutOut = added.disabled || entry.Faulty || r.report.Faults() > faultsBefore
 	if identified {
 		r.next.add(added)
 	}

@@ -141,6 +141,13 @@ func TestReloading(t *testing.T) {
 	if b, _ := show(g, "key-of-b"); b.Caller.Variables["new"] != "two" {
 		t.Errorf("got %v after the file changed", b.Caller.Variables)
 	}
+
+	writeFile(t, path, withHashes("clients: [{name: b, keySha256: '#b'}]"))
+	log.await(t, "changed")
+	log.await(t, "changed") // once the file has been still
+	if b, _ := show(g, "key-of-b"); len(b.Caller.Variables) != 0 {
+		t.Errorf("got %v after the variable was removed", b.Caller.Variables)
+	}
 }
 
 func TestRotatingASecretKeepsTheCaller(t *testing.T) {

@@ -36,7 +36,7 @@ func (r *clientsReader) expand(variable document.Pair) (value, identity string) 
 	for _, part := range parts {
 		text, err := r.textOf(part)
 		if err != nil {
-			r.report.Warn(variable.At, "%v; calls that need %s will fail until it is", err, variable.Key)
+			r.report.Warn(variable.At, "calls that need %s will fail, as %v", variable.Key, err)
 			complete = false
 		}
 		value += text

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -70,6 +71,25 @@ func TestTakingAKeyAway(t *testing.T) {
 		edit(t, g, withHashes(a+b))
 		if faults, _ := g.ClientFaults(); admittedKeys(g) != "ab" || faults != 0 {
 			t.Errorf("%q was not undone", test.text)
+		}
+	}
+}
+
+func TestAHalfWrittenFileGivesItsLastClientNothingMore(t *testing.T) {
+	const a, b = "  - name: a\n    keySha256: #a\n", "  - name: b\n    keySha256: #b\n"
+	for _, restriction := range []string{"tools: [x]", "readOnly: true", "maxRequestsPerMinute: 1", "variables: {tenant: acme}", "enabled: false"} {
+		g := newGate(t, Options{ClientsFile: clientsWith(t, "clients:\n"+a+b+"    "+restriction)})
+		before, _ := show(g, "key-of-b")
+		edit(t, g, withHashes("clients:\n"+b))
+		if during, _ := show(g, "key-of-b"); !reflect.DeepEqual(during.Caller, before.Caller) || strings.Contains(admittedKeys(g), "a") {
+			t.Errorf("%s: b became %+v, and %q are let in", restriction, during.Caller, admittedKeys(g))
+		}
+		if g.file.heldUntil.IsZero() {
+			t.Errorf("%s: no reload is due", restriction)
+		}
+		g.reload(func([]string) {}) // the file has been still
+		if after, _ := show(g, "key-of-b"); reflect.DeepEqual(after.Caller, before.Caller) || !g.file.heldUntil.IsZero() {
+			t.Errorf("%s: the edit never took effect", restriction)
 		}
 	}
 }
