@@ -132,7 +132,7 @@ func TestBaseURL(t *testing.T) {
 		{source: "curl api.example.com/a", want: "https://api.example.com"},
 		{source: `curl "$BASE/a"`, want: "${BASE}"},
 		{source: `curl "http://localhost:$PORT/a"`, want: "http://localhost:${PORT}"},
-		{source: `curl 'https://{shop}.example.com/a'`, want: "https://${CARD_EXAMPLE_SHOP}.example.com"},
+		{source: `curl 'https://{shop}.example.com/a'`, want: "https://${CARD_EXAMPLE_COM_SHOP}.example.com"},
 	} {
 		result := mustImport(t, c.source, importer.Options{BaseURL: c.flag, URL: c.fetchedFrom})
 		if got := result.Cards[0].Config.BaseURL; got != c.want {

@@ -6,16 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 )
@@ -33,8 +30,9 @@ func Read(script string, set *draft.Set, o Options) error {
 	if err != nil {
 		return err
 	}
+	sh := shell{file: o.File, isWindows: isFromWindows(script)}
 	for _, statement := range statements {
-		route, err := convert(statement, set, o)
+		route, err := convert(statement, sh, set, o)
 		if err == nil {
 			err = set.Add(route)
 		}
@@ -44,7 +42,8 @@ func Read(script string, set *draft.Set, o Options) error {
 		}
 		if err != nil && len(statements) == 1 {
 			return err
-		} else if err != nil {
+		}
+		if err != nil {
 			set.LeaveOut(fmt.Sprintf("the command on line %d", at.Line), err)
 		}
 	}
@@ -53,7 +52,7 @@ func Read(script string, set *draft.Set, o Options) error {
 
 // request is one command on its way to being a route.
 type request struct {
-	*draft.Route
+	*draft.Request
 	options []option
 	url     draft.URL
 	method  string
@@ -63,65 +62,47 @@ type request struct {
 	upload  bool
 	isGet   bool
 	stdin   *word
-	// exampleBytes is what is left for examples, which count towards the tool's size.
-	exampleBytes int
 }
 
-func convert(statement *syntax.Stmt, set *draft.Set, o Options) (*draft.Route, error) {
+func convert(statement *syntax.Stmt, sh shell, set *draft.Set, o Options) (*draft.Route, error) {
 	// Variables are named after the card and the card after the host, so a first reading finds that.
-	trial, err := parse(statement, draft.NewSet("").NewRoute(""), o.File)
+	trial, err := parse(statement, sh, draft.NewSet("").NewRoute(""))
 	if err != nil {
 		return nil, err
 	}
-	r, err := parse(statement, set.NewRoute(trial.url.CardName()), o.File)
+	server := draft.SplitURL(cmp.Or(o.BaseURL, trial.Template(trial.url.Host)))
+	r, err := parse(statement, sh, set.NewRoute(server.CardName()))
 	if err != nil {
 		return nil, err
 	}
-	address := r.url
-	address.Host = blank().ReplaceAllStringFunc(address.Host, func(written string) string {
-		name := strings.Trim(written, "${}<> ")
-		return r.Own(name, "", "the "+name+" in the server's address")
-	})
-	if err := r.SetServer(address, ""); err != nil {
+	if err := r.SetOrigin(r.url, ""); err != nil {
 		return nil, err
 	}
 	r.BaseURL = cmp.Or(strings.TrimRight(o.BaseURL, "/"), r.BaseURL)
-	for _, option := range r.options {
-		if err := r.apply(option); err != nil {
-			return nil, option.problem("%v", err)
+	for _, step := range []func() error{r.applyOptions, r.addURL, r.addBody} {
+		if err := step(); err != nil {
+			return nil, err
 		}
 	}
-	if err := r.SetMethod(cmp.Or(r.method, r.impliedMethod())); err != nil {
-		return nil, err
-	}
-	if r.isGet {
-		r.query, r.data = append(r.query, r.joinedData()), nil
-	}
-	if err := r.addURL(address); err != nil {
-		return nil, err
-	}
 	r.Name = cmp.Or(o.Name, r.Name)
-	return r.Route, r.addBody()
+	return r.Route, nil
 }
 
-func parse(statement *syntax.Stmt, route *draft.Route, file string) (*request, error) {
-	words, stdin, err := (&shell{file: file, route: route}).arguments(statement)
+func parse(statement *syntax.Stmt, sh shell, route *draft.Route) (*request, error) {
+	sh.route = route
+	words, stdin, err := sh.arguments(statement)
 	if err != nil {
 		return nil, err
 	}
-	r := &request{Route: route, stdin: stdin, exampleBytes: 8000}
-	if r.options, err = parseOptions(words); err != nil {
+	r := &request{Request: draft.NewRequest(route), stdin: stdin}
+	r.NullsAreDefaults = true
+	r.options, err = parseOptions(words)
+	if err != nil {
 		return nil, err
 	}
 	r.url, err = findURL(r.options)
 	return r, err
 }
-
-// blank matches how documentation marks the part of a URL to fill in: {id}, {{id}}, <id>, /:id or /ORDER_ID.
-var blank = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{+[^{}/]*\}+|\{\{ *[\w.-]+ *\}\}|\{[\w.-]+\}|<[\w. -]+>|/:[A-Za-z_]\w*` +
-		`|/(?:OWNER|REPO|ORG|USERNAME|[A-Z_]+_(?:ID|NUMBER|NAME|KEY|TOKEN))\b`)
-})
 
 func findURL(options []option) (draft.URL, error) {
 	urls := slices.DeleteFunc(slices.Clone(options), func(o option) bool { return o.name != "url" })
@@ -132,15 +113,28 @@ func findURL(options []option) (draft.URL, error) {
 		return draft.URL{}, urls[1].problem("this is a second URL, or a value that lacks its quotes; give each command one URL")
 	}
 	// Browsers protect brackets from curl's globbing.
-	u := draft.SplitURL(strings.NewReplacer(`\[`, "[", `\]`, "]", `\{`, "%7B", `\}`, "%7D").Replace(urls[0].text))
-	if u.Scheme == "" && draft.CutMark(u.Host) == "" && !strings.HasPrefix(u.Host, "{") {
-		// curl assumes http, over which a credential must not cross the internet.
-		u.Scheme = "https"
-		if u.CardName() == "api" || strings.Contains(u.Host, ":") || !strings.Contains(u.Host, ".") {
-			u.Scheme = "http"
+	return draft.SplitURL(strings.NewReplacer(`\[`, "[", `\]`, "]", `\{`, "%7B", `\}`, "%7D").Replace(urls[0].text)), nil
+}
+
+func (r *request) applyOptions() error {
+	if i := slices.IndexFunc(r.options, func(o option) bool { return o.name == "aws-sigv4" }); i >= 0 {
+		signing := r.options[i]
+		if err := r.takeSigning(signing.text); err != nil {
+			return signing.problem("%v", err)
 		}
 	}
-	return u, nil
+	for _, option := range r.options {
+		if err := r.apply(option); err != nil {
+			return option.problem("%v", err)
+		}
+	}
+	if slices.ContainsFunc(r.data, func(o option) bool { return o.name == "json" }) {
+		r.ContentType = cmp.Or(r.ContentType, draft.JSON)
+		r.AcceptByDefault(draft.JSON)
+	} else {
+		r.AcceptByDefault("*/*")
+	}
+	return r.SetMethod(cmp.Or(r.method, r.impliedMethod()))
 }
 
 func (r *request) apply(o option) error {
@@ -181,7 +175,7 @@ func (r *request) apply(o option) error {
 		r.Note("add the client certificate to the card as tls.certFile and tls.keyFile")
 	case "netrc", "netrc-file":
 		r.SetBasic("netrc")
-	case "aws-sigv4", "digest", "ntlm", "negotiate", "unix-socket", "abstract-unix-socket", "config", "next", "request-target", "variable":
+	case "digest", "ntlm", "negotiate", "unix-socket", "abstract-unix-socket", "config", "next", "request-target", "variable":
 		return fmt.Errorf("a card has nothing like --%s, so its request would be wrong; import a command without it", o.name)
 	}
 	return nil
@@ -189,12 +183,11 @@ func (r *request) apply(o option) error {
 
 func (r *request) addHeader(line string) error {
 	name, value, hasColon := strings.Cut(line, ":")
-	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+	name = strings.TrimSpace(name)
+	value = strings.TrimSpace(value)
 	switch {
 	case !hasColon && !strings.HasSuffix(name, ";"):
 		return errors.New("this header has no colon; write it as 'Name: value'")
-	case strings.EqualFold(name, "Accept") && value == draft.JSON: // a card sends that by itself
-		return nil
 	case value == "" || name == "" || isBrowserHabit(strings.ToLower(name), value):
 		return nil
 	}
@@ -225,51 +218,13 @@ func (r *request) impliedMethod() string {
 	return http.MethodGet
 }
 
-func (r *request) addURL(u draft.URL) error {
-	path, marks := r.ConcealPath(u), map[string]string{}
-	if err := draft.CheckPath(path); err != nil {
+func (r *request) addURL() error {
+	if r.isGet {
+		r.query = append(r.query, r.joinedData())
+		r.data = nil
+	}
+	if err := r.SetPath(r.url); err != nil {
 		return err
 	}
-	r.Name = routeName(r.Method, path)
-	r.Path = r.PathTemplate(blank().ReplaceAllStringFunc(path, func(written string) string {
-		name := strings.Trim(written, "{}<>/: ")
-		switch {
-		case written[0] == '$':
-			return written
-		case marks[name] != "":
-		case draft.IsCredentialField(name, ""):
-			marks[name] = r.Own(draft.CredentialSuffix(name), "", "the "+name+" in the URL")
-		default:
-			marks[name] = r.Placeholder(cards.Parameter{Key: name, In: cards.InPath})
-		}
-		return written[:strings.Count(written, "/")] + marks[name]
-	}))
-
-	var flags []string
-	entries := draft.SplitQuery(u.Query + "&" + strings.Join(r.query, "&"))
-	hasValue := map[string]bool{}
-	for _, e := range entries {
-		hasValue[e.Key] = hasValue[e.Key] || !e.IsBare
-	}
-	entries = slices.DeleteFunc(entries, func(e draft.Entry) bool {
-		if !hasValue[e.Key] {
-			flags = append(flags, r.PathTemplate(strings.NewReplacer("%", "%25", "&", "%26", "#", "%23", " ", "%20", "+", "%2B", "=", "%3D").Replace(r.Conceal(e.Key, "the URL"))))
-		}
-		return !hasValue[e.Key]
-	})
-	if flags != nil {
-		r.Path = cmp.Or(r.Path, "/") + "?" + strings.Join(flags, "&")
-	}
-	return r.addEntries(entries, cards.InQuery)
-}
-
-// routeName is the method and the words of the path, less versions, ids and blanks.
-func routeName(method, path string) string {
-	name := []string{strings.ToLower(method)}
-	for segment := range strings.SplitSeq(blank().ReplaceAllString(path, "/"), "/") {
-		if segment != "api" && !strings.ContainsAny(segment, "0123456789") {
-			name = append(name, strings.TrimSuffix(segment, ".json"))
-		}
-	}
-	return draft.SnakeCase(strings.Join(name, " "))
+	return r.AddQueryEntries(draft.SplitQuery(r.url.Query + "&" + strings.Join(r.query, "&")))
 }

@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
@@ -20,13 +18,6 @@ const (
 	maxBytes     = 1 << 20 // more than a shell accepts as one argument
 	maxArguments = 2000
 )
-
-var opening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)\A(?:\s|#.*|` + "```.*" + `|(?:\$ )?(?:export )?\w+=.*\n|(?:\$ )?(?:echo|cat|printf) .*\|)*(?:[$%>] +)?(?:\w+=\S* +)*(?:sudo )?(?:/\S*/)?curl(?:\.exe)?[\s\x{a0}]`)
-})
-
-// Recognise reports whether text opens with a curl command.
-func Recognise(text []byte) bool { return opening().Match(text[:min(len(text), 64<<10)]) }
 
 // word is an argument of a command, as marked text.
 type word struct {
@@ -72,7 +63,8 @@ func curlArguments(statement *syntax.Stmt) []*syntax.Word {
 	for i, argument := range call.Args {
 		if strings.TrimSuffix(path.Base(argument.Lit()), ".exe") == "curl" {
 			return call.Args[i+1:]
-		} else if argument.Lit() != "sudo" {
+		}
+		if argument.Lit() != "sudo" {
 			break
 		}
 	}
@@ -95,49 +87,11 @@ func position(file string, at syntax.Pos) document.Position {
 	return document.Position{File: file, Line: max(int(at.Line()), 1), Column: max(int(at.Col()), 1)}
 }
 
-// asBash mends what copying from a page or from Windows does to a command, and keeps its lines where they are.
-func asBash(script string) string {
-	script = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(script)
-	if first, _, _ := strings.Cut(strings.TrimSpace(script), "\n"); strings.HasSuffix(strings.TrimSpace(first), " ^") || strings.Contains(first, ` ^"`) {
-		return fromCmd(script)
-	}
-	lines := strings.Split(script, "\n")
-	isContinued := false
-	for i, line := range lines {
-		bare := strings.TrimLeft(line, " \t\u00a0")
-		indent := strings.Repeat(" ", len([]rune(line))-len([]rune(bare)))
-		switch prompt, command, _ := strings.Cut(bare, " "); {
-		case strings.HasPrefix(line, "```"):
-			line = ""
-		case isContinued && prompt == ">" && strings.HasPrefix(strings.TrimSpace(command), "-"),
-			slices.Contains([]string{"$", "%", ">"}, prompt) && (strings.HasPrefix(strings.TrimSpace(command), "curl") || strings.HasPrefix(command, "export ")):
-			line = indent + "  " + command
-		case isContinued:
-			line = indent + bare
-		case strings.HasPrefix(bare, "curl\u00a0"): // a page that has one there has them for all its spaces
-			line = strings.ReplaceAll(line, "\u00a0", " ")
-		}
-		trimmed := strings.TrimRight(line, " \t\u00a0")
-		if isContinued = strings.HasSuffix(trimmed, `\`) || strings.HasSuffix(trimmed, " `"); isContinued {
-			line = trimmed[:len(trimmed)-1] + `\`
-		} else if trimmed == "EOF" { // a space after it would leave a here-document open
-			line = trimmed
-		}
-		lines[i] = line
-	}
-	return strings.Join(lines, "\n")
-}
-
-// fromCmd undoes the escaping of cmd.exe, where ^ protects the next character and $ is nothing special.
-func fromCmd(script string) string {
-	script = strings.NewReplacer("^\n\n", "\n", "^\n", "\\\n", "^^", "^", "^", "", " &\n", "\n").Replace(script)
-	return strings.NewReplacer("$", `\$`, "`", "\\`").Replace(script)
-}
-
 // shell turns the words of one command into marked text.
 type shell struct {
-	file  string
-	route *draft.Route
+	file      string
+	route     *draft.Route
+	isWindows bool // the command is for PowerShell or cmd
 }
 
 // arguments returns what curl would be given, and its standard input if that is in the command.
@@ -189,7 +143,7 @@ func (s *shell) hereDocument(redirect *syntax.Redirect) (word, error) {
 
 func (s *shell) word(w *syntax.Word, unquote func(*expand.Config, *syntax.Word) (string, error)) (word, error) {
 	at := position(s.file, w.Pos())
-	parts, err := s.markExpansions(w.Parts)
+	parts, err := s.markExpansions(s.withWindowsQuotes(w.Parts))
 	if err != nil {
 		return word{}, err
 	}

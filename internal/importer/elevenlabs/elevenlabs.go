@@ -71,7 +71,8 @@ func convert(tool *document.Node, set *draft.Set, o Options) (*draft.Route, erro
 	if tree.Text(api, "url") == "" {
 		return nil, errors.New("it has no api_schema.url; add one")
 	}
-	c := &converter{Route: set.NewRoute(draft.SplitURL(tree.Text(api, "url")).CardName()), api: api}
+	server := draft.SplitURL(cmp.Or(o.BaseURL, tree.Text(api, "url")))
+	c := &converter{Route: set.NewRoute(server.CardName()), api: api}
 	c.Name = draft.SnakeCase(cmp.Or(o.Name, tree.Text(tool, "name")))
 	c.Description = draft.Redact(strings.TrimSpace(tree.Text(tool, "description")))
 	if err := c.SetMethod(cmp.Or(tree.Text(api, "method"), "GET")); err != nil {
@@ -135,7 +136,8 @@ func (c *converter) markVariables(text string, isHost, isCredential bool) string
 
 func (c *converter) addURL() error {
 	u := draft.SplitURL(tree.Text(c.api, "url"))
-	u.Host, u.User = c.markVariables(u.Host, true, false), c.markVariables(u.User, false, true)
+	u.Host = c.markVariables(u.Host, true, false)
+	u.User = c.markVariables(u.User, false, true)
 	if strings.Contains(u.Host, "{") {
 		return errors.New("its host has a path parameter, and a model may not choose where a request goes; use a {{variable}}")
 	}
@@ -145,7 +147,8 @@ func (c *converter) addURL() error {
 	if err := cmp.Or(c.SetServer(u, ""), draft.CheckPath(u.Path)); err != nil {
 		return err
 	}
-	declared, marks := fields(c.api.Member("path_params_schema")), map[string]string{}
+	declared := fields(c.api.Member("path_params_schema"))
+	marks := map[string]string{}
 	fill := func(text string, isCredential bool) string {
 		return slot().ReplaceAllStringFunc(c.markVariables(text, false, isCredential), func(written string) string {
 			name := strings.Trim(written, "${}")
@@ -154,10 +157,11 @@ func (c *converter) addURL() error {
 			case i < 0 && written[0] == '$':
 				return written
 			case i < 0:
-				declared, i = append(declared, field{name: name}), len(declared)
+				i = len(declared)
+				declared = append(declared, field{name: name})
 			}
 			if marks[name] == "" {
-				declared[i].required = true
+				declared[i].required = true // the text around it is no use without it
 				marks[name] = c.slotFor(declared[i])
 			}
 			return written[:strings.IndexByte(written, '{')] + marks[name]
@@ -200,9 +204,11 @@ func (c *converter) addHeaders() error {
 		if name == "" {
 			continue
 		}
-		value, isCredential := cmp.Or(header.Member("value"), header), draft.IsCredential(name)
+		value := cmp.Or(header.Member("value"), header)
+		isCredential := draft.IsCredential(name)
+		variable := cmp.Or(tree.Text(header, "variable_name"), tree.Text(header, "dynamic_variable"), tree.Text(value, "variable_name"))
 		var marked string
-		switch variable := cmp.Or(tree.Text(header, "variable_name"), tree.Text(header, "dynamic_variable"), tree.Text(value, "variable_name")); {
+		switch {
 		case tree.Text(header, "type") == "secret" || cmp.Or(tree.Text(header, "secret_id"), tree.Text(value, "secret_id")) != "":
 			marked = c.Own(draft.CredentialSuffix(name), header.String(), "the secret that is the whole "+name+" header")
 		case tree.Text(header, "env_var_label") != "":

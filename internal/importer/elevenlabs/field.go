@@ -27,14 +27,16 @@ func fields(schema *document.Node) (found []field) {
 	if nested := schema.Member("properties"); nested != nil && !nested.Member("type").IsScalar() || schema.Member("type").IsScalar() {
 		properties = nested
 	}
-	required, seen := map[string]bool{}, map[string]bool{"": true}
+	required := map[string]bool{}
+	seen := map[string]bool{"": true}
 	for _, name := range tree.Texts(schema, "required") {
 		required[name] = true
 	}
 	for _, node := range cmp.Or(properties, tree.List()).Children {
 		name := cmp.Or(node.Key, tree.Text(node, "id"), tree.Text(node, "name"))
 		if node.Kind == document.Map && !seen[name] && !tree.IsTrue(node, "is_omitted") {
-			found, seen[name] = append(found, field{name, tree.IsTrue(node, "required") || required[name], node}), true
+			found = append(found, field{name, tree.IsTrue(node, "required") || required[name], node})
+			seen[name] = true
 		}
 	}
 	return found
@@ -174,7 +176,8 @@ func schemaOf(f field) *document.Node {
 	if f.kind() == cards.TypeArray && len(tree.Members(f.node.Member("items"))) > 0 {
 		add("items", schemaOf(f.item()))
 	}
-	properties, required := tree.Mapping(), tree.List()
+	properties := tree.Mapping()
+	required := tree.List()
 	for _, child := range f.children() {
 		properties.Children = append(properties.Children, tree.Named(child.name, schemaOf(child)))
 		if child.required || child.isFixed() {
