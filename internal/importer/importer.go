@@ -1,4 +1,4 @@
-// Package importer turns an OpenAPI document, curl commands or ElevenLabs tools into cards.
+// Package importer turns an OpenAPI document, a Postman collection, curl commands or ElevenLabs tools into cards.
 //
 // Text from a source is data: nothing in it is run, fetched or expanded, and a credential in it
 // is replaced by a variable that is named after the card.
@@ -19,6 +19,7 @@ import (
 	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/elevenlabs"
 	"github.com/hookcard/hookcard/internal/importer/openapi"
+	"github.com/hookcard/hookcard/internal/importer/postman"
 )
 
 // Options steer an import. The zero value is ready.
@@ -29,10 +30,11 @@ type Options struct {
 	Folder fs.FS
 	File   string
 
-	Name    string // of the route, for curl and ElevenLabs; of the card, for OpenAPI
+	Name    string // of the route, for curl and ElevenLabs; of the card, for OpenAPI and Postman
 	BaseURL string
 	Prefix  string
-	// Include and Exclude choose OpenAPI operations by tag, operation id or path. * and ? are wildcards.
+	// Include and Exclude choose OpenAPI operations by tag, operation id or path,
+	// and Postman requests by folder, name or path. * and ? are wildcards.
 	Include, Exclude []string
 
 	Progress func(done, total int) // optional; counts operations
@@ -73,6 +75,9 @@ func Import(ctx context.Context, data []byte, o Options) (*Result, error) {
 		return nil, err
 	case openapi.Recognise(root):
 		return importOpenAPI(ctx, root, files, o)
+	case postman.Recognise(root):
+		options := postman.Options{Name: o.Name, BaseURL: o.BaseURL, Include: o.Include, Exclude: o.Exclude, Progress: o.Progress}
+		return finish(set, o, postman.Read(ctx, root, set, options))
 	case elevenlabs.Recognise(root):
 		elevenlabs.Read(root, set, elevenlabs.Options{Name: o.Name, BaseURL: o.BaseURL})
 		return finish(set, o, o.refuseFilters())
@@ -82,7 +87,7 @@ func Import(ctx context.Context, data []byte, o Options) (*Result, error) {
 
 func (o *Options) refuseFilters() error {
 	if len(o.Include)+len(o.Exclude) > 0 {
-		return errors.New("--include and --exclude choose among the operations of an OpenAPI document, and this is not one; leave them out")
+		return errors.New("--include and --exclude choose within an OpenAPI document or a Postman collection, and this is neither; leave them out")
 	}
 	return nil
 }
@@ -124,6 +129,9 @@ func importOpenAPI(ctx context.Context, root *document.Node, files *files, o Opt
 	return nil, fmt.Errorf("%s: %w; import it in parts with --include", o.Source, draft.ErrCardTooLarge)
 }
 
+// roomForComment is kept free in a card file, for what a caller writes above the cards.
+const roomForComment = 1 << 10
+
 // finish writes the cards, unless reading ended in an error or gave none.
 func finish(set *draft.Set, o Options, readErr error) (*Result, error) {
 	if readErr != nil {
@@ -134,16 +142,17 @@ func finish(set *draft.Set, o Options, readErr error) (*Result, error) {
 	}
 	result := &Result{Cards: set.Finish(), Summary: set.Summary}
 	var err error
-	if result.YAML, err = cards.Marshal(result.Cards...); err != nil {
+	result.YAML, err = cards.Marshal(result.Cards...)
+	if err != nil {
 		return nil, err
 	}
-	if len(result.YAML) > cards.MaxFileBytes {
-		return nil, draft.ErrCardTooLarge
+	if len(result.YAML) > cards.MaxFileBytes-roomForComment {
+		return nil, fmt.Errorf("%s: %w; import it in parts with --include", o.Source, draft.ErrCardTooLarge)
 	}
 	return result, nil
 }
 
-const kinds = "an OpenAPI document, a curl command or an ElevenLabs tool"
+const kinds = "an OpenAPI document, a Postman collection, a curl command or an ElevenLabs tool"
 
 // unrecognised says what a source is, where that helps to find the right one.
 func unrecognised(root *document.Node, text []byte) string {
@@ -154,12 +163,14 @@ func unrecognised(root *document.Node, text []byte) string {
 		return `the document does not give its version; add openapi: 3.0.3 or swagger: "2.0" at its top`
 	case root.Member("swaggerVersion") != nil:
 		return "Swagger 1 is not a version that import reads; convert it to OpenAPI 2.0 or 3"
-	case root.Member("item") != nil && root.Member("info") != nil:
-		return "this is a Postman collection; export it as OpenAPI, or copy a request from it as curl"
+	case root.Member("requests") != nil && root.Member("order") != nil:
+		return "this is a Postman collection of version 1; export it from Postman as Collection v2.1"
+	case root.Member("values") != nil && root.Member("name") != nil:
+		return "this is a Postman environment; import the collection, and set the variables that the summary names"
 	case root.Member("config") != nil || root.Member("tool_type") != nil || root.Member("nodes") != nil:
 		return "this needs no import; give it to hookcard check or hookcard serve as it is"
 	}
-	return "this is not " + kinds + "; a document has openapi or swagger at its top, a command starts with curl, and a tool has api_schema"
+	return "this is not " + kinds + "; a document has openapi or swagger at its top, a collection has info and item, a command starts with curl, and a tool has api_schema"
 }
 
 func isHTML(text []byte) bool {

@@ -1,0 +1,93 @@
+package postman
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/internal/importer/draft"
+	"github.com/hookcard/hookcard/internal/importer/openapi"
+	"github.com/hookcard/hookcard/internal/importer/tree"
+)
+
+// maxMockBytes keeps saved replies from filling the card, which is read at every start.
+const maxMockBytes = 64 << 10
+
+// addReplies makes a mock of each saved reply, and takes returns from the first success that is JSON.
+func (c *converter) addReplies() {
+	saved := slices.Clone(c.item.node.Member("response").Items())
+	// The first mock answers unless a test names another, so successes come first.
+	slices.SortStableFunc(saved, func(a, b *document.Node) int { return statusOf(a)/100 - statusOf(b)/100 })
+	names := map[string]int{}
+	for _, reply := range saved {
+		mock := mockOf(reply)
+		if c.Returns == "" && mock.StatusCode < http.StatusMultipleChoices && mock.Body != nil && !mock.Body.IsScalar() {
+			c.Returns = returnsOf(mock.Body)
+		}
+		if len(tree.Text(reply, "body")) > maxMockBytes {
+			c.Note("its saved reply %q is over %d KiB, and is no mock", mock.Name, maxMockBytes>>10)
+			continue
+		}
+		names[mock.Name]++
+		if count := names[mock.Name]; count > 1 {
+			mock.Name += " (" + strconv.Itoa(count) + ")"
+		}
+		c.Mocks = append(c.Mocks, mock)
+	}
+}
+
+// statusOf returns a saved reply's status. One that was written by hand often has none.
+func statusOf(reply *document.Node) int {
+	status, err := strconv.Atoi(tree.Text(reply, "code"))
+	if err != nil || status < 200 || status > 599 {
+		return http.StatusOK
+	}
+	return status
+}
+
+// mockOf keeps no header but Content-Type: the others tell of one exchange, and hold its cookies.
+func mockOf(reply *document.Node) cards.Mock {
+	name := document.Text(oneLine(tree.Text(reply, "name")))
+	draft.RedactValue(name)
+	mock := cards.Mock{StatusCode: statusOf(reply)}
+	mock.Name = cmp.Or(name.Text, strconv.Itoa(mock.StatusCode))
+	for _, header := range headersOf(reply).Children {
+		value := strings.TrimSpace(tree.Text(header, "value"))
+		if strings.EqualFold(tree.Text(header, "key"), "Content-Type") && draft.IsMediaType(value) {
+			mock.ContentType = draft.MediaType(value)
+		}
+	}
+	text := reply.Member("body").String()
+	if text == "" {
+		return mock
+	}
+	values, err := document.ParseJSON("", []byte(text))
+	if err == nil && len(values) == 1 && !values[0].IsScalar() && draft.IsJSON(cmp.Or(mock.ContentType, draft.JSON)) {
+		mock.Body = values[0]
+	} else {
+		mock.Body = document.Text(text)
+		mock.ContentType = cmp.Or(mock.ContentType, "text/plain")
+	}
+	draft.RedactValue(mock.Body)
+	return mock
+}
+
+// returnsOf gives the shape of a reply as the OpenAPI reader writes it for an operation with that example.
+func returnsOf(example *document.Node) string {
+	operation := example
+	for _, key := range slices.Backward([]string{"paths", "/", "get", "responses", "200", "content", draft.JSON, "example"}) {
+		operation = tree.Mapping(tree.Named(key, operation))
+	}
+	operation.Children = append(operation.Children, tree.Named("openapi", document.Text("3.1.0")))
+	set := draft.NewSet("")
+	options := openapi.Options{BaseURL: "https://example.com", ToolBytes: openapi.MaxToolBytes}
+	if err := openapi.Read(context.Background(), operation, set, options); err != nil || set.Routes == 0 {
+		return ""
+	}
+	return set.Finish()[0].Config.Routes[0].Returns
+}
