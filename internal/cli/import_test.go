@@ -47,7 +47,7 @@ func TestImportKeepsTheCardApartFromTheSummary(t *testing.T) {
 	if err != nil || !strings.Contains(card, "name: ping") || !strings.Contains(card, "toolPrefix: shop") || strings.Contains(card, "Imported") {
 		t.Errorf("got %v and\n%s", err, card)
 	}
-	if !strings.Contains(summary, "Imported 1 route.") || !strings.Contains(summary, "CARD_EXAMPLE_API_KEY") {
+	if !strings.Contains(summary, "Imported 1 route.") || !strings.Contains(summary, "CARD_EXAMPLE_COM_API_KEY") {
 		t.Errorf("the summary is\n%s", summary)
 	}
 }
@@ -55,17 +55,45 @@ func TestImportKeepsTheCardApartFromTheSummary(t *testing.T) {
 func TestImportReplacesAFileOnlyWhenForcedAndAble(t *testing.T) {
 	dir := t.TempDir()
 	output := importFile(t, dir, "card.yaml", "mine")
-	for _, c := range []struct{ source, flag, want string }{
-		{"curl example.com", "--prefix=a", "mine"},
-		{"not a source", "--force", "mine"},
-		{"curl example.com", "--force", "name: example"},
+	for _, c := range []struct{ source, flag string }{
+		{"curl example.com", "--prefix=a"},
+		{"not a source", "--force"},
+		{`{"info": {}, "item": [{"request": "example.com"}, {"name": "Broken", "request": 7}]}`, "--force"},
 	} {
 		_, _, err := runImport(t, c.source, "-", "-o", output, c.flag)
 		written, _ := os.ReadFile(output)
 		entries, _ := os.ReadDir(dir)
-		if !strings.HasPrefix(string(written), c.want) || (err != nil) != (c.want == "mine") || len(entries) != 1 {
+		if string(written) != "mine" || err == nil || len(entries) != 1 {
 			t.Errorf("%+v: got %v, %d files and %q", c, err, len(entries), written)
 		}
+	}
+}
+
+func TestImportKeepsTheOldFileAndNamesWhatChanged(t *testing.T) {
+	output := filepath.Join(t.TempDir(), "card.yaml")
+	force := func(source string) (summary, card, backup string) {
+		t.Helper()
+		_, summary, err := runImport(t, source, "-", "-o", output, "--force")
+		if err != nil {
+			t.Fatal(err)
+		}
+		written, _ := os.ReadFile(output)
+		kept, _ := os.ReadFile(output + ".bak")
+		return summary, string(written), string(kept)
+	}
+	_, first, backup := force("curl example.com/same\ncurl example.com/gone\ncurl example.com/edited")
+	if !strings.HasPrefix(first, "# ") || !strings.Contains(first, "extends") || backup != "" {
+		t.Errorf("got the backup %q and\n%s", backup, first)
+	}
+	// The Accept header moves from the card to its routes, which changes none of them.
+	const second = "curl example.com/same\ncurl example.com/new -H 'Accept: text/csv'\ncurl example.com/edited?a=1"
+	summary, _, backup := force(second)
+	if !strings.Contains(summary, "Added 1: get_new\nRemoved 1: get_gone\nChanged 1: get_edited\n") || backup != first {
+		t.Errorf("got the backup %q and\n%s", backup, summary)
+	}
+	summary, _, backup = force(second)
+	if !strings.Contains(summary, "Every route is as it was.") || backup != first {
+		t.Errorf("a second run gave the backup %q and\n%s", backup, summary)
 	}
 }
 
