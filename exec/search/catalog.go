@@ -1,7 +1,7 @@
 // Package search finds the tools for a plain-language request, and describes them in as few characters as a correct call allows.
 //
 // Start with [NewCatalog]. A query is parsed into clauses (query.go), tools are scored for each (index.go, rank.go),
-// the tools that find their ids are added (choose.go), and the result is written as text (describe.go).
+// the tools that find their ids are added (choose.go, finders.go), and the result is written as text (describe.go).
 package search
 
 import (
@@ -15,15 +15,9 @@ import (
 
 // Sizes of an answer, in characters.
 const (
-	maxAnswer     = 4000
-	requestAnswer = 1950 // a request may need any of several tools, and a name is cheap
+	maxAnswer   = 4000
+	usualAnswer = 1950 // without a limit; a request fills it, as it may need any of several tools and a name is cheap
 )
-
-// keywordNames is how many tools get only a name and summary, for a query of keywords.
-const keywordNames = 3
-
-// anySubject is the key under which every search is kept.
-const anySubject = "*"
 
 // Tool is one entry of a catalogue.
 type Tool struct {
@@ -39,50 +33,27 @@ type Catalog struct {
 	profiles []profile
 	index    index
 	byName   map[string]int
-
-	searchers, listers map[string][]int // by the subject that they find
-	whoAmI             []int
-	hint               string // for a query that matches nothing
+	finders  finders
+	ownVerbs map[string]action // the verbs that open the descriptions of tools, such as "merge"
+	hint     string            // for a query that matches nothing
 }
 
 // NewCatalog indexes the tools, and keeps the slice.
 func NewCatalog(tools []Tool) *Catalog {
-	c := &Catalog{tools: tools, byName: map[string]int{}, searchers: map[string][]int{}, listers: map[string][]int{}}
+	c := &Catalog{tools: tools, profiles: make([]profile, len(tools)), byName: map[string]int{}, ownVerbs: map[string]action{}}
 	stems := stemmer{}
 	for i, tool := range tools {
 		c.byName[tool.Source.Name] = i
-		c.profiles = append(c.profiles, newProfile(tool, stems))
-		c.addFinder(i, stems)
-	}
-	c.index = newIndex(tools, c.profiles, stems)
-	c.hint = c.noMatchHint(stems)
-	return c
-}
-
-func (c *Catalog) addFinder(tool int, stems stemmer) {
-	p := &c.profiles[tool]
-	if p.isWhoAmI() {
-		c.whoAmI = append(c.whoAmI, tool)
-	} else if p.lists && !p.searches {
-		c.listers[p.subject] = append(c.listers[p.subject], tool)
-	}
-	if !p.searches {
-		return
-	}
-	// One search may serve several subjects, which it offers as a choice.
-	subjects := []string{anySubject, p.subject}
-	route := c.tools[tool].Source.Route
-	for i := range route.Parameters {
-		if parameter := &route.Parameters[i]; parameter.IsRequired() {
-			subjects = append(subjects, stems.nouns(validValues(parameter))...)
+		c.profiles[i] = newProfile(tool, stems)
+		opening := stems.terms(firstSentence(tool.Source.Route.Description))
+		if len(opening) > 1 && isCommon(opening[1]) {
+			c.ownVerbs[opening[0]] |= c.profiles[i].does
 		}
 	}
-	if p.subject == "" {
-		subjects = append(subjects, stems.nouns(route.Description+" "+route.Returns)...)
-	}
-	for _, subject := range distinct(subjects) {
-		c.searchers[subject] = append(c.searchers[subject], tool)
-	}
+	c.index = newIndex(tools, c.profiles, stems)
+	c.finders = newFinders(tools, c.profiles, stems)
+	c.hint = c.noMatchHint(stems)
+	return c
 }
 
 // noMatchHint names the subjects that most tools have, each as a tool's name spells it.
@@ -103,20 +74,17 @@ func (c *Catalog) noMatchHint(stems stemmer) string {
 	subjects := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 	subjects = subjects[:min(len(subjects), most)]
 	if len(subjects) == 0 {
-		return "[No tool matches. Try other words.]"
+		return "[No tool matches these words. Try others.]"
 	}
 	for i, subject := range subjects {
 		subjects[i] = spellings[subject]
 	}
-	return "[No tool matches. Try other words. The main subjects are: " + strings.Join(subjects, ", ") + ".]"
+	return "[No tool matches these words. Try others. The main subjects are: " + strings.Join(subjects, ", ") + ".]"
 }
 
 // Search returns the text that the model reads: at most limit tools or, for a limit of 0, as many as the query calls for.
 func (c *Catalog) Search(query string, limit int) string {
 	_, texts := c.answer(query, limit)
-	if len(texts) == 0 {
-		return c.hint
-	}
 	return strings.Join(texts, "\n")
 }
 
@@ -126,7 +94,7 @@ func (c *Catalog) Rank(query string, limit int) []int {
 	return tools
 }
 
-// answer returns the tools to show, and the text of each.
+// answer returns the tools to show, and the parts of the text.
 func (c *Catalog) answer(text string, limit int) (tools []int, texts []string) {
 	if named := c.exactNames(text); named != nil {
 		for _, tool := range named {
@@ -134,46 +102,40 @@ func (c *Catalog) answer(text string, limit int) (tools []int, texts []string) {
 		}
 		return named, texts
 	}
-	q := c.index.parse(text)
-	choices := c.choose(q)
-	room := requestAnswer
+	q := c.parse(text)
+	choices := c.choose(q, limit > 0)
+	room := usualAnswer
 	if limit > 0 {
 		choices = choices[:min(len(choices), limit)]
 		room = maxAnswer
-	} else if !q.isRequest {
-		choices = withShortTail(choices)
 	}
-	stems := stemmer{}
-	for _, choice := range choices {
-		d := describer{Tool: c.tools[choice.tool], detail: choice.detail, asked: q.terms, stems: stems}
-		described := d.describe()
-		if len(tools) > 0 && length(described) > room {
-			d.detail = brief
-			described = d.describe()
-		}
-		if len(tools) > 0 && length(described) > room {
-			break
-		}
-		room -= length(described) + len("\n")
-		tools = append(tools, choice.tool)
-		texts = append(texts, described)
+	// A request of nothing but names gets the searches, and is told that they are a guess.
+	if len(choices) == 0 || q.isRequest && !q.isAllCommon && !q.has(nounWord) && !q.has(selfWord) {
+		tools, texts = c.describeWithin(choices, q, room-length(c.hint))
+		return tools, append(texts, c.hint)
 	}
-	return tools, texts
+	return c.describeWithin(choices, q, room)
 }
 
-func withShortTail(choices []choice) []choice {
-	var kept []choice
-	names := 0
-	for _, c := range choices {
-		if c.detail == brief {
-			if c.isWeak || names == keywordNames {
-				continue
-			}
-			names++
+// describeWithin says less of a choice that does not fit, and stops when that does not help.
+// The first is always described, as its own limits keep it well under maxAnswer.
+func (c *Catalog) describeWithin(choices []choice, q *query, room int) (tools []int, texts []string) {
+	stems := stemmer{}
+	for i, choice := range choices {
+		d := describer{Tool: c.tools[choice.tool], detail: choice.detail, asked: q.terms, stems: stems}
+		text := d.describe()
+		if i > 0 && length(text) >= room {
+			d.detail = brief
+			text = d.describe()
 		}
-		kept = append(kept, c)
+		if i > 0 && length(text) >= room {
+			break
+		}
+		room -= length(text) + len("\n")
+		tools = append(tools, choice.tool)
+		texts = append(texts, text)
 	}
-	return kept
+	return tools, texts
 }
 
 // exactNames returns the tools that the query names, or nil if it holds anything else.

@@ -1,66 +1,90 @@
 package search
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 const (
-	closeBehind   = 0.7 // a match with this part of the best one's score gets a signature
-	worthNaming   = 0.4 // for keywords, a match below this part is left out
-	maxSignatures = 2   // beside those of each clause's best and of what finds the best's ids
-	maxFollowed   = 5   // how many of a request's matches bring the tools that find their ids
+	closeBehind   = 0.75 // a match with this part of the best one's score gets a signature
+	worthNaming   = 0.45 // for keywords, a match below this part is left out
+	maxSignatures = 2    // beside each clause's best
+	maxNames      = 3    // for keywords, how many tools get only a name and summary
+	maxFollowed   = 8    // how many matches of a request's clause bring the tools that find their ids
+	maxTools      = 100
 )
 
 // A choice is a tool to show, and how much to say of it.
 type choice struct {
 	tool   int
 	detail *detail
-	isWeak bool
 }
 
-// A chooser puts the matches of a query, and the tools that they need, in the order in which they are shown.
+// A chooser puts a query's matches, and the tools that they need, in the order in which they are shown.
 type chooser struct {
-	*Catalog
 	*scorer
-	choices []choice
+	choices    []choice
+	chosen     []bool // by tool
+	signatures int    // how many were added as signed
+	names      int    // how many were added as brief
+	isShort    bool
 }
 
-func (c *Catalog) choose(q *query) []choice {
-	ch := &chooser{Catalog: c, scorer: newScorer(c, q)}
-	byClause := make([][]match, len(q.clauses))
+// choose takes each clause's best match, then each one's second, and so on. Unless hasLimit, keywords get only a few.
+func (c *Catalog) choose(q *query, hasLimit bool) []choice {
+	ch := &chooser{scorer: newScorer(c, q), chosen: make([]bool, len(c.tools)), isShort: !q.isRequest && !hasLimit}
+	byClause := make([][]match, len(q.wants))
 	for i := range byClause {
 		byClause[i] = ch.matches(i)
 	}
-	if q.isOwn && !slices.ContainsFunc(q.clauses, func(c clause) bool { return c.nouns > 0 }) && !q.hasName {
-		ch.addWhoAmI(best)
+	if q.asksWhoAmI() {
+		ch.addBest(c.finders.whoAmI, best)
 	}
-	signatures := 0
+	isAnswered := len(ch.choices) > 0
 	for place := range maxCandidates {
 		round := matchesAt(byClause, place)
 		for _, m := range round {
-			shown := brief
-			if place == 0 {
-				shown = leading
-			} else if m.closeness >= closeBehind && signatures < maxSignatures && place <= maxSignatures {
-				shown = signed
-				signatures++
-			}
-			ch.add(choice{tool: m.tool, detail: shown, isWeak: m.closeness < worthNaming})
+			ch.addMatch(m, place, isAnswered)
 		}
-		if place == 0 || q.isRequest && place < maxFollowed {
-			for _, m := range round {
-				ch.addNeeded(m.tool, place == 0)
-			}
+		if !isAnswered {
+			ch.addFinders(round, place)
 		}
-		if place == 1 && q.isRequest {
-			ch.addLookups()
-		}
+	}
+	if q.isRequest {
+		ch.addFollowUps()
 	}
 	if len(ch.choices) > 0 {
 		ch.choices[0].detail = best
 	}
 	return ch.choices
+}
+
+// addMatch decides how much to say of a match. Once the query isAnswered, the rest get only a name.
+func (ch *chooser) addMatch(m match, place int, isAnswered bool) {
+	isWorthNaming := m.closeness >= worthNaming
+	leads := place == 0 || m.isFresh && isWorthNaming && !ch.isRequest
+	isClose := m.closeness >= closeBehind && place <= maxSignatures && ch.signatures < maxSignatures
+	switch {
+	case leads && !isAnswered:
+		ch.add(m.tool, leading)
+	case isClose && !isAnswered:
+		ch.add(m.tool, signed)
+	case !ch.isShort || isWorthNaming && ch.names < maxNames:
+		ch.add(m.tool, brief)
+	}
+}
+
+// addFinders follows one round of matches. For keywords only the first round gets finders.
+func (ch *chooser) addFinders(round []match, place int) {
+	if place >= maxFollowed || place > 0 && !ch.isRequest {
+		return
+	}
+	for _, m := range round {
+		ch.addNeeded(m.tool, place == 0)
+	}
+	if place > 0 {
+		ch.addLookup()
+	}
+	if place == maxSignatures {
+		ch.addSubjectFinders()
+	}
 }
 
 // matchesAt returns each clause's match at one place.
@@ -74,94 +98,26 @@ func matchesAt(byClause [][]match, place int) []match {
 	return round
 }
 
-func (ch *chooser) add(c choice) {
-	if !slices.ContainsFunc(ch.choices, func(earlier choice) bool { return earlier.tool == c.tool }) {
-		ch.choices = append(ch.choices, c)
-	}
-}
+func (ch *chooser) isChosen(tool int) bool { return ch.chosen[tool] }
 
-// addNeeded adds what must be called before a tool.
-func (ch *chooser) addNeeded(tool int, isLeading bool) {
-	shown := brief
-	if isLeading && ch.isRequest {
-		shown = signed
-	}
-	source := ch.tools[tool].Source
-	for _, name := range source.Card.ToolNames(source.Route.DependsOn) {
-		if earlier, ok := ch.byName[name]; ok {
-			ch.add(choice{tool: earlier, detail: signed})
+// add adds a tool, or says more of one that is there.
+func (ch *chooser) add(tool int, shown *detail) {
+	if ch.isChosen(tool) {
+		at := slices.IndexFunc(ch.choices, func(c choice) bool { return c.tool == tool })
+		if shown.optionals > ch.choices[at].detail.optionals {
+			ch.choices[at].detail = shown
 		}
-	}
-	for _, n := range slices.Backward(ch.Catalog.profiles[tool].needs) {
-		if !n.essential && !(ch.isRequest && isLeading) {
-			continue
-		}
-		found := false
-		if !ch.isRequest || ch.hasName {
-			found = ch.addBest(ch.searchers[n.subject], tool, shown)
-		}
-		if !found || ch.isRequest {
-			ch.addBest(ch.listers[n.subject], tool, brief)
-		}
-	}
-}
-
-// addLookups adds the tools that turn a request's names, and its "my", into ids.
-func (ch *chooser) addLookups() {
-	if ch.isOwn {
-		ch.addWhoAmI(brief)
-	}
-	if !ch.hasName {
 		return
 	}
-	const most = 4
-	remaining := slices.Clone(ch.searchers[anySubject])
-	for range min(most, len(remaining)) {
-		at := highest(remaining, ch.merit)
-		ch.add(choice{tool: remaining[at], detail: brief})
-		remaining = slices.Delete(remaining, at, at+1)
+	if len(ch.choices) == maxTools {
+		return
 	}
-}
-
-func (ch *chooser) addWhoAmI(shown *detail) {
-	if len(ch.whoAmI) > 0 {
-		ch.add(choice{tool: ch.whoAmI[highest(ch.whoAmI, ch.merit)], detail: shown})
+	ch.choices = append(ch.choices, choice{tool: tool, detail: shown})
+	ch.chosen[tool] = true
+	switch shown {
+	case signed:
+		ch.signatures++
+	case brief:
+		ch.names++
 	}
-}
-
-// addBest adds the finder that best suits the query and the tool that needs it.
-func (ch *chooser) addBest(finders []int, needer int, shown *detail) bool {
-	finders = slices.DeleteFunc(slices.Clone(finders), func(tool int) bool {
-		return tool == needer || ch.tools[tool].Source.Card.Name != ch.tools[needer].Source.Card.Name
-	})
-	if len(finders) == 0 {
-		return false
-	}
-	neederPath := ch.tools[needer].Source.Route.Path
-	at := highest(finders, func(tool int) float32 {
-		if strings.HasPrefix(neederPath, ch.tools[tool].Source.Route.Path+"/") {
-			return 3 * ch.merit(tool)
-		}
-		return ch.merit(tool)
-	})
-	ch.add(choice{tool: finders[at], detail: shown})
-	return true
-}
-
-// merit prefers, among finders, one that shares words with the query and needs few ids of its own.
-func (ch *chooser) merit(tool int) float32 {
-	p := &ch.Catalog.profiles[tool]
-	merit := float32(2)
-	for i := range ch.words {
-		merit += ch.scores[i][tool]
-	}
-	for _, n := range p.needs {
-		if n.essential {
-			merit *= 0.6
-		}
-	}
-	if p.isOwn != ch.isOwn {
-		merit *= 0.6
-	}
-	return merit * (1 + ch.named[tool]) * ch.fit(p, reads)
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/hookcard/hookcard/cards/document"
 )
 
@@ -23,9 +21,10 @@ type detail struct {
 
 // The details, from the most to the least.
 var (
-	best    = &detail{hasSignature: true, optionals: 170, summary: 240, notes: 170, returns: 240}
-	leading = &detail{hasSignature: true, optionals: 120, summary: 120, notes: 90, returns: 120} // the best for a further clause
-	signed  = &detail{hasSignature: true, optionals: 60, summary: 100}
+	best    = &detail{hasSignature: true, optionals: 170, summary: 240, notes: 150, returns: 200}
+	leading = &detail{hasSignature: true, optionals: 130, summary: 120, notes: 70, returns: 130} // the best for a further clause
+	signed  = &detail{hasSignature: true, optionals: 50, summary: 90}
+	finding = &detail{hasSignature: true, optionals: 20, summary: 90} // what finds a leading match's id
 	brief   = &detail{summary: 90}
 )
 
@@ -46,28 +45,36 @@ func (d *describer) describe() string {
 		shown = fitArguments(arguments, d.optionals)
 		text += "(" + joinArguments(arguments, shown) + ")"
 	}
-	text += " " + tags(d.Tool)
-	about := route.Description
+	about := firstSentence(cmp.Or(route.Description, route.WhenToUse))
+	room := d.summary
 	if d.detail == best {
-		about += "\n\n" + route.WhenToUse
-	} else {
-		about = firstSentence(cmp.Or(about, route.WhenToUse))
+		room = max(room, min(length(about)+1, 2*room)) // one long sentence is better than none
+		about = route.Description + "\n\n" + route.WhenToUse
 	}
-	if summary := d.news(about, d.Source.Name, d.summary, 1); summary != "" {
-		text += " " + summary
-	}
+	summary := d.news(about, d.Source.Name+" "+requiredNames(shown), room, 1)
+	text = strings.TrimSpace(text + " " + tags(d.Tool, d.hasSignature) + " " + summary)
 	if d.notes > 0 {
 		text += d.argumentNotes(shown) + d.reply()
 	}
 	return text
 }
 
-func tags(tool Tool) string {
+func requiredNames(arguments []argument) string {
+	var names []string
+	for _, a := range arguments {
+		if a.required {
+			names = append(names, a.name)
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+func tags(tool Tool, hasSignature bool) string {
 	text := "[write"
 	if tool.ReadOnly {
 		text = "[read"
 	}
-	if tool.Paged {
+	if tool.Paged && hasSignature {
 		text += ", paged"
 	}
 	if tool.NeedsApproval {
@@ -76,20 +83,27 @@ func tags(tool Tool) string {
 	return text + "]"
 }
 
-// usefulArguments leaves out those that turn pages, and puts first those that the query mentions.
+// usefulArguments leaves out those that turn pages. First come those that the query mentions, then those that most calls give.
 func (d *describer) usefulArguments() []argument {
-	arguments, _ := allArguments(d.Tool)
-	var asked, others []argument
-	for _, a := range arguments {
+	var asked, usual, others []argument
+	for _, a := range allArguments(d.Tool) {
+		a.isAsked = d.isAsked(a.name) || slices.ContainsFunc(a.allowed(), d.isAsked)
 		switch {
 		case d.Paged && !a.required && d.turnsPages(a.name):
-		case d.isAsked(a.name + " " + strings.Join(valuesOf(a.schema), " ")):
+		case d.detail == finding && isNameArgument(a.name), d.detail != finding && a.isAsked:
 			asked = append(asked, a)
+		case isUsual(a.name):
+			usual = append(usual, a)
 		default:
 			others = append(others, a)
 		}
 	}
-	return append(asked, others...)
+	return slices.Concat(asked, usual, others)
+}
+
+// isUsual reports whether few calls do without an argument, though documents often make it optional.
+func isUsual(name string) bool {
+	return slices.Contains([]string{"name", "title", "body", "text", "content", "message", "state", "status", "q", "query", "data"}, strings.ToLower(name))
 }
 
 func (d *describer) turnsPages(name string) bool {
@@ -100,78 +114,10 @@ func (d *describer) turnsPages(name string) bool {
 	return slices.Contains([]string{"page", "perpage", "pagesize", "limit", "offset", "cursor"}, document.Fold(name))
 }
 
-func (d *describer) isAsked(text string) bool {
-	return slices.ContainsFunc(d.stems.nouns(text), func(term string) bool { return d.asked[term] })
-}
-
-// argumentNotes gives a line to each argument whose description says more than its name and type.
-// Required arguments have room of their own, as no call is right without them.
-func (d *describer) argumentNotes(shown []argument) string {
-	notes := make([]string, len(shown))
-	known := d.Source.Name + " " + firstSentence(d.Source.Route.Description)
-	write := func(room int, isPicked func(argument) bool) (left int) {
-		for i, a := range shown {
-			if notes[i] != "" || !isPicked(a) {
-				continue
-			}
-			label := indent + oneLine(a.name) + ": "
-			if note := d.news(noteOf(a.schema), known+" "+a.short(), min(room-length(label), d.notes), 2); note != "" {
-				notes[i] = label + note
-				room -= length(notes[i])
-			}
-		}
-		return room
-	}
-	write(3*d.notes, func(a argument) bool { return a.required })
-	room := write(d.notes, func(a argument) bool { return d.isAsked(a.name) || saysHowToWrite(noteOf(a.schema)) })
-	write(room-d.notes/2, func(argument) bool { return true })
-	return strings.Join(notes, "")
-}
-
-// saysHowToWrite reports whether a note is about a value's form, which a model cannot guess.
-func saysHowToWrite(note string) bool {
-	note = strings.ToLower(note)
-	return slices.ContainsFunc([]string{"separated", "encoded", "base64", "example", "e.g.", "one of", "yyyy"}, func(sign string) bool { return strings.Contains(note, sign) })
-}
-
-// noteOf returns what a schema says that its type does not show.
-func noteOf(schema gjson.Result) string {
-	note := schema.Get("description").Str
-	for _, keyword := range []string{"default", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems"} {
-		if value := schema.Get(keyword); value.Exists() {
-			note += "\n\n(" + keyword + " " + value.String() + ")"
-		}
-	}
-	return note
-}
-
-// news returns the first sentences of text that fit in room, less those that have too few terms which known lacks.
-func (d *describer) news(text, known string, room, leastTerms int) string {
-	seen := setOf(d.stems.terms(known))
-	var kept []string
-	for sentence := range sentences(text) {
-		fresh := 0
-		for _, term := range d.stems.terms(sentence) {
-			if !seen[term] && !isFiller(term) {
-				fresh++
-			}
-			seen[term] = true
-		}
-		if fresh < leastTerms {
-			continue
-		}
-		sentence = oneLine(sentence)
-		room -= length(sentence) + len(" ")
-		if room < 0 {
-			break
-		}
-		kept = append(kept, sentence)
-	}
-	return strings.Join(kept, " ")
-}
-
-func isFiller(term string) bool {
-	return isCommon(term) && term != "~not" && term != "~no" || vocabulary().generic[term] || vocabulary().filler[term]
+// isAsked reports whether the query has every noun of a name.
+func (d *describer) isAsked(name string) bool {
+	nouns := d.stems.nouns(name)
+	return len(nouns) > 0 && !slices.ContainsFunc(nouns, func(term string) bool { return !d.asked[term] })
 }
 
 func (d *describer) reply() string {
@@ -193,13 +139,13 @@ func (d *describer) reply() string {
 // describeInFull leaves out nothing but the notes that only repeat an argument's name.
 func describeInFull(tool Tool) string {
 	d := describer{Tool: tool, stems: stemmer{}}
-	arguments, _ := allArguments(tool)
+	arguments := allArguments(tool)
 	var parts []string
 	for _, a := range arguments {
 		parts = append(parts, a.text(unlimited))
 	}
 	var text strings.Builder
-	text.WriteString(tool.Source.Name + "(" + strings.Join(parts, ", ") + ") " + tags(tool))
+	text.WriteString(tool.Source.Name + "(" + strings.Join(parts, ", ") + ") " + tags(tool, true))
 	separator := " "
 	for paragraph := range strings.SplitSeq(tool.Source.Description(), "\n\n") {
 		if paragraph = oneLine(paragraph); paragraph != "" {
@@ -208,28 +154,10 @@ func describeInFull(tool Tool) string {
 		}
 	}
 	for _, a := range arguments {
-		d.writeNotes(&text, a.name, a.schema)
+		d.writeNotes(&text, a)
 	}
 	if returns := oneLine(tool.Source.Route.Returns); returns != "" {
 		text.WriteString(indent + "returns " + returns)
 	}
 	return text.String()
-}
-
-// writeNotes writes the note of an argument, and those of all that it holds.
-func (d *describer) writeNotes(text *strings.Builder, path string, schema gjson.Result) {
-	note := noteOf(schema)
-	known := d.Source.Name + " " + path + " " + strings.Join(valuesOf(schema), " ")
-	if d.news(note, known, unlimited, 1) != "" {
-		text.WriteString(indent + oneLine(path+": "+note))
-	}
-	for _, m := range membersOf(schema) {
-		d.writeNotes(text, path+"."+m.name, m.schema)
-	}
-	if items := schema.Get("items"); items.IsObject() {
-		d.writeNotes(text, path+"[]", items)
-	}
-	for _, choice := range append(schema.Get("anyOf").Array(), schema.Get("oneOf").Array()...) {
-		d.writeNotes(text, path, choice)
-	}
 }

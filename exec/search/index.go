@@ -95,6 +95,23 @@ func newIndex(tools []Tool, profiles []profile, stems stemmer) index {
 	return x
 }
 
+// knows reports whether any tool has the term or a synonym of it.
+func (x index) knows(term string) bool {
+	isIndexed := func(term string) bool { return len(x[term]) > 0 }
+	return isIndexed(term) || slices.ContainsFunc(vocabulary().synonyms[term], isIndexed)
+}
+
+// abbreviation returns the opening by which the names of tools shorten a term, as "cust" does "customer", or else the term.
+func (x index) abbreviation(term string) string {
+	const shortest, longest, leastCut = 4, 6, 2
+	for size := min(longest, len(term)-leastCut); size >= shortest; size-- {
+		if slices.ContainsFunc(x[term[:size]], func(p posting) bool { return p.nameShare > 0 }) {
+			return term[:size]
+		}
+	}
+	return term
+}
+
 func distinct(terms []string) []string {
 	slices.Sort(terms)
 	return slices.Compact(terms)

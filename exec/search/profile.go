@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 type profile struct {
 	does    action
 	subject string // the term for what it reads or changes, if it has one
+	folder  string // its path without the last segment
 	needs   []need
 
 	searches   bool // it finds things by their name
@@ -23,7 +25,7 @@ type profile struct {
 // A need is an argument that another tool may have to find.
 type need struct {
 	subject   string
-	essential bool // a required id, as opposed to an optional one or a name in the path
+	essential bool // a required id, as opposed to an optional one or what may be a name
 }
 
 func newProfile(tool Tool, stems stemmer) profile {
@@ -34,15 +36,13 @@ func newProfile(tool Tool, stems stemmer) profile {
 	p := profile{
 		does:       actionOf(tool, name),
 		subject:    subjectOf(tool, stems),
-		needs:      needsOf(route, stems),
+		folder:     route.Path[:max(0, strings.LastIndex(route.Path, "/"))],
+		needs:      needsOf(tool, stems),
 		isOwn:      mentionsSelf(name) || mentionsSelf(path) || mentionsSelf(summary),
 		deprecated: slices.Contains(name, "deprec") || slices.Contains(summary, "deprec"),
 	}
-	saysSearch := slices.ContainsFunc(slices.Concat(name, path, summary), isSearchTerm)
-	if saysSearch && (tool.ReadOnly || slices.ContainsFunc(name, isSearchTerm)) {
-		p.searches = true
-		p.does |= reads // many searches are a POST
-	}
+	saysSearch := slices.ContainsFunc(slices.Concat(name, path, summary), isSearchTerm) || strings.Contains(route.Description, " by name")
+	p.searches = p.does&reads != 0 && saysSearch
 	p.lists = tool.ReadOnly && !p.needsID(p.subject) && !strings.HasSuffix(route.Path, "}}")
 	return p
 }
@@ -53,7 +53,11 @@ func (p *profile) needsID(subject string) bool {
 
 // isWhoAmI reports whether the tool gives the signed-in user.
 func (p *profile) isWhoAmI() bool {
-	return p.isOwn && p.lists && len(p.needs) == 0 && slices.Contains([]string{"", "user", "account", "profil", "self", "whoami"}, p.subject)
+	return p.isOwn && p.lists && len(p.needs) == 0 && isSelfSubject(p.subject)
+}
+
+func isSelfSubject(term string) bool {
+	return slices.Contains([]string{"", "user", "account", "profil", "ident", "self", "whoami"}, term)
 }
 
 func isSearchTerm(term string) bool {
@@ -68,15 +72,17 @@ func actionOf(tool Tool, name []string) action {
 	if tool.Source.Method == http.MethodDelete {
 		return deletes
 	}
+	var does action
 	for _, term := range name {
-		if does := vocabulary().actions[term] & writes; does != 0 {
-			return does
-		}
+		does |= vocabulary().actions[term]
+	}
+	if does&writes != 0 {
+		return does & writes // "list" is a noun in create_list
 	}
 	if tool.Source.Method == http.MethodPatch {
 		return updates
 	}
-	return creates | updates
+	return does | creates | updates
 }
 
 // subjectOf returns the last noun of the path that the name has too, or else the name's last.
@@ -101,17 +107,19 @@ func fixedPath(path string) string {
 	return strings.Join(segments, "/")
 }
 
-func needsOf(route *cards.Route, stems stemmer) []need {
+func needsOf(tool Tool, stems stemmer) []need {
+	route := tool.Source.Route
 	var needs []need
 	for i := range route.Parameters {
 		p := &route.Parameters[i]
-		if p.IsFixed() || len(p.ValidValues) > 0 {
+		isPublished := bytes.Contains(tool.Schema, []byte(`"`+p.Name+`":`))
+		if !isPublished || len(p.ValidValues) > 0 {
 			continue
 		}
 		name := stems.terms(p.Name)
 		before, _, inPath := strings.Cut(route.Path, "{{"+p.Name+"}}")
-		isID := isIDTerm(last(name)) || slices.Contains(stems.terms(firstSentence(p.Description)), "id") || inPath && p.Kind() == cards.TypeInteger
-		if !isID && !inPath {
+		isID := isIDTerm(last(name)) || slices.Contains(stems.terms(firstSentence(p.Description)), "id") || p.Kind() == cards.TypeInteger && p.IsRequired()
+		if !isID && !p.IsRequired() {
 			continue
 		}
 		subject := last(slices.DeleteFunc(stems.nouns(p.Name), isIDTerm))

@@ -1,209 +1,177 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
-// These bound the work that one query can ask for.
+// maxWords bounds the work that one query can ask for.
+const maxWords = 32
+
+// A wordKind is the part that a word plays in a query.
+type wordKind int
+
 const (
-	maxWords   = 32
-	maxClauses = 6
+	nounWord   wordKind = iota
+	verbWord            // a verb that any tool might have, such as "get"
+	nameWord            // "Road Trip" is a playlist, and not about roads
+	selfWord            // "my", "the current user"
+	commonWord          // "the", "of"
 )
 
-// How much a word of the query counts, beside an ordinary one.
-const (
-	synonymWeight = 0.6
-	verbWeight    = 0.5
-	nameWeight    = 0.35 // "Road Trip" is a playlist, and not about roads
-	selfWeight    = 0.6
-	commonWeight  = 0.1
-)
+var wordWeights = [...]float32{nounWord: 1, verbWord: 0.5, nameWord: 0.35, selfWord: 0.6, commonWord: 0.1}
 
 // A query is what was asked, taken apart.
 type query struct {
-	words   []word
-	clauses []clause
-	terms   map[string]bool
+	words []word   // those that the catalogue knows
+	wants []action // by clause; 0 when no verb tells
+	terms map[string]bool
 
-	hasName   bool // it names a thing, so a tool must find that thing's id
-	isOwn     bool // it speaks of the signed-in user
-	isRequest bool // it is a person's request, as opposed to a few words for one tool
-
+	hasName     bool // it holds a name, so a tool must find that thing's id
+	unknown     int  // how many of its words no tool has; they may be names too
+	saysList    bool // it wants many things, not one by its id
 	isAllCommon bool // it has only common words, as "who is it" does
+	isRequest   bool // it is a person's request, as opposed to a few words for one tool
 }
 
 // A word is one term of the query.
 type word struct {
 	term   string
-	weight float32
+	kind   wordKind
 	clause int
 }
 
-// A clause asks for one thing.
-type clause struct {
-	wants action // 0 when it has no verb that tells
-	nouns int
-}
-
-func (x index) parse(text string) *query {
+func (c *Catalog) parse(text string) *query {
 	stems := stemmer{}
-	q := &query{terms: termSet(text)}
-	for _, tokens := range splitClauses(tokenize(text), stems) {
-		q.addClause(tokens, x, stems)
+	terms := stems.terms(text)
+	q := &query{terms: setOf(terms)}
+	q.saysList = q.terms["list"]
+	q.isAllCommon = !slices.ContainsFunc(terms, func(term string) bool { return !isCommon(term) })
+	isSubject := func(term string) bool { return c.finders.listers[term] != nil }
+	for _, tokens := range splitClauses(tokenize(text, stems), isSubject) {
+		q.addClause(tokens, c)
 	}
-	q.isRequest = soundsLikeRequest(text, q)
-	q.isAllCommon = !slices.ContainsFunc(stems.terms(text), func(term string) bool { return !isCommon(term) })
+	q.isRequest = !q.asksWhoAmI() && q.soundsLikeRequest(strings.Fields(text))
 	return q
 }
 
-func (q *query) addClause(tokens []token, x index, stems stemmer) {
-	var c clause
-	var all []string
-	for place, t := range tokens {
-		for _, term := range stems.terms(t.text) {
-			weight := float32(1)
+func (q *query) addClause(tokens []token, c *Catalog) {
+	x := c.index
+	var wants action
+	var plain []string // the terms that are not names
+	hasNoun := false
+	for _, t := range tokens {
+		isUnknown := false
+		for _, term := range t.terms {
+			kind := nounWord
 			does := vocabulary().actions[term]
 			switch {
 			case t.isName:
-				weight = nameWeight
+				kind = nameWord
 				q.hasName = true
 			case isCommon(term):
-				weight = commonWeight
-			case does != 0 && c.wants == 0 && c.nouns == 0:
-				c.wants = does
-				if vocabulary().generic[term] || does == reads {
-					weight = verbWeight
+				kind = commonWord
+			case does != 0 && wants == 0 && !hasNoun:
+				wants = does
+				if does == reads || vocabulary().generic[term] {
+					kind = verbWord
 				}
-			case !x.knows(term):
-				q.hasName = q.hasName || strings.ContainsFunc(term, unicode.IsLetter)
-			default:
-				c.nouns++
+			case x.knows(term):
+				hasNoun = true
+			case strings.ContainsFunc(term, unicode.IsLetter):
+				isUnknown = true
+				term = x.abbreviation(term)
 			}
-			if place == 0 && isQuestionTerm(term) {
-				c.wants = reads
-			}
+			q.addWord(term, kind, x)
 			if !t.isName {
-				all = append(all, term)
+				plain = append(plain, term)
 			}
-			q.addWord(term, weight, x)
+		}
+		if isUnknown {
+			q.unknown++
 		}
 	}
-	if mentionsSelf(all) {
-		q.isOwn = true
-		q.addWord(selfTerm, selfWeight, x)
+	if mentionsSelf(plain) {
+		q.addWord(selfTerm, selfWord, x)
 	}
-	if c.wants == 0 && len(q.clauses) > 0 && c.nouns < 3 {
-		c.wants = q.clauses[len(q.clauses)-1].wants // as in "list issues, pull requests"
+	wants = cmp.Or(c.openingAction(plain), wants)
+	if wants == 0 && len(q.wants) > 0 && len(plain) <= 2 {
+		wants = q.wants[len(q.wants)-1] // as in "list issues, pull requests"
 	}
-	q.clauses = append(q.clauses, c)
+	q.wants = append(q.wants, wants)
 }
 
-func (q *query) addWord(term string, weight float32, x index) {
-	w := word{term: term, weight: weight, clause: len(q.clauses)}
+// openingAction returns what a clause wants by how it opens, or 0 if that is left to its verb.
+func (c *Catalog) openingAction(terms []string) action {
+	if len(terms) < 2 {
+		return 0
+	}
+	if isQuestionTerm(terms[0]) || terms[1] == "~me" && vocabulary().actions[terms[0]] == 0 { // "give me"
+		return reads
+	}
+	if vocabulary().actions[terms[0]] != 0 || isCommon(terms[0]) {
+		return 0
+	}
+	var implied action
+	switch terms[1] {
+	case "~a", "~an", "~on": // "open a ticket", "comment on it"
+		implied = creates
+	case "~the", "~my":
+		implied = creates | updates
+	}
+	return cmp.Or(c.ownVerbs[terms[0]], implied)
+}
+
+func (q *query) addWord(term string, kind wordKind, x index) {
+	w := word{term: term, kind: kind, clause: len(q.wants)}
 	if len(q.words) < maxWords && x.knows(term) && !slices.Contains(q.words, w) {
 		q.words = append(q.words, w)
 	}
 }
 
-// knows reports whether any tool has the term or a synonym of it.
-func (x index) knows(term string) bool {
-	isIndexed := func(term string) bool { return len(x[term]) > 0 }
-	return isIndexed(term) || slices.ContainsFunc(vocabulary().synonyms[term], isIndexed)
+func (q *query) has(kind wordKind) bool {
+	return slices.ContainsFunc(q.words, func(w word) bool { return w.kind == kind })
+}
+
+// asksWhoAmI reports whether the query is about the signed-in user and nothing else.
+func (q *query) asksWhoAmI() bool {
+	isOther := func(w word) bool {
+		return w.kind == nounWord && !isSelfSubject(w.term) && !slices.Contains([]string{"current", "authent", "sign", "log"}, w.term)
+	}
+	return q.has(selfWord) && !q.hasName && q.unknown == 0 && !slices.ContainsFunc(q.words, isOther)
 }
 
 func isQuestionTerm(term string) bool {
 	return slices.Contains([]string{"~who", "~what", "~which", "~when", "~where", "~how", "~why", "~is", "~are", "~does", "~did", "~do"}, term)
 }
 
-// soundsLikeRequest looks for two signs of a person's sentence. A model's keywords seldom have more than one.
-func soundsLikeRequest(text string, q *query) bool {
-	words := strings.Fields(text)
-	if len(words) < 3 {
+// soundsLikeRequest adds up the signs of a person's sentence, of which a model's keywords show few.
+func (q *query) soundsLikeRequest(typed []string) bool {
+	if len(typed) < 2 {
 		return false
 	}
-	signs := 0
-	for _, sign := range []bool{
-		q.hasName,
-		q.terms["~my"] || q.terms["~me"] || q.terms["~i"],
-		q.terms["~the"],
-		isQuestionTerm(last(stemmer{}.terms(words[0]))),
-		isCapitalized(words[0]),
-		strings.ContainsAny(words[len(words)-1], ".?!"),
-		len(words) > 8*len(q.clauses),
-	} {
-		if sign {
-			signs++
+	signs := []struct {
+		shows  bool
+		points int
+	}{
+		{q.hasName, 2},
+		{q.terms["~my"] || q.terms["~me"] || q.terms["~i"], 2},
+		{isQuestionTerm(stem(strings.ToLower(typed[0]))), 2},
+		{q.unknown > 0, 1},
+		{q.unknown > 1, 1},
+		{q.terms["~the"], 1},
+		{isCapitalized(typed[0]), 1},
+		{strings.IndexAny(last(typed), ".?!") == len(last(typed))-1, 1},
+		{len(typed) >= 7, 1},
+		{len(typed) >= 10*len(q.wants), 1},
+	}
+	points := 0
+	for _, sign := range signs {
+		if sign.shows {
+			points += sign.points
 		}
 	}
-	return signs >= 2
-}
-
-// A token is a word as it was typed.
-type token struct {
-	text       string
-	isName     bool // it is quoted, or has a capital in the middle of a sentence
-	endsClause bool
-}
-
-func tokenize(text string) []token {
-	var tokens []token
-	isQuoted := false
-	startsSentence := true
-	for typed := range strings.FieldsSeq(strings.ReplaceAll(text, ",", ", ")) {
-		bare := strings.TrimRight(typed, ",;.?!")
-		isQuoted = isQuoted || strings.IndexAny(bare, `"'“‘`) == 0
-		tokens = append(tokens, token{
-			text:       typed,
-			isName:     isQuoted || !startsSentence && isCapitalized(bare),
-			endsClause: bare != typed,
-		})
-		isQuoted = isQuoted && strings.TrimRight(bare, `"'”’`) == bare
-		startsSentence = strings.ContainsAny(typed[len(bare):], ".?!")
-	}
-	return tokens
-}
-
-// isCapitalized is false for "I" and for an acronym such as "SSH".
-func isCapitalized(word string) bool {
-	first, size := utf8.DecodeRuneInString(word)
-	second, _ := utf8.DecodeRuneInString(word[size:])
-	return unicode.IsUpper(first) && unicode.IsLower(second)
-}
-
-// splitClauses cuts at punctuation, and at "and" or "then" unless a lone word follows, as in "by label and state".
-func splitClauses(tokens []token, stems stemmer) [][]token {
-	var clauses [][]token
-	var current []token
-	flush := func() {
-		if len(clauses) > 0 && (len(clauses) == maxClauses || !standsAlone(current, stems)) {
-			clauses[len(clauses)-1] = append(clauses[len(clauses)-1], current...)
-		} else if len(current) > 0 {
-			clauses = append(clauses, current)
-		}
-		current = nil
-	}
-	for _, t := range tokens {
-		isJoint := t.text == "and" || t.text == "then"
-		if !isJoint {
-			current = append(current, t)
-		}
-		if isJoint || t.endsClause {
-			flush()
-		}
-	}
-	flush()
-	return clauses
-}
-
-func standsAlone(tokens []token, stems stemmer) bool {
-	terms := 0
-	for _, t := range tokens {
-		if !t.isName {
-			terms += len(stems.terms(t.text))
-		}
-	}
-	return terms >= 2
+	return points >= 3
 }

@@ -1,68 +1,75 @@
 package search
 
 import (
-	"maps"
+	"iter"
 	"slices"
 )
 
 const (
-	maxCandidates = 100  // for one clause
-	contextWeight = 0.3  // of the words of the other clauses
-	coveredWeight = 0.75 // of a word, once a better match has answered it
+	maxCandidates = 60 // for one clause
+	synonymWeight = 0.6
+	contextWeight = 0.3 // of the words of the other clauses
+	coveredWeight = 0.4 // of a word that many better matches have answered
+	coverRate     = 0.4 // how much of the way there one match takes it
 )
 
 // A match is a tool that answers a clause.
 type match struct {
 	tool      int
 	closeness float32 // its score as a part of the clause's best
+	isFresh   bool    // its subject is a word of the clause that no better match answers
 }
 
 // A scorer holds what each word of a query is worth to each tool.
 type scorer struct {
+	*Catalog
 	*query
-	profiles []profile
-	scores   [][]float32 // by word, then by tool
-	named    []float32   // by tool: how much of its name the query holds
+	scores [][]float32 // by word, then by tool
+	named  []float32   // by tool: how much of its name the query holds
 }
 
 func newScorer(c *Catalog, q *query) *scorer {
-	s := &scorer{query: q, profiles: c.profiles, named: make([]float32, len(c.tools))}
-	shares := map[string]float32{}
+	s := &scorer{Catalog: c, query: q, named: make([]float32, len(c.tools))}
+	counted := map[string]float32{} // by term, so that a repeated word does not count twice in a name
 	for _, w := range q.words {
 		scores := make([]float32, len(c.tools))
-		for _, alike := range alternatives(w) {
-			for _, p := range c.index[alike.term] {
-				scores[p.tool] = max(scores[p.tool], alike.weight*p.score)
+		for term, weight := range s.alternatives(w) {
+			gain := max(0, weight-counted[term])
+			counted[term] += gain
+			for _, p := range c.index[term] {
+				scores[p.tool] = max(scores[p.tool], weight*p.score)
+				s.named[p.tool] += gain * p.nameShare
 			}
-			shares[alike.term] = max(shares[alike.term], alike.weight)
 		}
 		s.scores = append(s.scores, scores)
-	}
-	for _, term := range slices.Sorted(maps.Keys(shares)) { // in one order, as sums of floats depend on it
-		for _, p := range c.index[term] {
-			s.named[p.tool] += shares[term] * p.nameShare
-		}
 	}
 	return s
 }
 
-// alternatives returns the word and its synonyms. A name has none.
-func alternatives(w word) []word {
-	all := []word{w}
-	if w.weight == nameWeight {
-		return all
+// alternatives yields the word and its synonyms, each with its weight.
+func (s *scorer) alternatives(w word) iter.Seq2[string, float32] {
+	return func(yield func(string, float32) bool) {
+		weight := wordWeights[w.kind]
+		if !yield(w.term, weight) || w.kind == nameWord {
+			return
+		}
+		weight *= synonymWeight
+		if s.finders.listers[w.term] != nil { // the API's own word for a thing means that thing
+			weight *= synonymWeight
+		}
+		for _, term := range vocabulary().synonyms[w.term] {
+			if !yield(term, weight) {
+				return
+			}
+		}
 	}
-	for _, term := range vocabulary().synonyms[w.term] {
-		all = append(all, word{term: term, weight: w.weight * synonymWeight})
-	}
-	return all
 }
 
 // score is 0 for a tool that shares only common words with a query that has others.
 func (s *scorer) score(tool int, wants action, weights []float32) float32 {
 	var telling, common float32
 	for i, w := range s.words {
-		if w.weight == commonWeight {
+		if w.kind == commonWord {
 			common += weights[i] * s.scores[i][tool]
 		} else {
 			telling += weights[i] * s.scores[i][tool]
@@ -74,22 +81,11 @@ func (s *scorer) score(tool int, wants action, weights []float32) float32 {
 	return (telling + common) * (1 + s.named[tool]) * s.fit(&s.profiles[tool], wants)
 }
 
-// fit says how well what a tool does suits what a clause wants.
+// fit says how well what a tool does suits what a clause wants, from 0 to 1.
 func (s *scorer) fit(p *profile, wants action) float32 {
-	fit := float32(1)
-	switch {
-	case wants&p.does != 0:
-	case p.does == deletes:
-		fit = 0.45
-	case wants == 0 && p.does == reads:
-	case wants == 0:
-		fit = 0.9
-	case wants == reads:
-		fit = 0.4
-	case p.does == reads && s.isRequest: // a change often starts with a look
-		fit = 0.75
-	default:
-		fit = 0.55
+	fit := actionFit(p.does, wants, s.isRequest)
+	if p.does == reads && !p.lists && (s.saysList || wants == 0) {
+		fit *= 0.8
 	}
 	if p.deprecated {
 		fit *= 0.5
@@ -97,10 +93,24 @@ func (s *scorer) fit(p *profile, wants action) float32 {
 	return fit
 }
 
+func actionFit(does, wants action, isRequest bool) float32 {
+	switch {
+	case does&wants != 0, does == reads && wants == 0:
+		return 1
+	case wants == reads, does == deletes:
+		return 0.4
+	case wants == 0:
+		return 0.8
+	case does == reads && isRequest: // a change often starts with a look
+		return 0.75
+	}
+	return 0.55
+}
+
 // matches returns the tools that answer a clause, the best first.
 // Each one takes weight from the words that it answers, so that the next may answer the others.
 func (s *scorer) matches(clause int) []match {
-	wants := s.clauses[clause].wants
+	wants := s.wants[clause]
 	weights := make([]float32, len(s.words))
 	for i, w := range s.words {
 		weights[i] = contextWeight
@@ -118,20 +128,26 @@ func (s *scorer) matches(clause int) []match {
 		candidates = slices.Delete(candidates, at, at+1)
 		score := s.score(tool, wants, full)
 		best = max(best, score)
-		matches = append(matches, match{tool: tool, closeness: score / best})
-		s.cover(tool, weights)
+		matches = append(matches, match{tool: tool, closeness: score / best, isFresh: s.isFresh(tool, clause, matches)})
+		s.cover(tool, weights, full)
 	}
 	return matches
 }
 
+// isFresh finds the second thing in a clause such as "create file pull request".
+func (s *scorer) isFresh(tool, clause int, better []match) bool {
+	at := slices.Index(s.words, word{term: s.profiles[tool].subject, kind: nounWord, clause: clause})
+	return at >= 0 && !slices.ContainsFunc(better, func(m match) bool { return s.scores[at][m.tool] > 0.4*s.scores[at][tool] })
+}
+
 // cover lowers the weight of each word by how much the tool's score rests on it.
-func (s *scorer) cover(tool int, weights []float32) {
+func (s *scorer) cover(tool int, weights, full []float32) {
 	var strongest float32
 	for i := range s.words {
 		strongest = max(strongest, s.scores[i][tool])
 	}
 	for i := range s.words {
-		weights[i] *= 1 - (1-coveredWeight)*s.scores[i][tool]/strongest
+		weights[i] -= coverRate * (weights[i] - coveredWeight*full[i]) * s.scores[i][tool] / strongest
 	}
 }
 

@@ -22,7 +22,7 @@ const (
 
 // Signature returns the tool's name and arguments on one line, as in list_orders(customer: int, status?: open|paid).
 func Signature(tool Tool) string {
-	arguments := membersOf(gjson.ParseBytes(tool.Schema))
+	arguments := allArguments(tool)
 	return tool.Source.Name + "(" + joinArguments(arguments, fitArguments(arguments, maxArguments)) + ")"
 }
 
@@ -31,7 +31,9 @@ type argument struct {
 	name     string
 	schema   gjson.Result
 	required bool
-	place    int // among the arguments, as declared
+	place    int      // among the arguments, as declared
+	values   []string // a parameter's validValues, which its schema holds only if they are strings
+	isAsked  bool     // the query mentions it
 }
 
 func membersOf(schema gjson.Result) []argument {
@@ -47,9 +49,8 @@ func membersOf(schema gjson.Result) []argument {
 }
 
 // allArguments returns the published arguments, and then those that the schema leaves out but the model may send.
-func allArguments(tool Tool) (arguments []argument, published int) {
-	arguments = membersOf(gjson.ParseBytes(tool.Schema))
-	published = len(arguments)
+func allArguments(tool Tool) []argument {
+	arguments := membersOf(gjson.ParseBytes(tool.Schema))
 	var unlisted []cards.Parameter
 	for _, p := range tool.Source.Route.Parameters {
 		isPublished := func(a argument) bool { return a.name == p.Name }
@@ -58,18 +59,22 @@ func allArguments(tool Tool) (arguments []argument, published int) {
 			unlisted = append(unlisted, p)
 		}
 	}
-	if unlisted == nil {
-		return arguments, published
-	}
 	rest := cards.NewTool(tool.Source.Card, &cards.Route{Parameters: unlisted})
 	for _, a := range membersOf(gjson.ParseBytes(rest.InputSchema(func(string) bool { return false }))) {
 		a.place = len(arguments)
 		arguments = append(arguments, a)
 	}
-	return arguments, published
+	for i, a := range arguments {
+		if p := tool.Source.Route.Parameter(a.name); p != nil && p.Kind() != cards.TypeString {
+			for _, value := range p.ValidValues {
+				arguments[i].values = append(arguments[i].values, value.String())
+			}
+		}
+	}
+	return arguments
 }
 
-// fitArguments returns the required arguments, and the first optional ones that fit in room, in their declared order.
+// fitArguments returns the required arguments, and the optional ones that fit in room, in their declared order.
 func fitArguments(arguments []argument, room int) []argument {
 	var shown []argument
 	total := maxArguments
@@ -80,7 +85,7 @@ func fitArguments(arguments []argument, room int) []argument {
 			}
 			size := length(a.short()) + len(", ")
 			if size > total || !required && size > room {
-				break
+				continue
 			}
 			total -= size
 			if !required {
@@ -105,9 +110,18 @@ func joinArguments(all, shown []argument) string {
 	return strings.Join(parts, ", ")
 }
 
+// allowed returns the only values that the argument may have, if it is so bound.
+func (a argument) allowed() []string { return append(valuesOf(a.schema), a.values...) }
+
 func (a argument) short() string {
 	if a.required {
 		return a.text(requiredType)
+	}
+	if a.isAsked || isUsual(a.name) {
+		return a.text(2 * optionalType)
+	}
+	if a.schema.Get("properties").Exists() {
+		return a.text(0) // a whole object would crowd out several other arguments
 	}
 	return a.text(optionalType)
 }
@@ -118,7 +132,14 @@ func (a argument) text(room int) string {
 	if !a.required {
 		text += "?"
 	}
-	if kind := typeOf(a.schema, room); kind != cards.TypeString {
+	kind := typeOf(a.schema, room)
+	if a.values != nil {
+		kind = joinWithin(a.values, "|", room)
+		if a.schema.Get("type").Str == cards.TypeArray {
+			kind = "[" + kind + "]"
+		}
+	}
+	if kind != cards.TypeString {
 		text += ": " + kind
 	}
 	return oneLine(text)
@@ -128,17 +149,17 @@ func typeOf(schema gjson.Result, room int) string {
 	if values := valuesOf(schema); values != nil {
 		return joinWithin(values, "|", room)
 	}
-	if choices := cmp.Or(schema.Get("anyOf").Raw, schema.Get("oneOf").Raw); choices != "" && !schema.Get("properties").Exists() {
+	if members := membersOf(schema); members != nil {
+		return objectType(members, room)
+	}
+	if choices := choicesOf(schema); len(choices) > 0 {
 		var kinds []string
-		for _, choice := range gjson.Parse(choices).Array() {
+		for _, choice := range choices {
 			if kind := typeOf(choice, room/2); !slices.Contains(kinds, kind) {
 				kinds = append(kinds, kind)
 			}
 		}
 		return joinWithin(kinds, "|", room)
-	}
-	if members := membersOf(schema); members != nil {
-		return objectType(members, room)
 	}
 	switch kind := schema.Get("type").Str; kind {
 	case cards.TypeArray:
@@ -152,6 +173,14 @@ func typeOf(schema gjson.Result, room int) string {
 	default:
 		return cmp.Or(kind, cards.TypeAny)
 	}
+}
+
+// choicesOf returns the alternatives of a schema. One that only adds a rule has no type to show.
+func choicesOf(schema gjson.Result) []gjson.Result {
+	choices := append(schema.Get("anyOf").Array(), schema.Get("oneOf").Array()...)
+	return slices.DeleteFunc(choices, func(choice gjson.Result) bool {
+		return !choice.Get("type").Exists() && !choice.Get("properties").Exists() && valuesOf(choice) == nil && len(choicesOf(choice)) == 0
+	})
 }
 
 // objectType puts the required members first, so that a cut spares them.

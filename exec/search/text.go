@@ -22,8 +22,11 @@ func sentences(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		start := 0
 		for i, r := range text {
+			if !strings.ContainsRune(".!?。\n", r) {
+				continue
+			}
 			end := i + utf8.RuneLen(r)
-			if !strings.ContainsRune(".!?。\n", r) || !endsSentence(text[start:end], text[end:]) {
+			if !endsSentence(text[start:end], text[end:]) {
 				continue
 			}
 			if sentence := strings.TrimSpace(text[start:end]); sentence != "" && !yield(sentence) {
@@ -53,6 +56,17 @@ func endsSentence(before, after string) bool {
 	rest := strings.TrimLeft(after, " \r\n")
 	next, _ := utf8.DecodeRuneInString(rest)
 	return rest != after && !unicode.IsLower(next) && !unicode.IsDigit(next)
+}
+
+// appendSentence ends the text with a full stop if it has none.
+func appendSentence(text, sentence string) string {
+	if text == "" {
+		return sentence
+	}
+	if end, _ := utf8.DecodeLastRuneInString(text); !unicode.IsPunct(end) {
+		text += "."
+	}
+	return text + " " + sentence
 }
 
 func firstSentence(text string) string {

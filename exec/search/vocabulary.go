@@ -19,10 +19,10 @@ const (
 
 // verbs holds people's and APIs' words for each action.
 var verbs = map[action]string{
-	reads:             "get list read show view fetch retrieve find search lookup look query count check download display see browse describe",
+	reads:             "get list read show view fetch retrieve find search lookup look query count check download display see browse describe recommend suggest compare summarize",
 	creates:           "create add new make register post upload submit insert append write invite copy duplicate send",
 	updates:           "update edit change modify patch rename replace move fix close reopen adjust increase decrease raise",
-	deletes:           "delete remove erase clear drop destroy empty purge discard kick",
+	deletes:           "delete remove erase clear drop destroy empty purge discard kick expire",
 	creates | updates: "put set save assign attach mark upsert",
 	updates | deletes: "cancel stop disable revoke unfollow unsubscribe",
 }
@@ -97,10 +97,10 @@ volume louder quieter
 `
 
 // genericWords are found in the names and paths of all APIs, and say nothing of a tool's subject.
-const genericWords = "get list fetch retrieve read create add post put patch update edit delete remove set id api rest json info detail single"
+const genericWords = "get list fetch retrieve read create add post put patch update edit delete remove set id name api rest json info detail single"
 
 // fillerWords tell nothing when a description adds them to a name.
-const fillerWords = `name number string value optional required given specified specific particular one item object result return
+const fillerWords = `number string value optional required given specified specific particular one item object result return
 	filter show use whether field parameter identifier unique information existing new endpoint request method type`
 
 // words is the vocabulary by term.
@@ -168,25 +168,14 @@ func usualSpelling(stem string) string {
 
 // mentionsSelf reports whether the terms speak of the signed-in user.
 func mentionsSelf(terms []string) bool {
-	previous := ""
-	for _, term := range terms {
-		switch term {
-		case "~my", "mine", "~myself", "~i", "self", "whoami":
+	text := " " + strings.Join(terms, " ") + " "
+	for _, idiom := range []string{"give ~me", "show ~me", "tell ~me", "find ~me", "get ~me ~a", "get ~me ~the", "~i e"} {
+		text = strings.ReplaceAll(text, " "+idiom+" ", " ")
+	}
+	for _, phrase := range []string{"~i", "~me", "~my", "mine", "~myself", "self", "whoami", "current user", "authent user", "current account", "sign ~in", "log ~in"} {
+		if strings.Contains(text, " "+phrase+" ") {
 			return true
-		case "~me":
-			if previous != "give" && previous != "show" && previous != "tell" && previous != "find" && previous != "get" {
-				return true
-			}
-		case "user", "account":
-			if previous == "current" || previous == "authent" {
-				return true
-			}
-		case "~in":
-			if previous == "sign" || previous == "log" {
-				return true
-			}
 		}
-		previous = term
 	}
 	return false
 }
