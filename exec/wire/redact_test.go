@@ -2,10 +2,14 @@ package wire
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"unicode/utf16"
 
@@ -66,6 +70,48 @@ func TestWithLeavesItsReceiverAlone(t *testing.T) {
 	}
 }
 
+// manyCards knows the tokens of 200 cards.
+var manyCards = sync.OnceValue(func() *Redactor {
+	var tokens []Secret
+	for i := range 200 {
+		tokens = append(tokens, cardToken(i))
+	}
+	return (*Redactor)(nil).With(tokens...)
+})
+
+func cardToken(i int) Secret {
+	sum := sha256.Sum256([]byte{byte(i)})
+	return Secret([]string{"tok_", "sk_live_", ""}[i%3] + base64.StdEncoding.EncodeToString(sum[:18]))
+}
+
+func TestEachOfManySecretsIsFoundAtAnyOffset(t *testing.T) {
+	for i := range 200 {
+		before, token := strings.Repeat(".", i%11), string(cardToken(i))
+		text := before + token + " " + token[:len(token)-1] + " " + url.QueryEscape(token)
+		if got := manyCards().Redact([]byte(text)); string(got) != before+"[redacted] "+token[:len(token)-1]+" [redacted]" {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}
+
+// Short secrets from two letters overlap, and start one another.
+func TestNoSecretOfASetIsLeft(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		secrets := rapid.SliceOfN(rapid.StringMatching(`[xy]{8,10}`), 1, 40).Draw(t, "secrets")
+		text := rapid.StringMatching(`[xy]{0,40}`).Draw(t, "text")
+		var r *Redactor
+		for _, secret := range secrets {
+			r = r.With(Secret(secret))
+		}
+		holdsOne := func(text string) bool {
+			return slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(text, secret) })
+		}
+		if got := string(r.Redact([]byte(text))); holdsOne(got) || !holdsOne(text) && got != text {
+			t.Fatalf("%s became %s", text, got)
+		}
+	})
+}
+
 // echoIsRedacted spells each character of a secret its own way, inside a JSON string.
 func echoIsRedacted(t *rapid.T) {
 	secret := "k" + rapid.StringOfN(rapid.RuneFrom([]rune("ab1u5%\\/\"+ &\né😀")), 7, 30, -1).Draw(t, "secret") + "z"
@@ -87,7 +133,7 @@ func echoIsRedacted(t *rapid.T) {
 			}
 		}
 	}
-	got := (*Redactor)(nil).With(Secret(secret)).Redact([]byte(`{"echo":"<` + echo.String() + `>"}`))
+	got := manyCards().With(Secret(secret)).Redact([]byte(`{"echo":"<` + echo.String() + `>"}`))
 	if string(got) != `{"echo":"<[redacted]>"}` {
 		t.Fatalf("%s became %s", echo.String(), got)
 	}
@@ -111,21 +157,22 @@ func FuzzRedact(f *testing.F) {
 }
 
 func BenchmarkRedact(b *testing.B) {
-	r := (*Redactor)(nil).With("tok_9f8e7d6c5b4a3f2e1d0c")
-	for name, row := range map[string]string{"plain": `{"id":"row-0001-ok","product":"Fountain pen"},`, "escapes": `{"text":"a \"b\"\n100% & more","u":"/a%2Fb"},`} {
-		text := bytes.Repeat([]byte(row), 100_000/len(row))
-		b.Run(name, func(b *testing.B) {
-			b.SetBytes(int64(len(text)))
-			for b.Loop() {
-				r.Redact(text)
-			}
-		})
+	rows := map[string]string{"plain": `{"id":"row-0001-ok","product":"Fountain pen"},`, "escapes": `{"text":"a \"b\"\n100% & more","u":"/a%2Fb"},`}
+	for cards, r := range map[int]*Redactor{1: (*Redactor)(nil).With("tok_9f8e7d6c5b4a3f2e1d0c"), 200: manyCards()} {
+		for name, row := range rows {
+			text := bytes.Repeat([]byte(row), 100_000/len(row))
+			b.Run(fmt.Sprint(name, "/", cards), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					r.Redact(text)
+				}
+			})
+		}
 	}
 }
 
 func BenchmarkWith(b *testing.B) {
-	r := (*Redactor)(nil).With("tok_9f8e7d6c5b4a3f2e1d0c")
 	for b.Loop() {
-		r.With("tenant_9f8e7d6c5b4a3f2e")
+		manyCards().With("tenant_9f8e7d6c5b4a3f2e")
 	}
 }
