@@ -31,17 +31,18 @@ func countsFrom(number string) func() *regexp.Regexp {
 }
 
 var (
-	saysFromZero   = countsFrom("(0|zero)")
-	saysFromOne    = countsFrom("(1|one)")
-	saysDefault    = phrase(`\bdefault(?:s| value)?(?: is| to)?\W+(\d+)\b`)
-	saysMaximum    = phrase(`\b(?:max|maximum|up to|at most|no more than|(?:cannot|not) exceed|capped at|between \d+ and|1 ?(?:-|to|\.\.))(?:\W+(?:allowed|value|page|size|limit|is|of))*\W*(\d[\d,]*)\b`)
+	saysFromZero = countsFrom("(0|zero)")
+	saysFromOne  = countsFrom("(1|one)")
+	saysDefault  = phrase(`\bdefault(?:s| value)?(?: is| to)?\W+(\d+)\b`)
+	saysMaximum  = phrase(`\b(?:max|maximum|up to|at most|(?:no|not|cannot be|not be) (?:more|greater) than|(?:cannot|not) exceed|capped at|` +
+		`between \d+ and|\d+ ?(?:-|to|\.\.))(?:\W+(?:allowed|value|page|size|limit|is|of))*\W*(\d[\d,]*)\b|\b(\d+) max`)
 	saysID         = phrase(`\b(id|identifier)\b`)
 	saysPagination = phrase(`pagina|paging|\bpaged\b`)
 	saysResults    = phrase(`\b(results?|items?|records?|entries|rows?|elements?|objects?|list|collection|skip\w*)\b`)
-	saysOtherPage  = phrase(`\b(pdf|document|book|wiki|scan|web ?page|url|title|slug|token|cursor)\b|(items|results|records) per page$`)
+	saysOtherPage  = phrase(`\b(pdf|document|book|wiki|scan|web ?page|token|cursor)\b|(items|results|records) per page$`)
 	saysOtherCount = phrase(`\b(time|timestamp|timezone|zone|utc|gmt|epoch|date|(milli)?seconds|minutes|hours|days|bytes?|characters?|pixels|` +
-		`id|identifier|token|cursor|page (number|index|offset)|(of|many) pages|(which|what) page|the page to)\b`)
-	saysOtherTotal = phrase(`\b(of pages|total pages|(this|current|the) (page|response)|estimat\w+|approximat\w+|amount|price|cost|sum)\b`)
+		`id|identifier|token|cursor|page (number|index|offset)|(of|many) pages|(which|what) page|the page (to|of))\b`)
+	saysOtherTotal = phrase(`\b(of pages|total pages|(this|current|the) (page|response)|estimat\w+|approximat\w+|accurate|days|amount (due|paid)|price|cost|sum)\b|^(the )?number of \w+ returned`)
 )
 
 // byPage finds a parameter that counts pages.
@@ -52,7 +53,7 @@ func (p pager) byPage() *cards.Paging {
 	}
 	_, hasSize := p.size()
 	isConfirmed := hasSize || p.hasLink || p.total() != "" || saysPagination().MatchString(parameter.description)
-	isDoubted := p.isInItem || !parameter.isNumber() || saysOtherPage().MatchString(parameter.description)
+	isDoubted := p.isInItem || !parameter.holdsNumbers() || saysOtherPage().MatchString(parameter.description)
 	if isDoubted && !isConfirmed || !parameter.isNumber() && mentions(parameter.description, "token cursor") {
 		return nil
 	}
@@ -83,14 +84,15 @@ func (p pager) byOffset() *cards.Paging {
 	_, hasSize := p.size()
 	hasPages := hasSize || p.hasLink || p.total() != ""
 	isDescribed := saysPagination().MatchString(parameter.description) || saysResults().MatchString(parameter.description)
+	isNumber := parameter.holdsNumbers()
 	first, isStated := parameter.firstNumber()
 	switch parameter.folded {
 	case "start", "from": // more often the start of a range
-		ok = hasPages && (isDescribed && parameter.isNumber() || mentions(parameter.description, "offset"))
+		ok = hasPages && (isDescribed && isNumber || mentions(parameter.description, "offset"))
 	case "startindex": // as often from 1 as from 0
 		ok = hasPages && isStated
 	default:
-		ok = hasPages && (parameter.isNumber() || isDescribed) || isDescribed && parameter.isNumber() && !p.isInItem
+		ok = hasPages && (isNumber || isDescribed) || isDescribed && isNumber && !p.isInItem
 	}
 	if !ok {
 		return nil
@@ -102,7 +104,12 @@ func (p pager) byOffset() *cards.Paging {
 	return paging
 }
 
-// mayCount reports whether a parameter can take 1, 2, 3 and so on. Many documents call every parameter a string.
+// holdsNumbers looks at a parameter's default and example too, as many documents call every parameter a string.
+func (s *schema) holdsNumbers() bool {
+	return s.isNumber() || document.IsNumber(s.fallback.String()) || document.IsNumber(s.example.String())
+}
+
+// mayCount reports whether a parameter can take 1, 2, 3 and so on.
 func (s *schema) mayCount() bool {
 	return (s.isNumber() || s.kind == cards.TypeString) && s.enum == nil && !s.isTime() && s.limit("minimum") >= -1
 }
@@ -149,9 +156,9 @@ func (p pager) size() (member, bool) {
 	}
 	isVague := size.folded == "size" || size.folded == "count"
 	if isVague && size.description != "" {
-		ok = saysResults().MatchString(size.description) || mentions(size.description, "pag")
+		ok = saysResults().MatchString(size.description) || mentions(size.description, "pag") || size.description == size.name
 	}
-	return size, ok && (size.isNumber() || size.kind == cards.TypeString && !isVague)
+	return size, ok && (size.holdsNumbers() || size.kind == cards.TypeString && !isVague)
 }
 
 // largest returns the arguments that ask for the largest page.
@@ -188,7 +195,7 @@ func (s *schema) maximum() int {
 		largest = max(largest, wholeNumber(value.Text))
 	}
 	if match := saysMaximum().FindStringSubmatch(s.description); largest < 0 && match != nil {
-		return wholeNumber(fold(match[1]))
+		return wholeNumber(fold(match[1] + match[2]))
 	}
 	return largest
 }

@@ -18,7 +18,7 @@ const (
 	// asideNames stand beside the items of many APIs.
 	asideNames draft.Vocabulary = "error errors warning warnings link included includes facets aggregations sort pageable " +
 		"unreachable unreachables unreachablelocations failedlocations"
-	payloadNames draft.Vocabulary = "data items results value records entries elements content hits list rows objects resources result values response embedded"
+	payloadNames draft.Vocabulary = "data items results value records entries elements content hits list rows objects resources result values response payload embedded"
 )
 
 // payload returns the member that an envelope carries: its list of items, or its one object.
@@ -49,18 +49,18 @@ func (r reply) isItem(object *schema) bool {
 func (r reply) nestedMembers(object *schema) []member {
 	return filter(r.membersOf(object), func(m member) bool {
 		isAside := asideNames.Has(m.folded) || pageInfoNames.Has(m.folded) && (m.kind == cards.TypeObject || m.folded == "links")
-		return (m.kind == cards.TypeArray || m.kind == cards.TypeObject) && (!isAside || m.folded == r.subject)
+		return (m.kind == cards.TypeArray || m.kind == cards.TypeObject) && (!isAside || r.isSubject(m))
 	})
 }
 
 // chooseList returns the list among nested members, if it is plain which is meant.
 func (r reply) chooseList(nested []member) (member, bool) {
 	lists := filter(nested, func(m member) bool { return m.kind == cards.TypeArray })
-	if named := filter(nested, r.isNamedAsPayload); len(named) > 0 {
-		lists = filter(lists, r.isNamedAsPayload)
-	}
-	if ofObjects := filter(lists, func(m member) bool { return !isScalar(r.resolve(m.items).kind) }); len(ofObjects) > 0 {
+	if ofObjects := filter(lists, func(m member) bool { return !r.holdsScalars(m.schema) }); len(ofObjects) > 0 && !slices.ContainsFunc(lists, r.isSubject) {
 		lists = ofObjects
+	}
+	if slices.ContainsFunc(nested, r.isNamedAsPayload) {
+		lists = filter(lists, r.isNamedAsPayload)
 	}
 	return r.choose(lists)
 }
@@ -77,8 +77,10 @@ func (r reply) choose(candidates []member) (member, bool) {
 }
 
 func (r reply) isNamedAsPayload(m member) bool {
-	return payloadNames.Has(m.folded) || m.folded == r.subject
+	return payloadNames.Has(m.folded) || r.isSubject(m)
 }
+
+func (r reply) isSubject(m member) bool { return m.folded == r.subject }
 
 func filter[T any](all []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(element T) bool { return !keep(element) })
@@ -118,7 +120,8 @@ func (r reply) findPage() (page, bool) {
 		}
 		p.list = p.list.child(next)
 	}
-	return p, p.list.kind == cards.TypeArray
+	isAttribute := p.isInItem && r.holdsScalars(p.list.schema) && !r.isSubject(p.list.member) // such as an article's tags
+	return p, p.list.kind == cards.TypeArray && !isAttribute
 }
 
 // facts returns the scalars of an object, and of the objects in it that tell about the page.

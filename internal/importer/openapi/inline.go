@@ -136,6 +136,7 @@ func (in *inliner) keywords(s *schema, depth int) []*document.Node {
 	for _, keyword := range out {
 		in.spend(len(keyword.Key) + quotedSize(keyword.Text) + 6)
 	}
+	// The items of a plain list cost little, and are worth showing at any depth.
 	if slices.Contains(in.open, s) || depth >= in.depth && !in.holdsScalars(s) {
 		return append(out, in.outline(s)...)
 	}
@@ -191,11 +192,6 @@ func (in *inliner) outline(s *schema) []*document.Node {
 	}
 	in.spend(len(variants.String()) + len(`"anyOf":,`))
 	return []*document.Node{tree.Named("anyOf", variants)}
-}
-
-// holdsScalars reports whether s is a plain list, whose items cost little and are worth showing at any depth.
-func (in *inliner) holdsScalars(s *schema) bool {
-	return s.items != nil && s.variants == nil && isScalar(in.get(s.items).kind) && in.get(s.items).variants == nil
 }
 
 func (in *inliner) properties(s *schema, depth int) (properties []*document.Node) {

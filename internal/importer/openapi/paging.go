@@ -40,7 +40,7 @@ func findPaging(r reply, parameters []member) *cards.Paging {
 		return nil
 	}
 	p := pager{reply: r, page: found, parameters: parameters}
-	paging := cmp.Or(p.byCursor(), p.byURL(), p.byLastItem(), p.byPage(), p.byOffset(), p.byLink())
+	paging := cmp.Or(p.byCursor(), p.byURL(), p.byLastItem(), p.byPage(), p.byOffset(), p.byBareNext(), p.byLink())
 	if paging == nil {
 		return nil
 	}
@@ -83,7 +83,7 @@ func (p pager) byCursor() *cards.Paging {
 			continue
 		}
 		if next, ok := p.cursorFor(parameter); ok {
-			return &cards.Paging{Parameter: parameter.name, Next: p.untilLast(next.path)}
+			return &cards.Paging{Parameter: parameter.name, Next: p.nextCursor(next)}
 		}
 	}
 	return nil
@@ -107,7 +107,7 @@ func (p pager) cursorFor(parameter member) (field, bool) {
 		},
 	}
 	for _, test := range tests {
-		if next, ok := p.fact(func(f field) bool { return f.kind != cards.TypeBoolean && test(f) && !f.isURL() }); ok {
+		if next, ok := p.fact(func(f field) bool { return f.kind != cards.TypeBoolean && test(f) && !p.isURL(f) }); ok {
 			return next, true
 		}
 	}
@@ -116,11 +116,19 @@ func (p pager) cursorFor(parameter member) (field, bool) {
 
 // isEcho reports whether a member that is named as the cursor's parameter may only repeat what was sent.
 func (p pager) isEcho(f field) bool {
-	if strings.HasPrefix(f.folded, "next") || strings.HasPrefix(f.folded, "continu") || mentions(f.description, "next subsequent following further more") {
+	if strings.HasPrefix(f.folded, "next") || mentions(f.description, "next subsequent following further more") {
 		return false
 	}
 	_, hasOtherNext := p.fact(func(other field) bool { return strings.HasPrefix(other.folded, "next") })
-	return hasOtherNext || mentions(f.description, "current request echo sent used")
+	return hasOtherNext || !strings.HasPrefix(f.folded, "continu") && mentions(f.description, "current request echo sent used")
+}
+
+// nextCursor returns the program that gives the cursor. One that is a number ends the list with 0.
+func (p pager) nextCursor(cursor field) string {
+	if cursor.isNumber() {
+		return p.untilLast(fmt.Sprintf("if %s == 0 then null else %[1]s end", cursor.path))
+	}
+	return p.untilLast(cursor.path)
 }
 
 // untilLast ends the list where a flag says so, as many APIs give a cursor on the last page too.
@@ -143,7 +151,7 @@ func (p pager) byURL() *cards.Paging {
 	next, ok := p.fact(func(f field) bool {
 		isNext := nextLinks.Has(f.folded) || nextLinks.Has(f.parent) && linkEndings.Has(f.folded)
 		// The next of one thing is another thing, such as the next chapter.
-		return isNext && f.isURL() && (!p.isInItem || strings.Contains(f.parent+f.folded, "page") || strings.HasSuffix(f.folded, "nextlink"))
+		return isNext && p.isURL(f) && (!p.isInItem || strings.Contains(f.parent+f.folded, "page") || strings.HasSuffix(f.folded, "nextlink"))
 	})
 	if !ok {
 		return nil
@@ -151,14 +159,13 @@ func (p pager) byURL() *cards.Paging {
 	return &cards.Paging{Next: p.untilLast(next.path)}
 }
 
-func (f field) isURL() bool {
+func (p pager) isURL(f field) bool {
 	if f.kind != cards.TypeString && f.kind != "" {
 		return false
 	}
-	snake := draft.SnakeCase(f.name)
 	example := f.example.String()
 	switch {
-	case linkEndings.Has(snake[strings.LastIndexByte(snake, '_')+1:]), strings.HasSuffix(f.folded, "link"):
+	case linkEndings.Has(f.lastWord()), strings.HasSuffix(f.folded, "link"):
 		return true
 	case strings.HasPrefix(f.format, "ur"), strings.HasPrefix(example, "http"), strings.HasPrefix(example, "/"):
 		return true
@@ -167,7 +174,25 @@ func (f field) isURL() bool {
 	case mentions(f.description, "url uri link"):
 		return !mentions(f.description, "token cursor") || !mentions(f.description, "param")
 	}
-	return f.parent == "links"
+	return f.parent == "links" || f.path == ".next" && p.isDjango() && !mentions(f.description, "token cursor")
+}
+
+// isDjango reports whether the reply is laid out as Django's are, where next is a URL and count is the total.
+func (p pager) isDjango() bool {
+	_, hasPrevious := p.fact(func(f field) bool { return f.path == ".previous" })
+	return hasPrevious && (p.list.path == ".results" || p.list.path == ".data")
+}
+
+// byBareNext takes a next that the document does not explain for a URL, where no parameter could take it.
+func (p pager) byBareNext() *cards.Paging {
+	next, ok := p.fact(func(f field) bool {
+		return f.folded == "next" && f.kind == cards.TypeString && f.description == "" && f.example == nil && !f.isTime()
+	})
+	_, isTaken := p.parameter(cursorParameters + " " + positionParameters + " since before")
+	if !ok || isTaken || p.isInItem {
+		return nil
+	}
+	return &cards.Paging{Next: p.untilLast(next.path)}
 }
 
 // byLastItem finds the kind in which the id of a page's last item asks for the next page.
@@ -202,8 +227,8 @@ const totalNames draft.Vocabulary = "total totalcount totalresults totalitems to
 // total returns the path of the number of items on all pages. Counting stops there, so one that may be too low is not taken.
 func (p pager) total() string {
 	total, ok := p.fact(func(f field) bool {
-		isNamed := totalNames.Has(f.folded) || f.folded == "count" && mentions(f.description, "total")
-		isWhole := f.kind == cards.TypeInteger || f.kind == cards.TypeNumber && f.folded != "total"
+		isNamed := totalNames.Has(f.folded) || f.folded == "count" && (mentions(f.description, "total") || f.description == "" && p.isDjango())
+		isWhole := f.kind == cards.TypeInteger || f.kind == cards.TypeNumber && (f.folded != "total" || saysResults().MatchString(f.description))
 		return isNamed && isWhole && f.parent != "pages" && !saysOtherTotal().MatchString(f.description)
 	})
 	if !ok || p.isInItem {

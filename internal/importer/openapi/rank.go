@@ -44,8 +44,7 @@ func compareMembers(a, b member) int {
 }
 
 func rankOf(m member) rank {
-	snake := draft.SnakeCase(m.name)
-	lastWord := snake[strings.LastIndexByte(snake, '_')+1:]
+	lastWord := m.lastWord()
 	isNested := m.kind == cards.TypeObject || m.kind == cards.TypeArray
 	switch {
 	case m.deprecated:
@@ -70,4 +69,9 @@ func rankOf(m member) rank {
 		return rankCount
 	}
 	return rankOther
+}
+
+func (m member) lastWord() string {
+	snake := draft.SnakeCase(m.name)
+	return snake[strings.LastIndexByte(snake, '_')+1:]
 }

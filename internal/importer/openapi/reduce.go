@@ -83,6 +83,11 @@ func (ss *schemas) joinAlike(s *schema, nodes []*document.Node, choices []*schem
 
 func (s *schema) isAny() bool { return s.kind == "" && s.variants == nil && s.enum == nil }
 
+// holdsScalars reports whether s is a plain list.
+func (ss *schemas) holdsScalars(s *schema) bool {
+	return s.items != nil && s.variants == nil && isScalar(ss.get(s.items).kind) && ss.get(s.items).variants == nil
+}
+
 func isScalar(kind string) bool {
 	return kind != "" && kind != cards.TypeArray && kind != cards.TypeObject
 }
