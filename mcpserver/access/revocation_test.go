@@ -69,6 +69,7 @@ func TestTakingAKeyAway(t *testing.T) {
 			t.Errorf("%q lets in %q, with %d faults and unparsed = %v", test.text, got, faults, unparsed)
 		}
 		edit(t, g, withHashes(a+b))
+		g.reload(func([]string) {}) // the file has been still
 		if faults, _ := g.ClientFaults(); admittedKeys(g) != "ab" || faults != 0 {
 			t.Errorf("%q was not undone", test.text)
 		}
