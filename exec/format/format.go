@@ -1,19 +1,14 @@
 // Package format reads a reply's bytes as what they are: JSON, text, a picture or a file.
+// It turns XML, CSV, NDJSON and SSE into JSON for programs, and HTML into Markdown for models.
 package format
 
 import (
-	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
-	"mime"
-	"slices"
-	"strings"
-	"unicode/utf8"
+	"net/http"
 
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/exec/rawjson"
 	"github.com/hookcard/hookcard/exec/wire"
 )
@@ -30,6 +25,11 @@ const (
 	Binary      // bytes that the model is only told of
 )
 
+const defaultLimit = 10 << 20
+
+// ErrTooLarge is in the error for a reply that outgrows Options.Limit.
+var ErrTooLarge = errors.New("maxResponseBytes")
+
 // Content is a reply's body, decoded.
 type Content struct {
 	Kind      Kind
@@ -37,7 +37,13 @@ type Content struct {
 	MediaType string // of Media and Binary, without parameters
 }
 
-// Options say how a reply is read.
+// Summary stands for binary data where it cannot be shown.
+func (c Content) Summary() []byte {
+	return fmt.Appendf(nil, "%s, %d bytes", c.MediaType, len(c.Data))
+}
+
+// Options say how a reply is read. ResponseType and AsValue describe the route's successful
+// replies, so a reply with a status of 300 or more is read by its own label, and never as a value.
 type Options struct {
 	// ResponseType is the route's, or "".
 	ResponseType string
@@ -45,7 +51,8 @@ type Options struct {
 	AsValue bool
 	// AsSent keeps text as the API wrote it, for a person to read.
 	AsSent bool
-	// Limit bounds what the reply may grow to by decoding, in bytes. 0 is the default of maxResponseBytes.
+	// Limit bounds what the reply may grow to by unpacking, in bytes; as JSON it may take four times that.
+	// 0 is the default of maxResponseBytes.
 	Limit int
 	// Redactor removes credentials, before and after each step that could disguise one. nil leaves them in.
 	Redactor *wire.Redactor
@@ -53,82 +60,117 @@ type Options struct {
 
 // Decode returns a reply's content, which may share reply.Body. Its error quotes none of the body.
 func Decode(reply wire.Reply, o Options) (Content, error) {
-	if coding := reply.Header["Content-Encoding"]; len(coding) > 0 && len(reply.Body) > 0 && slices.Contains([]string{"gzip", "deflate", "br", "zstd", "compress"}, coding[0]) {
-		return Content{}, fmt.Errorf("it is compressed with %s, which was not asked for", coding[0])
+	o.Limit = cmp.Or(o.Limit, defaultLimit)
+	body, err := decompress(reply, o.Limit)
+	if err != nil {
+		return Content{}, err
 	}
-	return readBody(reply, o), nil
-}
-
-func readBody(reply wire.Reply, o Options) Content {
-	redactor := o.Redactor
-	if len(reply.Body) == 0 {
-		return Content{}
-	}
-	mediaType, charset := parseContentType(reply.Header.Get("Content-Type"), redactor)
-	isJSON := strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
-	binary := !isJSON && isBinary(mediaType, charset, reply.Body)
-
-	var text []byte
-	if !binary || o.AsValue && utf8.Valid(reply.Body) {
-		text = decodeText(reply.Body, charset, redactor)
-	}
-	if o.AsValue || isJSON && !o.AsSent {
-		if json, ok := rawjson.Compact(text); ok {
-			return Content{Kind: JSON, Data: redactor.Redact(json)}
+	d := document{Options: o, body: body, status: reply.Status}
+	if d.isRefusal() {
+		d.AsValue = false
+		if d.ResponseType != cards.ResponseText {
+			d.ResponseType = ""
 		}
 	}
+	d.readLabel(reply.Header.Get("Content-Type"))
+	content, err := d.decode()
+	if err != nil {
+		return Content{}, err
+	}
+	content.Data = o.Redactor.Redact(content.Data)
+	return content, nil
+}
+
+// document is one reply on its way to being Content.
+type document struct {
+	Options
+	body   []byte
+	status int
+
+	mediaType, charset string
+	format             string // what the route or else the label says it is: a value of ResponseType, or ""
+}
+
+func (d *document) isRefusal() bool { return d.status >= http.StatusMultipleChoices }
+
+func (d *document) wantsValue() bool { return !d.AsSent && (d.AsValue || d.ResponseType != "") }
+
+// decode returns the content, not yet redacted.
+func (d *document) decode() (Content, error) {
 	switch {
-	case binary:
-		return Content{Media, redactor.Redact(reply.Body), cmp.Or(mediaType, "application/octet-stream")}
-	case len(text) == 0:
-		return Content{}
+	case len(d.body) == 0:
+		return d.noContent(), nil
+	case d.format == cards.ResponseFile:
+		return d.asFile(), nil
 	}
-	return Content{Kind: Text, Data: redactor.Redact(text)}
+	binary, isBinary := d.asBinary()
+	if isBinary && !startsContainer(d.body) {
+		return binary, nil
+	}
+	text := d.decodeText()
+	if json, ok := d.asJSON(text); ok {
+		return Content{Kind: JSON, Data: json}, nil
+	}
+	if isBinary {
+		return binary, nil
+	}
+	return d.fromText(text)
 }
 
-func parseContentType(header string, redactor *wire.Redactor) (mediaType, charset string) {
-	switch header { // nearly every reply, spared the parser's map
-	case "application/json", "application/json; charset=utf-8":
-		return "application/json", ""
+// noContent is Empty, but for the formats in which that is how a list of nothing is written.
+func (d *document) noContent() Content {
+	isList := d.format == cards.ResponseCSV || d.format == cards.ResponseNDJSON || d.format == cards.ResponseSSE
+	if isList && d.wantsValue() && d.status != http.StatusNoContent {
+		return Content{Kind: JSON, Data: []byte("[]")}
 	}
-	header = string(redactor.Redact([]byte(header)))
-	// Parsed apart, so that a malformed parameter does not lose the type.
-	bare, _, _ := strings.Cut(header, ";")
-	mediaType, _, _ = mime.ParseMediaType(bare)
-	_, parameters, _ := mime.ParseMediaType(header)
-	return mediaType, parameters["charset"]
+	return Content{}
 }
 
-func isBinary(mediaType, charset string, data []byte) bool {
-	family, subtype, _ := strings.Cut(mediaType, "/")
-	switch {
-	case family == "text", subtype == "xml", strings.HasSuffix(subtype, "+xml"): // models take SVG only as text
-		return false
-	case family == "image", family == "audio", family == "video", family == "font", subtype == "pdf", subtype == "octet-stream":
-		return true
+func (d *document) fromText(text []byte) (Content, error) {
+	if len(text) == 0 {
+		return d.noContent(), nil
 	}
-	// There is no end to the application/ types, and many are text: YAML, CSV, NDJSON, forms.
-	return (charset == "" || strings.EqualFold(charset, "utf-8")) && (!utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0)
+	if d.format == cards.ResponseHTML && !d.AsSent {
+		markdown, err := readHTML(d.Redactor.Redact(text), d.Redactor, d.isRefusal())
+		return Content{Kind: Text, Data: markdown}, err
+	}
+	if !d.wantsValue() {
+		return Content{Kind: Text, Data: text}, nil
+	}
+
+	limit := valueLimit(d.Limit)
+	var json []byte
+	var err error
+	switch d.format {
+	case cards.ResponseJSON:
+		err = explainJSON(text)
+	case cards.ResponseNDJSON:
+		json, err = readNDJSON(text)
+	case cards.ResponseSSE:
+		json, err = readSSE(text, limit)
+	// A credential that is echoed unescaped would be split at a comma or a "<" in it.
+	case cards.ResponseCSV:
+		json, err = readCSV(d.Redactor.Redact(text), limit)
+	case cards.ResponseXML:
+		json, err = readXML(d.Redactor.Redact(text))
+	default:
+		return Content{Kind: Text, Data: text}, nil
+	}
+	return Content{Kind: JSON, Data: json}, err
 }
 
-// decodeText returns data as UTF-8. A byte-order mark wins over charset, which is UTF-8 if unknown.
-func decodeText(data []byte, charset string, redactor *wire.Redactor) []byte {
-	encoding := unicode.UTF8
-	if charset != "" {
-		if named, err := htmlindex.Get(charset); err == nil {
-			encoding = named
-		}
+// asJSON returns text as compact JSON, if it is JSON and counts as that.
+func (d *document) asJSON(text []byte) ([]byte, bool) {
+	if d.AsSent || d.ResponseType == cards.ResponseText {
+		return nil, false
 	}
-	if encoding == unicode.UTF8 && utf8.Valid(data) {
-		return bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if d.format == cards.ResponseNDJSON && d.wantsValue() && isOneLine(text) {
+		return nil, false // a list of one
 	}
-	// An API that echoes our bytes under another charset's name would get a garbled credential past.
-	// Decoders replace what they cannot read, and so do not fail.
-	text, _, _ := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), redactor.Redact(data))
-	return bytes.ToValidUTF8(text, []byte("\uFFFD"))
-}
-
-// Summary stands for binary data where it cannot be shown.
-func (c Content) Summary() []byte {
-	return fmt.Appendf(nil, "%s, %d bytes", c.MediaType, len(c.Data))
+	// Text such as 404 or true is JSON only where that is expected.
+	takesScalar := d.format == cards.ResponseJSON || d.AsValue && (d.format == "" || d.format == cards.ResponseHTML)
+	if !takesScalar && !startsContainer(text) {
+		return nil, false
+	}
+	return rawjson.Compact(text)
 }
