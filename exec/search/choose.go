@@ -104,7 +104,7 @@ func (ch *chooser) isChosen(tool int) bool { return ch.chosen[tool] }
 func (ch *chooser) add(tool int, shown *detail) {
 	if ch.isChosen(tool) {
 		at := slices.IndexFunc(ch.choices, func(c choice) bool { return c.tool == tool })
-		if shown.optionals > ch.choices[at].detail.optionals {
+		if shown.saysMoreThan(ch.choices[at].detail) {
 			ch.choices[at].detail = shown
 		}
 		return

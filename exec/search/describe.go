@@ -12,21 +12,25 @@ const indent = "\n  "
 
 // A detail says how many characters each part of a tool's text may take.
 type detail struct {
-	hasSignature bool
-	optionals    int
-	summary      int
-	notes        int
-	returns      int // a write gets a third, since little is done with its reply
+	types     int // of one required argument; 0 leaves the signature out
+	optionals int
+	summary   int
+	notes     int
+	returns   int // a write gets a third, since little is done with its reply
 }
 
 // The details, from the most to the least.
 var (
-	best    = &detail{hasSignature: true, optionals: 170, summary: 240, notes: 150, returns: 200}
-	leading = &detail{hasSignature: true, optionals: 130, summary: 120, notes: 70, returns: 130} // the best for a further clause
-	signed  = &detail{hasSignature: true, optionals: 50, summary: 90}
-	finding = &detail{hasSignature: true, optionals: 20, summary: 90} // what finds a leading match's id
+	best    = &detail{types: requiredType, optionals: 170, summary: 200, notes: 150, returns: 200}
+	leading = &detail{types: 180, optionals: 130, summary: 120, notes: 70, returns: 130} // the best for a further clause
+	signed  = &detail{types: 90, optionals: 50, summary: 90}
+	finding = &detail{types: 90, summary: 90} // what finds a leading match's id
 	brief   = &detail{summary: 90}
 )
+
+func (d *detail) saysMoreThan(other *detail) bool {
+	return d.types > other.types || d.optionals > other.optionals
+}
 
 // A describer writes one tool's lines of an answer.
 type describer struct {
@@ -40,7 +44,7 @@ func (d *describer) describe() string {
 	route := d.Source.Route
 	text := d.Source.Name
 	var shown []argument
-	if d.hasSignature {
+	if d.types > 0 {
 		arguments := d.usefulArguments()
 		shown = fitArguments(arguments, d.optionals)
 		text += "(" + joinArguments(arguments, shown) + ")"
@@ -52,7 +56,7 @@ func (d *describer) describe() string {
 		about = route.Description + "\n\n" + route.WhenToUse
 	}
 	summary := d.news(about, d.Source.Name+" "+requiredNames(shown), room, 1)
-	text = strings.TrimSpace(text + " " + tags(d.Tool, d.hasSignature) + " " + summary)
+	text = strings.TrimSpace(text + " " + tags(d.Tool, d.types > 0) + " " + summary)
 	if d.notes > 0 {
 		text += d.argumentNotes(shown) + d.reply()
 	}
@@ -83,22 +87,24 @@ func tags(tool Tool, hasSignature bool) string {
 	return text + "]"
 }
 
-// usefulArguments leaves out those that turn pages. First come those that the query mentions, then those that most calls give.
+// usefulArguments leaves out those that turn pages, and makes room for those that the call is likely to give.
 func (d *describer) usefulArguments() []argument {
-	var asked, usual, others []argument
-	for _, a := range allArguments(d.Tool) {
-		a.isAsked = d.isAsked(a.name) || slices.ContainsFunc(a.allowed(), d.isAsked)
-		switch {
-		case d.Paged && !a.required && d.turnsPages(a.name):
-		case d.detail == finding && isNameArgument(a.name), d.detail != finding && a.isAsked:
-			asked = append(asked, a)
-		case isUsual(a.name):
-			usual = append(usual, a)
-		default:
-			others = append(others, a)
+	arguments := slices.DeleteFunc(allArguments(d.Tool), func(a argument) bool { return d.Paged && !a.required && d.turnsPages(a.name) })
+	for i, a := range arguments {
+		if a.required {
+			arguments[i].room = d.types
+		} else if d.isLikely(a) {
+			arguments[i].room = d.types * 2 / 3
 		}
 	}
-	return slices.Concat(asked, usual, others)
+	return arguments
+}
+
+func (d *describer) isLikely(a argument) bool {
+	if d.detail == finding {
+		return isNameArgument(a.name)
+	}
+	return isUsual(a.name) || d.isAsked(a.name) || slices.ContainsFunc(a.allowed(), d.isAsked)
 }
 
 // isUsual reports whether few calls do without an argument, though documents often make it optional.
@@ -111,7 +117,7 @@ func (d *describer) turnsPages(name string) bool {
 	if paging != nil && (paging.Parameter == name || paging.Largest.Member(name) != nil) {
 		return true
 	}
-	return slices.Contains([]string{"page", "perpage", "pagesize", "limit", "offset", "cursor"}, document.Fold(name))
+	return slices.Contains([]string{"page", "perpage", "pagesize", "pagetoken", "limit", "offset", "cursor"}, document.Fold(name))
 }
 
 // isAsked reports whether the query has every noun of a name.

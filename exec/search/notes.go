@@ -7,18 +7,20 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+const longestNote = 220
+
 // argumentNotes gives a line to each argument whose description says more than its name and type.
 // Required arguments have room of their own, as no call is right without them.
 func (d *describer) argumentNotes(shown []argument) string {
 	notes := make([]string, len(shown))
 	known := d.Source.Name + " " + firstSentence(d.Source.Route.Description) + " " + requiredNames(shown)
-	write := func(room int, isPicked func(argument) bool) (left int) {
+	write := func(room int, noteFor func(argument) string) (left int) {
 		for i, a := range shown {
-			if notes[i] != "" || !isPicked(a) {
+			if notes[i] != "" {
 				continue
 			}
 			label := indent + oneLine(a.name) + ": "
-			note := d.news(noteOf(a.schema, mainKeywords), known+" "+a.short(), min(room-length(label), 2*d.notes), 2)
+			note := d.news(noteFor(a), known+" "+a.short(), min(room-length(label), longestNote), 2)
 			isRepeat := slices.ContainsFunc(notes, func(other string) bool { return strings.HasSuffix(other, note) })
 			if note != "" && (a.required || !isRepeat) {
 				notes[i] = label + note
@@ -27,12 +29,36 @@ func (d *describer) argumentNotes(shown []argument) string {
 		}
 		return room
 	}
-	write(3*d.notes, func(a argument) bool { return a.required })
-	room := write(d.notes, func(a argument) bool { return a.isAsked || saysHowToWrite(noteOf(a.schema, nil)) })
+	write(3*d.notes, requiredNote)
+	room := write(d.notes, d.urgentNote)
 	if d.detail == best {
-		write(room, func(argument) bool { return true })
+		write(room, ownNote)
 	}
 	return strings.Join(notes, "")
+}
+
+func requiredNote(a argument) string {
+	if !a.required {
+		return ""
+	}
+	return noteOf(a.schema, mainKeywords)
+}
+
+// urgentNote is that of an argument which the query mentions, or whose form a model cannot guess.
+func (d *describer) urgentNote(a argument) string {
+	note := noteOf(a.schema, mainKeywords)
+	if d.isAsked(a.name) || saysHowToWrite(note) {
+		return note
+	}
+	return ""
+}
+
+// ownNote is what the card itself says, without the sentences that every argument of its type gets.
+func ownNote(a argument) string {
+	if a.parameter == nil {
+		return ""
+	}
+	return a.parameter.Description + "\n\n" + a.parameter.HowToObtain
 }
 
 // saysHowToWrite reports whether a note is about a value's form, which a model cannot guess.
@@ -82,11 +108,17 @@ func (d *describer) news(text, known string, room, leastTerms int) string {
 // countNew counts the terms of text that tell something and are not yet seen, and adds them to seen.
 func (d *describer) countNew(text string, seen map[string]bool) int {
 	count := 0
-	for _, term := range d.stems.terms(text) {
-		if !seen[term] && !isFiller(term) {
-			count++
+	for word := range strings.FieldsFuncSeq(text, isSeparator) {
+		parts := d.stems.terms(word)
+		if len(parts) > 1 {
+			parts = parts[:len(parts)-1] // the compound says no more than its parts
 		}
-		seen[term] = true
+		for _, term := range parts {
+			if !seen[term] && !isFiller(term) {
+				count++
+			}
+			seen[term] = true
+		}
 	}
 	return count
 }

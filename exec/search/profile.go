@@ -18,6 +18,7 @@ type profile struct {
 
 	searches   bool // it finds things by their name
 	lists      bool // it gives things of its subject without being told which
+	givesList  bool
 	isOwn      bool // it concerns the signed-in user
 	deprecated bool
 }
@@ -38,6 +39,7 @@ func newProfile(tool Tool, stems stemmer) profile {
 		subject:    subjectOf(tool, stems),
 		folder:     route.Path[:max(0, strings.LastIndex(route.Path, "/"))],
 		needs:      needsOf(tool, stems),
+		givesList:  tool.ReadOnly && (tool.Paged || strings.HasPrefix(route.Returns, "[")),
 		isOwn:      mentionsSelf(name) || mentionsSelf(path) || mentionsSelf(summary),
 		deprecated: slices.Contains(name, "deprec") || slices.Contains(summary, "deprec"),
 	}
@@ -79,10 +81,13 @@ func actionOf(tool Tool, name []string) action {
 	if does&writes != 0 {
 		return does & writes // "list" is a noun in create_list
 	}
-	if tool.Source.Method == http.MethodPatch {
+	switch tool.Source.Method {
+	case http.MethodPatch:
 		return updates
+	case http.MethodPost:
+		return does | creates | updates // many searches are a POST
 	}
-	return does | creates | updates
+	return creates | updates
 }
 
 // subjectOf returns the last noun of the path that the name has too, or else the name's last.

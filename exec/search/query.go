@@ -25,15 +25,18 @@ var wordWeights = [...]float32{nounWord: 1, verbWord: 0.5, nameWord: 0.35, selfW
 
 // A query is what was asked, taken apart.
 type query struct {
-	words []word   // those that the catalogue knows
-	wants []action // by clause; 0 when no verb tells
-	terms map[string]bool
+	words  []word   // those that the catalogue knows
+	wants  []action // by clause; 0 when no verb tells
+	terms  map[string]bool
+	object string // the term before its first preposition: "label" in "add a label to an issue"
 
-	hasName     bool // it holds a name, so a tool must find that thing's id
-	unknown     int  // how many of its words no tool has; they may be names too
-	saysList    bool // it wants many things, not one by its id
-	isAllCommon bool // it has only common words, as "who is it" does
-	isRequest   bool // it is a person's request, as opposed to a few words for one tool
+	hasName bool // it holds a name, so a tool must find that thing's id
+	unknown int  // how many of its words no tool has; they may be names too
+
+	saysList, saysSearch bool
+	isSingular           bool // it asks for one thing
+	isAllCommon          bool // it has only common words, as "who is it" does
+	isRequest            bool // it is a person's request, as opposed to keywords for one tool
 }
 
 // A word is one term of the query.
@@ -46,15 +49,31 @@ type word struct {
 func (c *Catalog) parse(text string) *query {
 	stems := stemmer{}
 	terms := stems.terms(text)
-	q := &query{terms: setOf(terms)}
-	q.saysList = q.terms["list"]
-	q.isAllCommon = !slices.ContainsFunc(terms, func(term string) bool { return !isCommon(term) })
+	typed := strings.Fields(text)
+	q := &query{
+		terms:       setOf(terms),
+		object:      beforePreposition(terms),
+		saysList:    slices.Contains(terms, "list"),
+		saysSearch:  slices.ContainsFunc(terms, isSearchTerm),
+		isAllCommon: !slices.ContainsFunc(terms, func(term string) bool { return !isCommon(term) }),
+	}
+	hasPlural := slices.ContainsFunc(typed, func(word string) bool { return strings.HasSuffix(strings.TrimRight(word, ",."), "s") })
+	q.isSingular = !hasPlural && !q.saysList && !q.saysSearch
 	isSubject := func(term string) bool { return c.finders.listers[term] != nil }
 	for _, tokens := range splitClauses(tokenize(text, stems), isSubject) {
 		q.addClause(tokens, c)
 	}
-	q.isRequest = !q.asksWhoAmI() && q.soundsLikeRequest(strings.Fields(text))
+	q.isRequest = !q.asksWhoAmI() && q.soundsLikeRequest(typed)
 	return q
+}
+
+func beforePreposition(terms []string) string {
+	for i, term := range terms {
+		if i > 1 && slices.Contains([]string{"~with", "~by", "~in", "~of", "~on", "~for", "~to", "~from"}, term) {
+			return terms[i-1]
+		}
+	}
+	return ""
 }
 
 func (q *query) addClause(tokens []token, c *Catalog) {

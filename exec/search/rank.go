@@ -90,6 +90,24 @@ func (s *scorer) fit(p *profile, wants action) float32 {
 	if p.deprecated {
 		fit *= 0.5
 	}
+	if !s.isRequest {
+		fit *= s.keywordFit(p)
+	}
+	return fit
+}
+
+// keywordFit takes keywords at their word, as they were written with one tool in mind.
+func (s *scorer) keywordFit(p *profile) float32 {
+	fit := float32(1)
+	if s.object != "" && p.subject != s.object {
+		fit *= 0.8
+	}
+	if s.isSingular && p.givesList || s.saysSearch && !p.searches {
+		fit *= 0.8
+	}
+	if slices.ContainsFunc(p.needs, func(n need) bool { return n.essential && !s.terms[n.subject] }) {
+		fit *= 0.85
+	}
 	return fit
 }
 

@@ -20,7 +20,7 @@ const shopRoutes = `
   parameters:
     - {name: customer, type: integer, in: query, description: The customer}
     - {name: status, in: query, required: false, validValues: [open, paid], description: paid includes refunded orders}
-    - {name: since, in: query, required: false, schema: {format: date-time}}
+    - {name: contact, in: query, required: false, schema: {format: email}}
     - {name: start, type: integer, in: query, required: false}
     - {name: limit, type: integer, in: query, required: false, schema: {minimum: 1}}
 - {name: search_customers, description: Finds customers by name., path: /customers, parameters: [{name: name, in: query}]}
@@ -118,6 +118,7 @@ func TestTheBestMatch(t *testing.T) {
 		{"an abbreviation in a name", "currency", "get_curr_rates"},
 		{"no verb means a read", "tickets", "list_tickets"},
 		{"the signed-in user", "who am I", "get_profile"},
+		{"a search", "find movie", "search_movies"},
 		{"only common words", "what is on", "check_stock"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -157,7 +158,7 @@ func TestTheAnswer(t *testing.T) {
 		want  string
 	}{
 		{"list orders", 3, `
-list_orders(customer: int, status?: open|paid, since?: date-time) [read, paged]
+list_orders(customer: int, status?: open|paid, contact?: email) [read, paged]
   status: paid includes refunded orders
   returns [{id, total, status, customer{name,…}, lines[{sku,…}]}]
 search_customers(name) [read] Finds customers by name.
@@ -165,7 +166,7 @@ create_order [write] Places an order.`},
 		{"cancel order", 1, `
 cancel_order(id) [write, needs approval] The buyer changed their mind.`},
 		{"list_orders", 0, `
-list_orders(customer: int, status?: open|paid, since?: date-time, start?: int, limit?: int) [read, paged] Lists a customer's orders.
+list_orders(customer: int, status?: open|paid, contact?: email, start?: int, limit?: int) [read, paged] Lists a customer's orders.
   status: paid includes refunded orders
   limit: (minimum 1)
   returns [{id, total, status, customer{name,…}, lines[{sku,…}]}]`},

@@ -31,9 +31,10 @@ type argument struct {
 	name     string
 	schema   gjson.Result
 	required bool
-	place    int      // among the arguments, as declared
-	values   []string // a parameter's validValues, which its schema holds only if they are strings
-	isAsked  bool     // the query mentions it
+	place    int // among the arguments, as declared
+
+	parameter *cards.Parameter // nil for a member
+	room      int              // for its type; when set, it is shown even if optional
 }
 
 func membersOf(schema gjson.Result) []argument {
@@ -65,35 +66,31 @@ func allArguments(tool Tool) []argument {
 		arguments = append(arguments, a)
 	}
 	for i, a := range arguments {
-		if p := tool.Source.Route.Parameter(a.name); p != nil && p.Kind() != cards.TypeString {
-			for _, value := range p.ValidValues {
-				arguments[i].values = append(arguments[i].values, value.String())
-			}
-		}
+		arguments[i].parameter = tool.Source.Route.Parameter(a.name)
 	}
 	return arguments
 }
 
-// fitArguments returns the required arguments, and the optional ones that fit in room, in their declared order.
+// fitArguments returns the arguments that must be shown, and the others that fit in room, in their declared order.
 func fitArguments(arguments []argument, room int) []argument {
 	var shown []argument
 	total := maxArguments
-	for _, required := range []bool{true, false} {
+	take := func(isPicked func(a argument, size int) bool) {
 		for _, a := range arguments {
-			if a.required != required {
-				continue
-			}
 			size := length(a.short()) + len(", ")
-			if size > total || !required && size > room {
+			if size > total || !isPicked(a, size) {
 				continue
 			}
 			total -= size
-			if !required {
+			if !a.required {
 				room -= size
 			}
 			shown = append(shown, a)
 		}
 	}
+	take(func(a argument, _ int) bool { return a.required })
+	take(func(a argument, _ int) bool { return !a.required && a.room > 0 })
+	take(func(a argument, size int) bool { return !a.required && a.room == 0 && size <= room })
 	slices.SortFunc(shown, func(a, b argument) int { return a.place - b.place })
 	return shown
 }
@@ -111,16 +108,27 @@ func joinArguments(all, shown []argument) string {
 }
 
 // allowed returns the only values that the argument may have, if it is so bound.
-func (a argument) allowed() []string { return append(valuesOf(a.schema), a.values...) }
+func (a argument) allowed() []string { return append(valuesOf(a.schema), a.unpublishedValues()...) }
+
+// unpublishedValues returns the validValues that are not of a string, which a published schema cannot hold.
+func (a argument) unpublishedValues() []string {
+	if a.parameter == nil || a.parameter.Kind() == cards.TypeString {
+		return nil
+	}
+	var values []string
+	for _, value := range a.parameter.ValidValues {
+		values = append(values, value.String())
+	}
+	return values
+}
 
 func (a argument) short() string {
-	if a.required {
+	switch {
+	case a.room > 0:
+		return a.text(a.room)
+	case a.required:
 		return a.text(requiredType)
-	}
-	if a.isAsked || isUsual(a.name) {
-		return a.text(2 * optionalType)
-	}
-	if a.schema.Get("properties").Exists() {
+	case a.schema.Get("properties").Exists():
 		return a.text(0) // a whole object would crowd out several other arguments
 	}
 	return a.text(optionalType)
@@ -133,9 +141,9 @@ func (a argument) text(room int) string {
 		text += "?"
 	}
 	kind := typeOf(a.schema, room)
-	if a.values != nil {
-		kind = joinWithin(a.values, "|", room)
-		if a.schema.Get("type").Str == cards.TypeArray {
+	if values := a.unpublishedValues(); values != nil {
+		kind = joinWithin(values, "|", room)
+		if a.parameter.Kind() == cards.TypeArray {
 			kind = "[" + kind + "]"
 		}
 	}
@@ -155,7 +163,7 @@ func typeOf(schema gjson.Result, room int) string {
 	if choices := choicesOf(schema); len(choices) > 0 {
 		var kinds []string
 		for _, choice := range choices {
-			if kind := typeOf(choice, room/2); !slices.Contains(kinds, kind) {
+			if kind := typeOf(choice, share(room-len(choices)*len("{…}|"), min(len(choices), 4))); !slices.Contains(kinds, kind) {
 				kinds = append(kinds, kind)
 			}
 		}
@@ -189,19 +197,23 @@ func objectType(members []argument, room int) string {
 	if room < leastRoom {
 		return "{" + ellipsis + "}"
 	}
-	memberRoom := room
-	if room < unlimited/2 {
-		memberRoom = room / min(len(members), 3)
-	}
 	var required, optional []string
 	for _, m := range members {
 		if m.required {
-			required = append(required, m.text(memberRoom))
+			required = append(required, m.text(share(room, min(len(members), 2))))
 		} else {
-			optional = append(optional, m.text(memberRoom))
+			optional = append(optional, m.text(share(room, min(len(members), 8))))
 		}
 	}
 	return "{" + joinWithin(append(required, optional...), ", ", room) + "}"
+}
+
+// share divides room among parts. What has no limit stays so at any depth.
+func share(room, parts int) int {
+	if room > unlimited/2 {
+		return room
+	}
+	return room / parts
 }
 
 // valuesOf returns the only values that a schema allows. One that would blur the notation is quoted.
