@@ -67,10 +67,11 @@ linters:
           deny: *upward
         steps:
           list-mode: lax
-          files: ["**/exec/request/**", "**/exec/send/**", "**/exec/result/**", "!$test"]
+          files: ["**/exec/auth/**", "**/exec/request/**", "**/exec/send/**", "**/exec/result/**", "!$test"]
           allow:
             - github.com/hookcard/hookcard/cards
             - github.com/hookcard/hookcard/config
+            - github.com/hookcard/hookcard/exec/auth
             - github.com/hookcard/hookcard/exec/egress
             - github.com/hookcard/hookcard/exec/format
             - github.com/hookcard/hookcard/exec/jq

@@ -5,10 +5,13 @@
 package egress
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
+	"sync"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -33,12 +36,15 @@ type Guard struct {
 	proxies    *proxies // nil without any
 	standard   *Transport
 	transports *lru.Cache[TLS, *Transport]
+
+	publicOnly     bool // the allow list opens no other address
+	publicOnlyTwin func() *Guard
 }
 
 // Refusal is the error for a destination that the policy forbids. Nothing was sent to it.
 type Refusal struct{ reason string }
 
-// Error gives the cause and the cure. It names the host, and no other part of the URL.
+// Error gives the cause and the fix. It names the host, and no other part of the URL.
 func (r *Refusal) Error() string { return r.reason }
 
 func refuse(format string, args ...any) error { return &Refusal{fmt.Sprintf(format, args...)} }
@@ -55,9 +61,33 @@ func New(o Options) (*Guard, error) {
 			return nil, err
 		}
 	}
+	g.makeTransports()
+	g.publicOnlyTwin = sync.OnceValue(func() *Guard {
+		twin := *g
+		twin.publicOnly = true
+		twin.makeTransports()
+		return &twin
+	})
+	return g, nil
+}
+
+func (g *Guard) makeTransports() {
 	g.standard = g.newTransport(nil)
-	g.transports, err = lru.NewWithEvict(maxTransports, func(_ TLS, t *Transport) { t.closeIdleConnections() })
-	return g, err
+	// It fails only for a size under 1.
+	g.transports, _ = lru.NewWithEvict(maxTransports, func(_ TLS, t *Transport) { t.closeIdleConnections() })
+}
+
+// PublicOnly returns the guard for a redirect that a public address gave. It refuses every other address, listed or not.
+func (g *Guard) PublicOnly() *Guard { return g.publicOnlyTwin() }
+
+// WasPublic reports whether a request to u went to a public address. peer is the other end of its connection.
+func (g *Guard) WasPublic(ctx context.Context, u *url.URL, peer netip.Addr) bool {
+	isPublic := func(addr netip.Addr) bool { return classify(addr) == public }
+	if viaProxy, _ := g.viaProxy(ctx, u, false); !viaProxy {
+		return isPublic(peer)
+	}
+	d, _ := destinationOf(u) // viaProxy has read it
+	return slices.ContainsFunc(g.proxies.resolve(ctx, d, g.allow.hasName(d)), isPublic)
 }
 
 // CheckLiteral returns the [Refusal] that a request to u is certain to get. It looks up no name.
@@ -113,6 +143,9 @@ func (g *Guard) checkScheme(u *url.URL) error {
 func (g *Guard) checkAddress(d destination, addr netip.Addr, exposed bool) error {
 	addr = plain(addr)
 	v := classify(addr)
+	if g.publicOnly && v != public {
+		return refuse("a redirect from a public address cannot lead to %s, which has %s", d.host, v)
+	}
 	exactly := v.needsExactEntry()
 	if g.allow.hasAddress(addr, d.port, exactly) || !exactly && g.allow.hasName(d) {
 		return nil

@@ -80,6 +80,8 @@ func (g *Guard) viaProxy(ctx context.Context, u *url.URL, exposed bool) (bool, e
 		return false, ctx.Err()
 	case slices.ContainsFunc(addrs, func(a netip.Addr) bool { return plain(a).IsLoopback() || plain(a).IsUnspecified() }):
 		return false, nil
+	case len(addrs) == 0 && g.publicOnly:
+		return false, refuse("a redirect from a public address cannot lead to %s, which does not resolve here", d.host)
 	case len(addrs) == 0 && !listed:
 		return false, refuse("%s does not resolve here, so its address cannot be checked; to leave it to the proxy, add %s to %s", d.host, d, allowVariable)
 	}

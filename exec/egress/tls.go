@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -11,12 +12,15 @@ import (
 // those who hold it, and its connections close once they are idle.
 const maxTransports = 256
 
-// TLS holds PEM text. Its zero value trusts the system's authorities and has no client certificate.
+// TLS says whom to trust, and who calls. CA, Cert and Key hold PEM text.
+// Its zero value trusts the system's authorities and has no client certificate.
 type TLS struct {
 	// CA, when set, is trusted in place of the system's authorities, or with AlsoSystemCAs beside them.
 	CA            string
 	AlsoSystemCAs bool
 	Cert, Key     string
+	// Fingerprint, when set, is that of the one certificate to accept, as [Fingerprint] writes it. No authority then counts.
+	Fingerprint string
 }
 
 // ErrNoCertificate is the error for a TLS.CA that holds no certificate.
@@ -24,7 +28,7 @@ var ErrNoCertificate = errors.New("it holds no certificate in PEM form")
 
 // Transport returns the transport for a TLS configuration. Equal configurations share connections.
 func (g *Guard) Transport(files TLS) (*Transport, error) {
-	if files.CA == "" && files.Cert == "" && files.Key == "" {
+	if files.CA == "" && files.Cert == "" && files.Key == "" && files.Fingerprint == "" {
 		return g.standard, nil
 	}
 	if t, ok := g.transports.Get(files); ok {
@@ -63,5 +67,22 @@ func (files TLS) config() (*tls.Config, error) {
 		}
 		config.Certificates = []tls.Certificate{pair}
 	}
+	if files.Fingerprint != "" {
+		config.InsecureSkipVerify = true // the check below takes its place
+		config.VerifyConnection = files.checkFingerprint
+	}
 	return config, nil
+}
+
+// Fingerprint returns a certificate's SHA-256, in lower-case hexadecimal.
+func Fingerprint(certificate *x509.Certificate) string {
+	return fmt.Sprintf("%x", sha256.Sum256(certificate.Raw))
+}
+
+// checkFingerprint looks only at the first certificate, as the handshake proves that the server holds that one's key.
+func (files TLS) checkFingerprint(state tls.ConnectionState) error {
+	if Fingerprint(state.PeerCertificates[0]) != files.Fingerprint {
+		return &tls.CertificateVerificationError{UnverifiedCertificates: state.PeerCertificates, Err: errors.New("its fingerprint differs")}
+	}
+	return nil
 }

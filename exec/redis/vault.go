@@ -12,15 +12,18 @@ import (
 const lockPoll = 25 * time.Millisecond
 
 // lockScript takes a free lock, or renews its owner's. It takes the owner and the lease in milliseconds.
+// The lease's end is a field and not a TTL, as a full Redis evicts the keys that have one.
 var lockScript = goredis.NewScript(`
-local owner = redis.call('GET', KEYS[1])
-if owner and owner ~= ARGV[1] then return 0 end
-redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2])
+local clock = redis.call('TIME')
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+local owner, ends = unpack(redis.call('HMGET', KEYS[1], 'owner', 'ends'))
+if owner and owner ~= ARGV[1] and tonumber(ends) > now then return 0 end
+redis.call('HSET', KEYS[1], 'owner', ARGV[1], 'ends', string.format('%d', now + ARGV[2]))
 return 1
 `)
 
 var unlockScript = goredis.NewScript(`
-if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end
+if redis.call('HGET', KEYS[1], 'owner') == ARGV[1] then redis.call('DEL', KEYS[1]) end
 return 1
 `)
 
@@ -33,6 +36,13 @@ redis.call('SET', KEYS[1], ARGV[2])
 return 1
 `)
 
+func tokenKey(key string) string { return keyPrefix + "token:" + key }
+
+// Read implements send.Vault.
+func (c *Client) Read(ctx context.Context, key string) ([]byte, error) {
+	return c.get(ctx, tokenKey(key))
+}
+
 // Update implements send.Vault. The lock is a lease, so a replica that dies with it holds the others up only briefly.
 func (c *Client) Update(ctx context.Context, key string, change func(saved []byte) ([]byte, error)) error {
 	unlock, err := c.lock(ctx, keyPrefix+"lock:"+key)
@@ -41,8 +51,7 @@ func (c *Client) Update(ctx context.Context, key string, change func(saved []byt
 	}
 	defer unlock()
 
-	key = keyPrefix + "token:" + key
-	saved, err := c.get(ctx, key)
+	saved, err := c.Read(ctx, key)
 	if err != nil {
 		return err
 	}
@@ -50,7 +59,7 @@ func (c *Client) Update(ctx context.Context, key string, change func(saved []byt
 	if err != nil || next == nil {
 		return err
 	}
-	done, err := c.run(context.WithoutCancel(ctx), saveScript, key, saved, next)
+	done, err := c.run(context.WithoutCancel(ctx), saveScript, tokenKey(key), saved, next)
 	if err == nil && !done {
 		return errors.New("another replica saved a token meanwhile")
 	}
@@ -74,20 +83,25 @@ func (c *Client) lock(ctx context.Context, key string) (unlock func(), err error
 	}
 
 	ctx = context.WithoutCancel(ctx)
-	release, released := make(chan struct{}), make(chan struct{})
+	release := make(chan struct{})
+	released := make(chan struct{})
 	go func() {
 		defer close(released)
-		for renewals := time.Tick(c.lease / 4); ; {
+		renewals := time.Tick(c.lease / 4)
+		for {
 			select {
 			case <-renewals:
 				_, _ = take(ctx) // saveScript copes with a lapse
 			case <-release:
-				_, _ = c.run(ctx, unlockScript, key, owner) // or else it expires
+				_, _ = c.run(ctx, unlockScript, key, owner) // or else its lease ends
 				return
 			}
 		}
 	}()
-	return func() { close(release); <-released }, nil
+	return func() {
+		close(release)
+		<-released
+	}, nil
 }
 
 func (c *Client) run(ctx context.Context, script *goredis.Script, key string, args ...any) (bool, error) {

@@ -2,7 +2,6 @@ package request
 
 import (
 	"encoding/base64"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -15,18 +14,11 @@ import (
 // auth holds what takes more than a header or a query entry.
 type auth struct {
 	basic   *basic
-	grant   *grant
+	scheme  *schemeValues
 	signing text
 }
 
 type basic struct{ user, password text }
-
-type grant struct {
-	kind                                               string
-	tokenURL, scopes, clientID, clientSecret, refresh  text
-	issuer, subject, audience, keyID, key, accountJSON text
-	params                                             []entry
-}
 
 // SigningSecret returns the card's signing secret, if it is known before any call.
 func (p *Plan) SigningSecret() (secret wire.Secret, known bool) {
@@ -36,50 +28,42 @@ func (p *Plan) SigningSecret() (secret wire.Secret, known bool) {
 
 // HasCredential reports whether requests carry a credential.
 func (p *Plan) HasCredential() bool {
-	return len(p.secrets) > 0 || p.auth.grant != nil || slices.ContainsFunc(p.slots, func(s *slot) bool { return s.credential })
+	return len(p.secrets) > 0 || p.auth.scheme != nil || slices.ContainsFunc(p.slots, func(s *slot) bool { return s.credential })
 }
 
 func (c *compiler) compileAuth() {
-	config := &c.tool.Card.Config
-	a := &config.Auth
-	plain := func(field, source string) text { return c.authText(source, a.At(field)) }
-	secret := func(field, source string) text { return c.asCredential(plain(field, source)) }
-	kind := a.Type
-	if c.isAbsent(map[string]string{
-		cards.AuthBearer: a.Token, cards.AuthAPIKey: a.APIKey, cards.AuthCustomHeader: a.CustomHeaderValue, cards.AuthBasic: a.Username + a.Password,
-	}[kind]) {
-		kind = cards.AuthNone
+	card := c.tool.Card
+	if c.tool.Route != card.LoginRoute() { // the login is sent without auth
+		c.compileFixedAuth(&card.Config.Auth)
+		c.compileScheme(card)
 	}
-	switch kind {
-	case cards.AuthBearer:
+	if signing := card.Config.Signing; signing != nil {
+		c.plan.auth.signing = c.asCredential(c.authText(signing.Secret, signing.At("secret")))
+	}
+}
+
+// compileFixedAuth compiles the types whose credential is only a header or a query entry.
+func (c *compiler) compileFixedAuth(a *cards.Auth) {
+	secret := func(key, source string) text { return c.asCredential(c.authText(source, a.At(key))) }
+	switch {
+	case a.Type == cards.AuthBearer && !c.isAbsent(a.Token):
 		token := secret("token", a.Token)
 		// A token that was pasted with its scheme does not get a second one.
 		if len(token) == 0 || !strings.HasPrefix(strings.ToLower(token[0].text), "bearer ") {
 			token = append(literal("Bearer "), token...)
 		}
 		c.addHeader("Authorization", token, a.At("token"))
-	case cards.AuthAPIKey:
-		if key := secret("apiKey", a.APIKey); a.APIKeyLocation == cards.InQuery {
+	case a.Type == cards.AuthAPIKey && !c.isAbsent(a.APIKey):
+		key := secret("apiKey", a.APIKey)
+		if a.APIKeyLocation == cards.InQuery {
 			c.plan.target.query = append(c.plan.target.query, entry{name: literal(a.APIKeyName), value: key, at: a.At("apiKeyName")})
 		} else if a.APIKeyName != "" {
 			c.addHeader(a.APIKeyName, key, a.At("apiKeyName"))
 		}
-	case cards.AuthCustomHeader:
-		if a.CustomHeaderName != "" {
-			c.addHeader(a.CustomHeaderName, secret("customHeaderValue", a.CustomHeaderValue), a.At("customHeaderName"))
-		}
-	case cards.AuthBasic:
-		c.compileBasic(&basic{plain("username", a.Username), secret("password", a.Password)})
-	case cards.AuthClientCredentials, cards.AuthJWT, cards.AuthRefreshToken:
-		c.compileGrant(&grant{
-			kind: a.Type, tokenURL: plain("tokenUrl", a.TokenURL), scopes: plain("scopes", strings.Join(a.Scopes, " ")),
-			clientID: plain("clientId", a.ClientID), clientSecret: secret("clientSecret", a.ClientSecret), refresh: secret("refreshToken", a.RefreshToken),
-			issuer: plain("issuer", a.Issuer), subject: plain("subject", a.Subject), audience: plain("audience", a.Audience),
-			keyID: plain("keyId", a.KeyID), key: secret("privateKey", a.PrivateKey), accountJSON: c.serviceAccount(a),
-		})
-	}
-	if signing := config.Signing; signing != nil {
-		c.plan.auth.signing = c.asCredential(c.authText(signing.Secret, signing.At("secret")))
+	case a.Type == cards.AuthCustomHeader && !c.isAbsent(a.CustomHeaderValue) && a.CustomHeaderName != "":
+		c.addHeader(a.CustomHeaderName, secret("customHeaderValue", a.CustomHeaderValue), a.At("customHeaderName"))
+	case a.Type == cards.AuthBasic && !c.isAbsent(a.Username+a.Password):
+		c.compileBasic(&basic{user: c.authText(a.Username, a.At("username")), password: secret("password", a.Password)})
 	}
 }
 
@@ -110,15 +94,6 @@ func (c *compiler) authText(source string, at document.Position) text {
 	return t
 }
 
-// serviceAccount takes a key that is written out as it is: its braces are JSON's.
-func (c *compiler) serviceAccount(a *cards.Auth) text {
-	source := a.ServiceAccount
-	if strings.Contains(source, `"private_key"`) {
-		source = template.Escape(source)
-	}
-	return c.asCredential(c.authText(source, a.At("serviceAccount")))
-}
-
 func (c *compiler) compileBasic(b *basic) {
 	user, userStatic := b.user.static()
 	password, passwordStatic := b.password.static()
@@ -133,63 +108,20 @@ func basicHeader(user, password string) string {
 	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
 }
 
-func (c *compiler) compileGrant(g *grant) {
-	a := &c.tool.Card.Config.Auth
-	for _, pair := range a.Params {
-		g.params = append(g.params, c.entry(literal(pair.Key), c.authText(pair.Value, pair.At), pair.At))
-	}
-	c.plan.auth.grant = g
-	if key, static := g.key.static(); static && key != "" && key != wire.Mask && !strings.Contains(key, "PRIVATE KEY") {
-		c.report.Fault(a.At("privateKey"), "privateKey is not a key in PEM form; to read one from a file, write ${file:key.pem}")
-	}
-	if a.TokenURL == "" || slices.ContainsFunc(g.tokenURL, func(p piece) bool { return p.unresolved }) {
-		return
-	}
-	// A slot is written as a space, which a URL's host cannot hold and its path can.
-	var shape strings.Builder
-	for _, p := range g.tokenURL {
-		if shape.WriteString(p.text); p.slot != nil {
-			shape.WriteByte(' ')
-		}
-	}
-	if parsed, err := url.Parse(shape.String()); err != nil || parsed.Host == "" || parsed.User != nil || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		c.report.Fault(a.At("tokenUrl"), "tokenUrl must be an http or https URL, without credentials and with no {{placeholder}} in its host; correct it")
-	}
-}
-
 func (a *auth) render(r *rendering, req *wire.Request) {
-	plain := func(t text) string { return r.text(t, place{}) }
-	secret := func(t text) wire.Secret { return wire.Secret(plain(t)) }
-	switch g := a.grant; {
+	switch {
 	case a.basic != nil && r.masked:
 		req.Header.Set("Authorization", "Basic "+wire.Mask)
 	case a.basic != nil:
-		value := basicHeader(plain(a.basic.user), plain(a.basic.password))
+		value := basicHeader(r.text(a.basic.user, place{}), r.text(a.basic.password, place{}))
 		req.Header.Set("Authorization", value)
 		r.secrets = appendSecrets(r.secrets, value)
-	case g != nil && r.masked:
-		req.Header.Set("Authorization", "Bearer "+wire.Mask)
-	case g != nil:
-		req.Grant = &wire.Grant{
-			Type: g.kind, TokenURL: r.tokenURL(g.tokenURL), Scopes: plain(g.scopes), Params: wire.Secret(r.appendEntries(nil, g.params, inQuery, "&")),
-			ClientID: plain(g.clientID), ClientSecret: secret(g.clientSecret), RefreshToken: secret(g.refresh),
-			Issuer: plain(g.issuer), Subject: plain(g.subject), Audience: plain(g.audience), KeyID: plain(g.keyID),
-			PrivateKey: secret(g.key), ServiceAccount: secret(g.accountJSON),
-		}
+	case a.scheme != nil && r.masked:
+		req.Header.Set(a.scheme.header, a.scheme.prefix+wire.Mask)
+	case a.scheme != nil:
+		a.scheme.render(r, req)
 	}
 	if a.signing != nil && !r.masked {
-		req.SigningSecret = secret(a.signing)
+		req.SigningSecret = wire.Secret(r.text(a.signing, place{}))
 	}
-}
-
-func (r *rendering) tokenURL(t text) string {
-	var address []byte
-	for i := range t {
-		if p := &t[i]; p.slot == nil {
-			address = append(address, p.text...)
-		} else if address = r.appendPiece(address, p, inSegment); isDotSegment(textOf(r.value(p.slot, inSegment))) {
-			r.problems.add(p.slot, `cannot make a path segment "." or ".."`)
-		}
-	}
-	return string(address)
 }

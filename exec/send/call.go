@@ -4,123 +4,211 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/hookcard/hookcard/exec/auth"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
 // call is one Send, over all its attempts.
 type call struct {
-	plan     *Plan
-	req      *wire.Request
-	deadline time.Time // after which no retry runs; zero for none
-	signer   *signer
-	token    *token // the one in the header
-	rejected *token // the one that got a 401, which happens once at most
+	plan       *Plan
+	req        *wire.Request
+	deadline   time.Time // after which no retry runs; zero for none
+	signer     *signer
+	credential auth.Credential // nil unless req.Auth is set
+	renewed    bool            // the API has turned down a credential, which is replaced once at most
 
 	attempts int
 	arrived  bool // the API may have acted on some attempt
-	// The latest attempt ended in a setback, or else with a reply.
-	reply   wire.Reply
-	setback *setback
+	// The latest attempt ended with an error, or else with a reply.
+	reply wire.Reply
+	err   *attemptError
 }
 
-// prepare sets the headers that are the same on every attempt.
-func (c *call) prepare() (err error) {
-	if c.req.Header == nil {
-		c.req.Header = http.Header{}
+// newCall sets the headers that are the same on every attempt.
+func (p *Plan) newCall(req *wire.Request, deadline time.Time) (*call, error) {
+	if p.unreadable != nil {
+		return nil, p.unreadable
 	}
-	header := c.req.Header
-	if name := c.plan.idempotencyHeader; name != "" {
-		header[name] = []string{uuid.NewString()}
+	if req.Header == nil {
+		req.Header = http.Header{}
+	}
+	if name := p.idempotencyHeader; name != "" {
+		req.Header[name] = []string{uuid.NewString()}
 	}
 	// net/http asks for gzip and unpacks it, but only when the request does not name encodings itself.
-	if asked := header["Accept-Encoding"]; len(asked) > 0 && !strings.EqualFold(asked[0], "identity") {
-		delete(header, "Accept-Encoding")
+	if asked := req.Header["Accept-Encoding"]; len(asked) > 0 && !strings.EqualFold(asked[0], "identity") {
+		delete(req.Header, "Accept-Encoding")
 	}
-	if c.req.SigningSecret != "" {
-		c.signer, err = newSigner(c.req.SigningSecret)
+	c := &call{plan: p, req: req, deadline: deadline}
+	if req.SigningSecret == "" {
+		return c, nil
 	}
-	return err
+	var err error
+	c.signer, err = newSigner(req.SigningSecret)
+	return c, err
 }
 
 // mayRepeat reports whether sending the request again is safe.
 func (c *call) mayRepeat() bool { return c.plan.repeatable || !c.arrived }
 
-// try makes an attempt, and one more with a fresh token if the API turns the token down.
+// try makes an attempt, and one more with a fresh credential if the API turns the credential down.
 func (c *call) try(ctx context.Context) {
-	c.reply, c.setback = c.attempt(ctx)
-	if c.reply.Status == http.StatusUnauthorized && c.token != nil && c.rejected == nil && c.mayRepeat() {
-		c.rejected = c.token
-		c.reply, c.setback = c.attempt(ctx)
+	if c.attempt(ctx) && c.mayRepeat() && ctx.Err() == nil {
+		c.attempt(ctx)
 	}
 }
 
 // attempt sends the request and follows its redirects, all within one timeout.
-func (c *call) attempt(ctx context.Context) (wire.Reply, *setback) {
-	if c.req.Grant != nil {
-		if s := c.authorize(ctx); s != nil {
-			return wire.Reply{}, s
-		}
+// It reports whether the request should be sent again with a fresh credential.
+func (c *call) attempt(ctx context.Context) (again bool) {
+	isRetry := c.attempts > 0 || c.err != nil
+	c.reply = wire.Reply{}
+	c.err = c.authorize(ctx, isRetry)
+	if c.err != nil {
+		return false
 	}
-	timeout := c.timeout()
+	timeout := c.plan.tool.Timeout
+	if isRetry && c.plan.tool.ReadOnly {
+		timeout = c.timeLeft()
+	}
+	scope := newAttemptScope(ctx, timeout, !c.plan.tool.ReadOnly)
+	defer scope.end()
 	c.attempts++
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+
+	next := c.firstHop()
+	for {
+		turnedDown := c.sendHop(scope, &next)
+		if turnedDown {
+			// Only a 4xx from its first hop shows that a write was not carried out.
+			again = c.rejectCredential() && (c.plan.tool.ReadOnly || next.redirects == 0 && c.reply.Status/100 == 4)
+		}
+		if c.err != nil || turnedDown || !c.follow(scope, &next) {
+			break
+		}
+	}
+	if c.err == nil && next.req.Method != c.req.Method && !c.plan.tool.ReadOnly && c.reply.Status/100 != 2 { // that status is not the write's
+		c.err = &attemptError{kind: wire.Network, detail: fmt.Sprintf("the API answered with a redirect, whose target gave HTTP %d", c.reply.Status)}
+		c.reply = wire.Reply{}
+	}
+	return again
+}
+
+// sendHop makes one round trip, and records its outcome. It reports whether the API turned the credential down.
+func (c *call) sendHop(scope *attemptScope, h *hop) (turnedDown bool) {
+	c.reply = wire.Reply{}
+	req, err := c.outgoing(h)
+	if err != nil {
+		c.err = &attemptError{kind: wire.NotConfigured, detail: err.Error()}
+		return false
+	}
+	trip := roundTrip{scope: scope, transport: h.transport, repeatable: c.plan.repeatable, limit: c.plan.tool.MaxResponseBytes}
+	reply, err := trip.do(req)
+	h.conn = trip.conn
+	turnedDown = err == nil && !h.leftOrigin && c.observe(req, reply)
+
+	arrivedEarlier := c.arrived || trip.writes.Load() > 1
+	c.arrived = arrivedEarlier || trip.connected && !isRefusal(reply.Status, turnedDown)
+	if err != nil {
+		c.err = c.explainHop(scope, err, h)
+		return false
+	}
+	c.reply = reply
+	c.reply.EarlierMayHaveArrived = arrivedEarlier && !c.plan.tool.ReadOnly
+	return turnedDown
+}
+
+// isRefusal reports whether a status promises that the request was not acted on.
+func isRefusal(status int, credentialTurnedDown bool) bool {
+	return status == http.StatusUnauthorized || status == http.StatusTooManyRequests || credentialTurnedDown && status/100 == 4
+}
+
+// outgoing returns a hop's request with its cookies, signature and credential.
+func (c *call) outgoing(h *hop) (*wire.Request, error) {
+	if c.signer == nil && c.credential == nil && h.jars == nil {
+		return h.req, nil
+	}
+	req := new(*h.req)
+	req.Header = req.Header.Clone()
+	req.AddCookies(h.jars.cookies(&req.URL))
+	if h.leftOrigin {
+		return req, nil
+	}
+	if c.signer != nil {
+		c.signer.sign(req.Header, req.Body, time.Now())
+	}
+	if c.credential == nil {
+		return req, nil
+	}
+	req.HasCredential = true
+	return req, c.credential.Apply(req)
+}
+
+// timeLeft is the route's timeout, or what is left until the deadline if that is less.
+func (c *call) timeLeft() time.Duration {
+	if c.deadline.IsZero() {
+		return c.plan.tool.Timeout
+	}
+	return min(c.plan.tool.Timeout, max(time.Until(c.deadline), shortestAttempt))
+}
+
+// authorize gets a live credential, and puts its secrets in the redactor.
+func (c *call) authorize(ctx context.Context, isRetry bool) *attemptError {
+	if ctx.Err() != nil {
+		return explainEnd(ctx)
+	}
+	if c.req.Auth == nil {
+		return nil
+	}
+	patience := c.plan.tool.Timeout
+	if isRetry {
+		patience = c.timeLeft()
+	}
+	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-
-	next := hop{method: c.req.Method, url: &c.req.URL, header: c.req.Header, body: c.req.Body}
-	for redirects := 0; ; redirects++ {
-		if c.signer != nil {
-			c.signer.sign(next.header, next.body, time.Now())
-		}
-		x := exchange{
-			transport:     c.plan.transport,
-			hasCredential: c.req.HasCredential || c.token != nil,
-			repeatable:    c.plan.repeatable,
-			limit:         c.plan.settings.MaxResponseBytes,
-			memory:        c.req.Memory,
-			abort:         cancel,
-		}
-		reply, err := x.do(ctx, next)
-		if x.connected.Load() && !turnedAway(reply.Status) || x.writes.Load() > 1 {
-			c.arrived = true
-		}
-		if err != nil {
-			return wire.Reply{}, explain(ctx, err, next.url.Host, timeout)
-		}
-		if c.plan.settings.FollowRedirects && redirects < maxRedirects && next.follow(reply, c.plan.readOnly) {
-			continue
-		}
-		if next.method != c.req.Method && !c.plan.readOnly && reply.Status/100 != 2 { // that status is not the write's
-			return wire.Reply{}, &setback{kind: wire.Network, detail: fmt.Sprintf("the API answered with a redirect, whose target gave HTTP %d", reply.Status)}
-		}
-		return reply, nil
+	source := c.plan.sender.keyring.Source(c.req.Auth, c.plan.tls.Cert)
+	credential, err := source.Credential(limited, authClient{plan: c.plan, apiHost: c.req.URL.Hostname()})
+	switch {
+	case err == nil:
+		c.credential = credential
+		c.redact(credential.Secrets())
+		return nil
+	case ctx.Err() != nil:
+		return explainEnd(ctx)
+	case limited.Err() != nil:
+		return &attemptError{kind: wire.TokenFailed, detail: fmt.Sprintf("none came within %v", patience.Round(time.Millisecond)), transient: true}
 	}
+	return explainCredential(err)
 }
 
-// turnedAway reports whether a status promises that the request was not acted on.
-func turnedAway(status int) bool {
-	return status == http.StatusUnauthorized || status == http.StatusTooManyRequests
+func (c *call) redact(secrets []wire.Secret) { c.req.Redactor = c.req.Redactor.With(secrets...) }
+
+// observe shows a reply to the credential, and reports whether its status turns that down.
+func (c *call) observe(req *wire.Request, reply wire.Reply) (turnedDown bool) {
+	renewable, ok := c.credential.(auth.Renewable)
+	if !ok {
+		return false
+	}
+	turnedDown = slices.Contains(c.plan.renewOn, reply.Status)
+	renewable.Observe(&req.URL, reply.Header, !turnedDown)
+	if reply.Header["Set-Cookie"] != nil {
+		c.redact(c.credential.Secrets())
+	}
+	return turnedDown
 }
 
-// timeout is the card's, but a blocking call's later attempts get only what is left of its budget.
-func (c *call) timeout() time.Duration {
-	if c.deadline.IsZero() || c.attempts == 0 && c.setback == nil {
-		return c.plan.settings.Timeout
+// rejectCredential has the credential replaced, unless this call has already had that done.
+func (c *call) rejectCredential() bool {
+	renewable, ok := c.credential.(auth.Renewable)
+	if !ok || c.renewed {
+		return false
 	}
-	return min(c.plan.settings.Timeout, max(time.Until(c.deadline), shortestAttempt))
-}
-
-// authorize puts a live token in the header, and in the redactor.
-func (c *call) authorize(ctx context.Context) *setback {
-	t, s := c.plan.sender.tokens.source(c.req.Grant).token(ctx, c.plan, c.rejected, c.timeout())
-	if s == nil && t != c.token {
-		c.token = t
-		c.req.Header["Authorization"] = []string{string(t.bearer)}
-		c.req.Redactor = c.req.Redactor.With(t.secrets...)
-	}
-	return s
+	c.renewed = true
+	renewable.Reject()
+	return true
 }

@@ -20,8 +20,8 @@ import (
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-func refreshGrant(tokens *api) *wire.Grant {
-	return &wire.Grant{Type: cards.AuthRefreshToken, TokenURL: tokens.URL, ClientID: "app", ClientSecret: "secret", RefreshToken: "refresh-token-0"}
+func refreshGrant(tokens *api) grant {
+	return grant{"type": cards.AuthRefreshToken, "tokenUrl": tokens.URL, "clientId": "app", "clientSecret": "secret", "refreshToken": "refresh-token-0"}
 }
 
 // spent lists the refresh tokens that the server was given.
@@ -49,8 +49,8 @@ func TestRotatedTokenIsSavedBeforeUseAndSurvivesARestart(t *testing.T) {
 		}
 	})
 	grant := refreshGrant(tokens)
-	for _, secret := range []wire.Secret{"secret", "secret", "a new secret"} {
-		grant.ClientSecret = secret
+	for _, secret := range []string{"secret", "secret", "a new secret"} {
+		grant["clientSecret"] = secret
 		mustSend(t, process(t, NewFileVault(dir)), granted(t, a, grant))
 	}
 	same(t, "spent", spent(tokens), "0 1 2")
@@ -92,6 +92,8 @@ type flakyVault struct {
 	full  bool
 }
 
+func (v *flakyVault) Read(context.Context, string) ([]byte, error) { return v.value, nil }
+
 func (v *flakyVault) Update(_ context.Context, _ string, change func([]byte) ([]byte, error)) error {
 	next, err := change(v.value)
 	if err == nil && v.full {
@@ -120,9 +122,29 @@ func TestRotatedTokenOutlastsAFailingVault(t *testing.T) {
 	same(t, "access tokens", bearers(a), "1 4 5 6")
 }
 
+func TestOldBackupDoesNotBringBackASpentToken(t *testing.T) {
+	tokens, a, vault := newAPI(t, issue(-1)), newAPI(t, ok), &flakyVault{}
+	p := process(t, vault)
+	mustSend(t, p, granted(t, a, refreshGrant(tokens)))
+	backup := vault.value
+	for range 2 {
+		mustSend(t, p, granted(t, a, refreshGrant(tokens)))
+	}
+	vault.value = backup
+	mustSend(t, p, granted(t, a, refreshGrant(tokens)))
+	mustSend(t, process(t, vault), granted(t, a, refreshGrant(tokens)))
+	mustSend(t, p, granted(t, a, refreshGrant(tokens)))
+	same(t, "spent", spent(tokens), "0 1 2 3 4 5")
+}
+
+func TestDeadRefreshTokenNamesTheFix(t *testing.T) {
+	tokens := newAPI(t, answer(400, `{"error":"invalid_grant","error_description":"refresh-token-0 is revoked"}`), answer(401, `{"error":"invalid_client"}`))
+	mustFail(t, process(t, nil), granted(t, newAPI(t, ok), refreshGrant(tokens)), wire.TokenFailed, "invalid_grant [redacted] is revoked", "put it in auth.refreshToken")
+}
+
 func TestUnusableFolderSpendsNoToken(t *testing.T) {
 	tokens := newAPI(t, issue(3600))
-	mustFail(t, process(t, NewFileVault(writeFile(t, nil))), granted(t, newAPI(t, ok), refreshGrant(tokens)), wire.TokenFailed, "refresh token")
+	mustFail(t, process(t, NewFileVault(writeFile(t, nil))), granted(t, newAPI(t, ok), refreshGrant(tokens)), wire.TokenFailed, "cannot be read or saved")
 	same(t, "spent", spent(tokens), "")
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strconv"
@@ -19,8 +20,8 @@ const (
 	shortestAttempt = time.Second
 )
 
-// retrier lets go-retryablehttp drive a call: the library counts, waits and stops on cancellation,
-// and each of its round trips is a whole attempt, reply body included.
+// retrier has go-retryablehttp run a call: the library counts the attempts, works out the waits, and waits.
+// Each of its round trips is a whole attempt, redirects and reply body included.
 //
 // It has no CloseIdleConnections, which the library would call after each failure, for every host.
 type retrier struct {
@@ -28,7 +29,7 @@ type retrier struct {
 	client  retryablehttp.Client
 	inner   http.Client
 	retries int
-	wait    time.Duration
+	waiting bool
 }
 
 func (c *call) run(ctx context.Context) {
@@ -36,66 +37,77 @@ func (c *call) run(ctx context.Context) {
 	r.inner = http.Client{Transport: r, CheckRedirect: keepResponse}
 	r.client = retryablehttp.Client{
 		HTTPClient:   &r.inner,
-		RetryMax:     c.plan.settings.MaxRetries,
+		RetryMax:     c.plan.tool.MaxRetries,
+		RetryWaitMin: c.plan.firstWait,
+		RetryWaitMax: longestWait,
 		CheckRetry:   r.checkRetry,
 		Backoff:      r.backoff,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
-	// The header and body stay with the call, which spares http.Client copying them.
-	outline := http.Request{Method: c.req.Method, URL: &c.req.URL, Header: http.Header{}}
+	req := http.Request{Method: c.req.Method, URL: &c.req.URL, Header: c.req.Header}
 	// The outcome is in c. The library's error would quote the URL, which may hold a credential.
-	_, _ = r.client.Do(&retryablehttp.Request{Request: outline.WithContext(ctx)}) //nolint:bodyclose // RoundTrip has read and closed it
-	if r.wait >= 0 && ctx.Err() != nil {
-		c.setback = explain(ctx, ctx.Err(), c.req.URL.Host, 0)
+	_, _ = r.client.Do(&retryablehttp.Request{Request: req.WithContext(ctx)}) //nolint:bodyclose // RoundTrip has read and closed it
+	if r.waiting {
+		c.err = explainEnd(ctx)
 	}
 }
 
 func keepResponse(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 
 // RoundTrip implements [http.RoundTripper].
-func (r *retrier) RoundTrip(outline *http.Request) (*http.Response, error) {
-	r.try(outline.Context())
-	if r.setback != nil {
-		return nil, r.setback
+func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
+	r.waiting = false
+	r.try(req.Context())
+	if r.err != nil {
+		return nil, r.err
 	}
 	return &http.Response{StatusCode: r.reply.Status, Body: http.NoBody}, nil
 }
 
-// noRetry is the wait after an attempt that is the last.
-const noRetry time.Duration = -1
-
-func (r *retrier) checkRetry(context.Context, *http.Response, error) (bool, error) {
-	r.wait = r.nextWait()
-	r.retries++
-	return r.wait != noRetry, nil
-}
-
-func (r *retrier) backoff(_, _ time.Duration, _ int, _ *http.Response) time.Duration { return r.wait }
-
-// nextWait decides whether the latest attempt is followed by another, and when.
-func (r *retrier) nextWait() time.Duration {
-	settings := &r.plan.settings
-	wanted := slices.Contains(settings.RetryOnStatus, r.reply.Status) && (r.plan.repeatable || r.reply.Status == http.StatusTooManyRequests)
-	if r.setback != nil {
-		wanted = r.setback.transient && settings.RetryOnError
-	}
-	if !wanted || !r.mayRepeat() || r.retries >= settings.MaxRetries {
-		return noRetry
+// checkRetry holds the rule for writes, and ends the retries when the wait would be too long.
+func (r *retrier) checkRetry(ctx context.Context, _ *http.Response, _ error) (bool, error) {
+	if !r.isWorthRetrying() || !r.mayRepeat() || ctx.Err() != nil {
+		return false, nil
 	}
 	wait, told := RetryAfter(r.reply.Header)
 	if !told {
-		wait = min(r.plan.firstWait<<r.retries, longestWait)
+		wait = retryablehttp.DefaultBackoff(r.client.RetryWaitMin, r.client.RetryWaitMax, r.retries, nil)
 	}
-	if wait > longestWait || !r.deadline.IsZero() && time.Until(r.deadline) < wait+shortestAttempt {
-		return noRetry
-	}
-	return wait
+	r.retries++
+	return wait <= r.mostWait(), nil
 }
 
-// RetryAfter reads both forms of RFC 9110, section 10.2.3. A date is measured on the API's own clock.
+func (c *call) isWorthRetrying() bool {
+	if c.err != nil {
+		return c.err.transient && c.plan.tool.RetryOnError
+	}
+	listed := slices.Contains(c.plan.tool.RetryOnStatus, c.reply.Status)
+	return listed && (c.plan.repeatable || c.reply.Status == http.StatusTooManyRequests)
+}
+
+// mostWait leaves time for an attempt before the deadline.
+func (c *call) mostWait() time.Duration {
+	if c.deadline.IsZero() {
+		return longestWait
+	}
+	return min(longestWait, time.Until(c.deadline)-shortestAttempt)
+}
+
+// backoff adds up to a quarter to the library's wait, so that calls which failed together do not return together.
+func (r *retrier) backoff(least, most time.Duration, retry int, _ *http.Response) time.Duration {
+	r.waiting = true
+	if wait, told := RetryAfter(r.reply.Header); told {
+		return wait
+	}
+	wait := retryablehttp.DefaultBackoff(least, most, retry, nil)
+	return min(wait+rand.N(wait/4+1), r.mostWait())
+}
+
+// RetryAfter reads both forms of RFC 9110, section 10.2.3. Unlike go-retryablehttp, it measures a date on the API's own clock.
 func RetryAfter(header http.Header) (wait time.Duration, ok bool) {
 	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(value, 64); seconds >= 0 && (err == nil || errors.Is(err, strconv.ErrRange)) {
+	seconds, err := strconv.ParseFloat(value, 64)
+	if seconds >= 0 && (err == nil || errors.Is(err, strconv.ErrRange)) {
 		return time.Duration(min(seconds, math.MaxInt32) * float64(time.Second)), true
 	}
 	then, err := http.ParseTime(value)

@@ -7,6 +7,9 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httptrace"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -103,12 +106,64 @@ func TestFailureLeavesOtherConnectionsOpen(t *testing.T) {
 	same(t, "client address", healthy.requests()[1].RemoteAddr, healthy.requests()[0].RemoteAddr)
 }
 
-func TestCancellationEndsTheRequest(t *testing.T) {
+func TestCancellationEndsARead(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	a := newAPI(t, func(w http.ResponseWriter, r *http.Request) { cancel(); stall(w, r) })
-	_, attempts, failure := planFor(t, cards.Route{Method: "PUT", Idempotent: new(true)}).Send(ctx, request(t, "PUT", a.URL, ""), inAMinute())
-	if attempts != 1 || failure == nil || failure.Kind != wire.Cancelled || !failure.MayHaveArrived {
+	_, attempts, failure := planFor(t, cards.Route{}).Send(ctx, request(t, "GET", a.URL, ""), inAMinute())
+	if attempts != 1 || failure == nil || failure.Kind != wire.Cancelled {
 		t.Errorf("got %d attempts and %#v", attempts, failure)
+	}
+}
+
+func TestWriteThatHasLeftOutlivesItsCaller(t *testing.T) {
+	route := cards.Route{Method: "PUT", Idempotent: new(true), Policy: cards.Policy{RetryOnStatus: []int{502}}}
+	for _, status := range []int{201, 401, 502} { // the last two would be sent again, but for the cancellation
+		ctx, cancel := context.WithCancel(t.Context())
+		a := newAPI(t, func(w http.ResponseWriter, _ *http.Request) {
+			cancel()
+			time.Sleep(20 * time.Millisecond) // lets an abort show
+			w.WriteHeader(status)
+		})
+		reply, attempts, failure := planFor(t, route).Send(ctx, granted(t, a, clientGrant(newAPI(t, issue(3600)))), inAMinute())
+		if reply.Status != status || attempts != 1 || failure != nil {
+			t.Errorf("got status %d after %d attempts, and %#v", reply.Status, attempts, failure)
+		}
+	}
+}
+
+func TestWriteThatHasNotLeftIsNotSentAfterACancellation(t *testing.T) {
+	a, p := newAPI(t, ok), planFor(t, post)
+	mustSend(t, p, request(t, "POST", a.URL, "{}")) // so that a connection is ready
+	ctx, cancel := context.WithCancel(t.Context())
+	network := p.transport
+	p.transport = scripted(func(req *http.Request) (*http.Response, error) {
+		trace := httptrace.ContextClientTrace(req.Context())
+		gotConn := trace.GotConn
+		trace.GotConn = func(info httptrace.GotConnInfo) { cancel(); gotConn(info) }
+		return network.Send(req, false)
+	})
+	for range 2 { // at the last moment, and then beforehand
+		_, _, failure := p.Send(ctx, request(t, "POST", a.URL, "{}"), inAMinute())
+		same(t, "failure", *failure, wire.Failure{Kind: wire.Cancelled, Detail: "the call was cancelled"})
+	}
+	a.Close()
+	same(t, "deliveries", len(a.requests()), 1)
+}
+
+func TestReplySaysThatAnEarlierAttemptMayHaveArrived(t *testing.T) {
+	route := cards.Route{Method: "PUT", Idempotent: new(true), Policy: cards.Policy{RetryOnStatus: []int{429, 502}, FollowRedirects: new(true)}}
+	for name, c := range map[string]struct {
+		first http.HandlerFunc
+		want  bool
+	}{
+		"no earlier one": {answer(409, ""), false},
+		"turned away":    {answer(429, ""), false},
+		"no reply":       {hangUp, true},
+		"gateway":        {answer(502, ""), true},
+		"redirect":       {answer(307, "", "Location", "/b"), true},
+	} {
+		a := newAPI(t, c.first, answer(409, ""))
+		same(t, name, mustSend(t, planFor(t, route), request(t, "PUT", a.URL, "{}")).EarlierMayHaveArrived, c.want)
 	}
 }
 
@@ -136,39 +191,57 @@ func TestSchedule(t *testing.T) {
 		timeout     time.Duration
 		blocking    bool
 		cancelAfter time.Duration
-		want        string // when each attempt began, and when Send returned
+		waits       []int // in seconds, before jitter
 		kind        wire.FailureKind
 	}{
-		"doubling":           {refuse, 3, time.Minute, true, time.Hour, "[0s 1s 3s 7s] 7s", wire.Network},
-		"budget":             {refuse, 10, time.Minute, true, time.Hour, "[0s 1s 3s 7s 15s 31s] 31s", wire.Network},
-		"no budget":          {refuse, 7, time.Minute, false, time.Hour, "[0s 1s 3s 7s 15s 31s 1m1s 1m31s] 1m31s", wire.Network},
-		"what is left":       {hang, 2, 30 * time.Second, true, time.Hour, "[0s 31s] 55s", wire.Timeout},
-		"long first attempt": {hang, 2, 2 * time.Minute, true, time.Hour, "[0s] 2m0s", wire.Timeout},
-		"background":         {hang, 1, 30 * time.Second, false, time.Hour, "[0s 31s] 1m1s", wire.Timeout},
-		"cancelled wait":     {refuse, 5, time.Minute, true, 2 * time.Second, "[0s 1s] 2s", wire.Cancelled},
-		"Retry-After":        {busy("Retry-After", "30"), 2, time.Minute, true, time.Hour, "[0s 30s] 30s", 0},
-		"at once":            {busy("Retry-After", "0"), 1, time.Minute, true, time.Hour, "[0s 0s] 0s", 0},
-		"huge":               {busy("Retry-After", "99999999999999999999"), 1, time.Minute, true, time.Hour, "[0s] 0s", 0},
-		"nonsense":           {busy("Retry-After", "-5"), 1, time.Minute, true, time.Hour, "[0s 1s] 1s", 0},
+		"doubling":           {refuse, 3, time.Minute, true, time.Hour, []int{1, 2, 4}, wire.Network},
+		"budget":             {refuse, 10, time.Minute, true, time.Hour, []int{1, 2, 4, 8, 16}, wire.Network},
+		"no budget":          {refuse, 7, time.Minute, false, time.Hour, []int{1, 2, 4, 8, 16, 30, 30}, wire.Network},
+		"what is left":       {hang, 2, 30 * time.Second, true, time.Hour, []int{1}, wire.Timeout},
+		"long first attempt": {hang, 2, 2 * time.Minute, true, time.Hour, nil, wire.Timeout},
+		"background":         {hang, 2, 30 * time.Second, false, time.Hour, []int{1, 2}, wire.Timeout},
+		"cancelled wait":     {refuse, 5, time.Minute, true, 2 * time.Second, []int{1}, wire.Cancelled},
+		"Retry-After":        {busy("Retry-After", "30"), 2, time.Minute, true, time.Hour, []int{30}, 0},
+		"at once":            {busy("Retry-After", "0"), 1, time.Minute, true, time.Hour, []int{0}, 0},
+		"huge":               {busy("Retry-After", "99999999999999999999"), 1, time.Minute, true, time.Hour, nil, 0},
+		"nonsense":           {busy("Retry-After", "-5"), 1, time.Minute, true, time.Hour, []int{1}, 0},
 		"date": {
 			busy("Date", "Mon, 01 Jan 2024 00:00:00 GMT", "Retry-After", "Mon, 01 Jan 2024 00:00:07 GMT"),
-			1, time.Minute, true, time.Hour, "[0s 7s] 7s", 0,
+			1, time.Minute, true, time.Hour, []int{7}, 0,
 		},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			p := planFor(t, cards.Route{Policy: cards.Policy{MaxRetries: &c.retries, Timeout: new(document.Duration(c.timeout)), RetryOnStatus: []int{429}}})
 			p.firstWait = defaultFirstWait
-			start, starts := time.Now(), []time.Duration{}
+			var waits []time.Duration
+			var lastEnd time.Time
 			p.transport = scripted(func(req *http.Request) (*http.Response, error) {
-				starts = append(starts, time.Since(start))
+				if !lastEnd.IsZero() {
+					waits = append(waits, time.Since(lastEnd))
+				}
+				defer func() { lastEnd = time.Now() }()
 				return c.network(req)
 			})
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
 			defer time.AfterFunc(c.cancelAfter, cancel).Stop()
-			_, _, failure := p.Send(ctx, request(t, "GET", "http://api.test", ""), map[bool]time.Time{true: inAMinute()}[c.blocking])
-			same(t, name, fmt.Sprint(starts, " ", time.Since(start)), c.want)
+			deadline := map[bool]time.Time{true: inAMinute()}[c.blocking]
+			_, attempts, failure := p.Send(ctx, request(t, "GET", "http://api.test", ""), deadline)
+
+			fits := func(wait time.Duration, seconds int) bool {
+				least := time.Duration(seconds) * time.Second
+				return wait >= least && wait <= min(least*5/4, longestWait)
+			}
+			if !slices.EqualFunc(waits, c.waits, fits) {
+				t.Errorf("%s: waited %v, want %v seconds and up to a quarter more", name, waits, c.waits)
+			}
+			if c.blocking && attempts > 1 && time.Now().After(deadline) {
+				t.Errorf("%s: a retry ran past the deadline", name)
+			}
 			same(t, name, cmp.Or(failure, &wire.Failure{}).Kind, c.kind)
+			if c.kind == wire.Timeout && !strings.Contains(failure.Detail, fmt.Sprintf("timeout is %v; %d attempt", c.timeout, attempts)) {
+				t.Errorf("%s: got %q", name, failure.Detail)
+			}
 		})
 	}
 }

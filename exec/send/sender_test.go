@@ -114,7 +114,7 @@ func TestBadRepliesNameTheHostButNotTheURL(t *testing.T) {
 		{answer(200, gzipped("text")[:15], "Content-Encoding", "gzip"), wire.Network, "(HTTP 200) broke off"},
 		{raw("HTTP/1.1 101 Switching\r\nConnection: upgrade\r\nUpgrade: x\r\n\r\n", true), wire.Network, "another protocol"},
 		{raw("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{", true), wire.Timeout, "within 300ms"},
-		{stall, wire.Timeout, "within 300ms"},
+		{stall, wire.Timeout, "within 300ms (timeout is 300ms; 1 attempt)"},
 	} {
 		a, route := newAPI(t, c.reply), cards.Route{Method: "POST"}
 		if c.kind == wire.Timeout {
@@ -152,15 +152,16 @@ func TestRedirects(t *testing.T) {
 		status int
 		want   string
 	}{
-		"read":           {"GET", script{to(301, "b?q=1"), to(302, "/c"), ok}, 200, "GET /a, GET /b?q=1, GET /c"},
-		"see other":      {"POST", script{to(303, "/b"), ok}, 200, "POST /a {}, GET /b"},
-		"temporary":      {"POST", script{to(307, "/b"), ok}, 200, "POST /a {}, POST /b {}"},
-		"moved write":    {"POST", script{to(301, "/b"), ok}, 301, "POST /a {}"},
-		"another origin": {"GET", script{to(302, other.URL)}, 302, "GET /a"},
-		"no target":      {"GET", script{answer(302, "")}, 302, "GET /a"},
-		"bad target":     {"GET", script{to(302, "http://[")}, 302, "GET /a"},
-		"loop":           {"GET", script{to(302, "/a")}, 302, "GET /a, GET /a, GET /a, GET /a, GET /a, GET /a"},
-		"found delete":   {"DELETE", script{to(302, "/b"), ok}, 302, "DELETE /a"},
+		"read":            {"GET", script{to(301, "b?q=1"), to(302, "/c"), ok}, 200, "GET /a, GET /b?q=1, GET /c"},
+		"see other":       {"POST", script{to(303, "/b"), ok}, 200, "POST /a {}, GET /b"},
+		"temporary":       {"POST", script{to(307, "/b"), ok}, 200, "POST /a {}, POST /b {}"},
+		"moved write":     {"POST", script{to(301, "/b"), ok}, 301, "POST /a {}"},
+		"write elsewhere": {"POST", script{to(307, other.URL)}, 307, "POST /a {}"},
+		"another scheme":  {"GET", script{to(302, "ftp://127.0.0.1/a")}, 302, "GET /a"},
+		"no target":       {"GET", script{answer(302, "")}, 302, "GET /a"},
+		"bad target":      {"GET", script{to(302, "http://[")}, 302, "GET /a"},
+		"loop":            {"GET", script{to(302, "/a")}, 302, "GET /a, GET /a, GET /a, GET /a, GET /a, GET /a"},
+		"found delete":    {"DELETE", script{to(302, "/b"), ok}, 302, "DELETE /a"},
 	} {
 		a := newAPI(t, c.script...)
 		p := planFor(t, cards.Route{Method: c.method, Policy: cards.Policy{FollowRedirects: new(true), RetryOnStatus: []int{429}}})

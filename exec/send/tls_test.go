@@ -3,10 +3,12 @@ package send
 import (
 	"crypto/ed25519"
 	"crypto/rand"
+	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
+	"fmt"
 	"io"
 	"log"
 	"net"
@@ -75,7 +77,7 @@ func TestMutualTLS(t *testing.T) {
 		a.StartTLS()
 
 		req := request(t, "GET", a.URL, "")
-		req.Grant = clientGrant(a)
+		req.Auth = clientGrant(a).values()
 		mustSend(t, plan(&cards.TLS{CAFile: server.certFile, CertFile: client.certFile, KeyFile: client.keyFile}), req)
 		same(t, "protocol", a.requests()[1].ProtoMajor, protocol)
 
@@ -103,6 +105,49 @@ func TestRefusedHandshakeIsExplainedAndNotRetried(t *testing.T) {
 	}
 }
 
+// tlsAPI is an API that shows this certificate.
+func tlsAPI(t *testing.T, id identity, script ...http.HandlerFunc) *api {
+	a := unstartedAPI(t, script...)
+	a.Config.ErrorLog = log.New(io.Discard, "", 0)
+	a.TLS = &tls.Config{Certificates: []tls.Certificate{id.Certificate}}
+	a.StartTLS()
+	return a
+}
+
+func TestFingerprintAcceptsThatCertificateUnderAnyName(t *testing.T) {
+	id := newIdentity(t)
+	sum := sha256.Sum256(id.Leaf.Raw)
+	asOpenSSL := "sha256 Fingerprint=" + strings.ReplaceAll(fmt.Sprintf("% X", sum), " ", ":")
+	for _, written := range []string{fmt.Sprintf("%x", sum), fmt.Sprintf("% X", sum), asOpenSSL} {
+		p := compile(t, newSender(t, "127.0.0.1", nil), cards.Config{TLS: &cards.TLS{Fingerprint: written}}, cards.Route{})
+		a := tlsAPI(t, id, issue(3600), ok)
+		a.URL = strings.Replace(a.URL, "127.0.0.1", "localhost", 1)
+		mustSend(t, p, granted(t, a, clientGrant(a)))
+
+		// The chain holds the pinned certificate, but the server has only its own key.
+		other := newIdentity(t)
+		other.Certificate.Certificate = append(other.Certificate.Certificate, id.Leaf.Raw)
+		stranger := tlsAPI(t, other, ok)
+		mustFail(t, p, request(t, "GET", stranger.URL, ""), wire.Network, "not the one in tls.fingerprint", fmt.Sprintf("%x", sha256.Sum256(other.Leaf.Raw)))
+		same(t, "requests", len(stranger.requests()), 0)
+	}
+}
+
+func TestCertificateAdviceLeavesOutWhatIsSet(t *testing.T) {
+	id := newIdentity(t)
+	a := tlsAPI(t, id, ok)
+	for want, c := range map[string]struct{ caFile, host string }{
+		"set tls.caFile":             {"", "127.0.0.1"},
+		"no authority in tls.caFile": {newIdentity(t).certFile, "127.0.0.1"},
+		"use a name":                 {id.certFile, "localhost"},
+	} {
+		p := compile(t, newSender(t, "127.0.0.1", nil), cards.Config{TLS: &cards.TLS{CAFile: c.caFile}}, cards.Route{})
+		req := request(t, "GET", strings.Replace(a.URL, "127.0.0.1", c.host, 1), "")
+		failure := mustFail(t, p, req, wire.Network, want, fmt.Sprintf("set tls.fingerprint to %x", sha256.Sum256(id.Leaf.Raw)))
+		same(t, want, strings.Contains(failure.Detail, "set tls.caFile"), c.caFile == "")
+	}
+}
+
 func TestHTTPSToAPlainPort(t *testing.T) {
 	address := strings.Replace(newAPI(t, ok).URL, "http", "https", 1)
 	mustFail(t, planFor(t, cards.Route{}), request(t, "GET", address, ""), wire.Network, "does not speak TLS")
@@ -121,6 +166,7 @@ func TestProblemsAtLoad(t *testing.T) {
 		"holds no certificate":       {files: cards.TLS{CAFile: id.keyFile}},
 		"both certFile and keyFile":  {files: cards.TLS{CertFile: id.certFile}},
 		"does not match":             {files: cards.TLS{CertFile: id.certFile, KeyFile: other.keyFile}},
+		"not a SHA-256":              {files: cards.TLS{Fingerprint: strings.Repeat("ab", 20)}},
 		"not a header's name":        {header: "Idempotency Key"},
 	} {
 		var report document.Report

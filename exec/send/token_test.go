@@ -13,12 +13,10 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/hookcard/hookcard/cards"
@@ -34,13 +32,25 @@ func issue(lifetime int) http.HandlerFunc {
 	}
 }
 
-func clientGrant(tokens *api) *wire.Grant {
-	return &wire.Grant{Type: cards.AuthClientCredentials, TokenURL: tokens.URL + "/token", ClientID: "app:1", ClientSecret: "client/secret"}
+// grant is the resolved fields of a card's auth, its type included.
+type grant map[string]string
+
+func (g grant) values() *wire.Auth {
+	values := &wire.Auth{Type: g["type"], Values: map[string]wire.Secret{}, Digest: fmt.Sprintf("%q", g)}
+	for key, value := range g {
+		values.Values[key] = wire.Secret(value)
+	}
+	return values
 }
 
-func granted(t testing.TB, a *api, grant *wire.Grant) *wire.Request {
+func clientGrant(tokens *api) grant {
+	return grant{"type": cards.AuthClientCredentials, "tokenUrl": tokens.URL + "/token", "clientId": "app:1", "clientSecret": "client/secret"}
+}
+
+func granted(t testing.TB, a *api, g grant) *wire.Request {
 	req := request(t, "POST", a.URL, "{}")
-	req.Grant, req.Header["Authorization"] = new(*grant), []string{"the card's"}
+	req.Auth = g.values()
+	req.Header.Set("Authorization", "the card's")
 	return req
 }
 
@@ -57,7 +67,8 @@ var post = cards.Route{Method: "POST"}
 func TestClientCredentials(t *testing.T) {
 	tokens, a := newAPI(t, issue(3600)), newAPI(t, ok)
 	grant, sender := clientGrant(tokens), newSender(t, "127.0.0.1", nil)
-	grant.Scopes, grant.Params = "read write", "audience=a%26b"
+	grant["scopes"] = "read write"
+	grant["params"] = "audience=a%26b"
 	var group sync.WaitGroup
 	for range 20 {
 		p, req := compile(t, sender, cards.Config{}, post), granted(t, a, grant) // as after a reload
@@ -74,7 +85,7 @@ func TestClientCredentials(t *testing.T) {
 	user, password, _ := tokens.requests()[0].BasicAuth()
 	same(t, "client, form-encoded as RFC 6749 asks", user+" "+password, "app%3A1 client%2Fsecret")
 
-	grant.ClientSecret = "another tenant's"
+	grant["clientSecret"] = "another tenant's"
 	mustSend(t, compile(t, sender, cards.Config{}, post), granted(t, a, grant))
 	same(t, "tokens", bearers(a), strings.Repeat("1 ", 20)+"2")
 }
@@ -130,10 +141,6 @@ func TestTokenServesUntilItExpires(t *testing.T) {
 		}
 		same(t, fmt.Sprint("lifetime ", lifetime), bearers(a), want)
 	}
-	synctest.Test(t, func(t *testing.T) {
-		same(t, "an hour", time.Until(renewalTime(time.Now().Add(time.Hour))), time.Hour-10*time.Second)
-		same(t, "a second", time.Until(renewalTime(time.Now().Add(time.Second))), 900*time.Millisecond)
-	})
 }
 
 func TestSecretGoesInTheFormWhereBasicIsRefused(t *testing.T) {
@@ -153,8 +160,8 @@ func TestTokenServerFailures(t *testing.T) {
 		reply   http.HandlerFunc
 		fetches int
 	}{
-		"HTTP 401: invalid_client not [redacted]": {answer(401, `{"error":"invalid_client","error_description":"not client/secret"}`), 2},
-		"HTTP 200: invalid_scope":                 {answer(200, `{"error":"invalid_scope"}`), 2},
+		"HTTP 401: invalid_client not [redacted]": {answer(401, `{"error":"invalid_client","error_description":"not client/secret"}`), 3},
+		"HTTP 200: invalid_scope":                 {answer(200, `{"error":"invalid_scope"}`), 3},
 		"HTTP 500":                                {answer(500, "client/secret"), 1},
 		"HTTP 307":                                {answer(307, "", "Location", elsewhere.URL), 1},
 		"no usable access_token":                  {answer(200, "<html>client/secret"), 1},
@@ -184,12 +191,74 @@ func TestTokenURLIsGuarded(t *testing.T) {
 	same(t, "fetches", len(tokens.requests()), 0)
 }
 
-func TestTokenCacheIsBounded(t *testing.T) {
-	cache := newTokenCache(nil)
-	for i := range maxGrants + 10 {
-		cache.source(&wire.Grant{ClientID: strconv.Itoa(i)})
+func TestSecretIsTriedUnescapedToo(t *testing.T) {
+	accept := issue(-1)
+	tokens := newAPI(t, func(w http.ResponseWriter, r *http.Request) {
+		if user, password, _ := r.BasicAuth(); user+" "+password == "app k9+Zq/4Lm0aa==" {
+			accept(w, r)
+		} else {
+			answer(401, `{"error":"invalid_client"}`)(w, r)
+		}
+	})
+	a, p := newAPI(t, ok), planFor(t, post)
+	for range 2 {
+		mustSend(t, p, granted(t, a, grant{"type": cards.AuthClientCredentials, "tokenUrl": tokens.URL, "clientId": "app", "clientSecret": "k9+Zq/4Lm0aa=="}))
 	}
-	same(t, "grants", cache.sources.Len(), maxGrants)
+	same(t, "three ways, and then the one that worked", len(tokens.requests()), 4)
+}
+
+func TestAnswersThatBendTheStandard(t *testing.T) {
+	for name, c := range map[string]struct {
+		body, contentType string
+		fetches           int
+	}{
+		"fraction":        {`{"access_token":"access-token-1","expires_in":3600.0}`, "application/json", 1},
+		"expired, quoted": {`{"access_token":"access-token-1","expires_in":"-1.5"}`, "application/json", 2},
+		"no lifetime":     {`{"access_token":"access-token-1","expires_in":null}`, "application/json", 1},
+		"JSON as text":    {`{"access_token":"access-token-1"}`, "text/plain; charset=utf-8", 1},
+		"a form as text":  {`access_token=access-token-1&expires_in=-1`, "text/plain", 2},
+	} {
+		tokens, a, p := newAPI(t, answer(200, c.body, "Content-Type", c.contentType)), newAPI(t, ok), planFor(t, post)
+		for range 2 {
+			mustSend(t, p, granted(t, a, clientGrant(tokens)))
+		}
+		same(t, name, bearers(a), "1 1")
+		same(t, name, len(tokens.requests()), c.fetches)
+	}
+}
+
+func TestReplacedTokensStayRedacted(t *testing.T) {
+	tokens, a, p := newAPI(t, issue(-1)), newAPI(t, ok), planFor(t, post)
+	var req *wire.Request
+	for range 3 {
+		req = granted(t, a, clientGrant(tokens))
+		mustSend(t, p, req)
+	}
+	same(t, "echo", string(req.Redactor.Redact([]byte("access-token-1 refresh-token-2 access-token-3"))), "[redacted] [redacted] [redacted]")
+}
+
+func TestRenewOn(t *testing.T) {
+	for name, c := range map[string]struct {
+		method  string
+		status  int
+		bearers string // of this call, and then of the next
+	}{
+		"read after a redirect to the login page": {"GET", 302, "1 2 2"},
+		"write after a 4xx":                       {"POST", 403, "1 2 2"},
+		"write after a redirect":                  {"POST", 302, "1 2"},
+		"write after a 5xx":                       {"POST", 500, "1 2"},
+		"a status that is not listed":             {"GET", 401, "1 1"},
+	} {
+		tokens, a := newAPI(t, issue(3600)), newAPI(t, answer(c.status, "", "Location", "/login"), ok)
+		config := cards.Config{Auth: cards.Auth{RenewOn: []int{302, 403, 500}}, Policy: cards.Policy{FollowRedirects: new(true)}}
+		p := compile(t, newSender(t, "127.0.0.1", nil), config, cards.Route{Method: c.method})
+		for range 2 {
+			req := granted(t, a, clientGrant(tokens))
+			req.Method = c.method
+			mustSend(t, p, req)
+		}
+		same(t, name, bearers(a), c.bearers)
+	}
 }
 
 func TestJWTAssertion(t *testing.T) {
@@ -204,18 +273,18 @@ func TestJWTAssertion(t *testing.T) {
 	account := fmt.Sprintf(`{"client_email":"robot","private_key":%q,"private_key_id":"k2","token_uri":%q}`, pkcs8, tokens.URL)
 
 	for i, c := range []struct {
-		grant wire.Grant
+		grant grant
 		want  string
 	}{
-		{wire.Grant{TokenURL: tokens.URL, Issuer: "me", PrivateKey: wire.Secret(pkcs1)}, "kid= iss=me sub=me aud=URL scope= form="},
+		{grant{"tokenUrl": tokens.URL, "issuer": "me", "privateKey": string(pkcs1)}, "kid= iss=me sub=me aud=URL scope= form="},
 		{
-			wire.Grant{TokenURL: tokens.URL, Issuer: "me", Subject: "ana", Audience: "you", KeyID: "k1", Scopes: "a b", PrivateKey: wire.Secret(strings.ReplaceAll(string(pkcs8), "\n", `\n`))},
+			grant{"tokenUrl": tokens.URL, "issuer": "me", "subject": "ana", "audience": "you", "keyId": "k1", "scopes": "a b", "privateKey": strings.ReplaceAll(string(pkcs8), "\n", `\n`)},
 			"kid=k1 iss=me sub=ana aud=you scope=a b form=a b",
 		},
-		{wire.Grant{ServiceAccount: wire.Secret(account), Scopes: "a"}, "kid=k2 iss=robot sub= aud=URL scope=a form="},
+		{grant{"serviceAccount": account, "scopes": "a"}, "kid=k2 iss=robot sub= aud=URL scope=a form="},
 	} {
-		c.grant.Type = cards.AuthJWT
-		mustSend(t, p, granted(t, a, &c.grant))
+		c.grant["type"] = cards.AuthJWT
+		mustSend(t, p, granted(t, a, c.grant))
 		form := tokens.requests()[i].form()
 		same(t, "grant type", form.Get("grant_type"), "urn:ietf:params:oauth:grant-type:jwt-bearer")
 
@@ -238,6 +307,6 @@ func TestJWTAssertion(t *testing.T) {
 		}
 	}
 
-	mustFail(t, p, granted(t, a, &wire.Grant{Type: cards.AuthJWT, TokenURL: tokens.URL, PrivateKey: "key.pem"}), wire.TokenFailed, "auth.privateKey")
-	mustFail(t, p, granted(t, a, &wire.Grant{Type: cards.AuthJWT, TokenURL: tokens.URL, ServiceAccount: "{}"}), wire.TokenFailed, "auth.serviceAccount")
+	mustFail(t, p, granted(t, a, grant{"type": cards.AuthJWT, "tokenUrl": tokens.URL, "privateKey": "key.pem"}), wire.TokenFailed, "auth.privateKey")
+	mustFail(t, p, granted(t, a, grant{"type": cards.AuthJWT, "tokenUrl": tokens.URL, "serviceAccount": "{}"}), wire.TokenFailed, "auth.serviceAccount")
 }

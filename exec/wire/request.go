@@ -3,6 +3,8 @@ package wire
 import (
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 )
 
 // Request is ready to send. Its header and URL belong to one call, so a later step may add to them.
@@ -12,8 +14,8 @@ type Request struct {
 	Header http.Header
 	Body   []byte // nil for none
 
-	// Grant, when set, says how to fetch the bearer token.
-	Grant *Grant
+	// Auth, when set, says how to get the credential that sending adds.
+	Auth *Auth
 	// SigningSecret, when set, is the card's signing.secret.
 	SigningSecret Secret
 	// HasCredential is true when anything in the request, however short, is a credential.
@@ -24,16 +26,36 @@ type Request struct {
 	Memory Memory
 }
 
-// Grant is an OAuth2 configuration with every reference resolved. Equal grants share a token.
-type Grant struct {
-	Type     string // the card's auth.type
-	TokenURL string
-	Scopes   string // separated by spaces
-	Params   Secret // further form fields, URL-encoded
-
-	ClientID                   string
-	ClientSecret, RefreshToken Secret
-
-	Issuer, Subject, Audience, KeyID string // empty where the card is silent
-	PrivateKey, ServiceAccount       Secret
+// AddCookies adds cookies to the request, in place of any that have the same names.
+func (r *Request) AddCookies(cookies []*http.Cookie) {
+	if len(cookies) == 0 {
+		return
+	}
+	var pairs []string
+	for pair := range strings.SplitSeq(r.Header.Get("Cookie"), ";") {
+		pair = strings.TrimSpace(pair)
+		name, _, _ := strings.Cut(pair, "=")
+		replaced := slices.ContainsFunc(cookies, func(c *http.Cookie) bool { return c.Name == name })
+		if pair != "" && !replaced {
+			pairs = append(pairs, pair)
+		}
+	}
+	r.Header.Set("Cookie", strings.Join(pairs, "; "))
+	for _, cookie := range cookies {
+		(&http.Request{Header: r.Header}).AddCookie(cookie)
+	}
 }
+
+// Auth is a card's auth with every reference and variable resolved. It does not change once made.
+type Auth struct {
+	Type string
+	// Values holds the fields that the scheme uses, by their keys in the card.
+	Values map[string]Secret
+	// Login renders the request that signs in, for the scheme that has one.
+	Login func() (*Request, *Failure)
+	// Digest is equal only where the values and that request are. Such calls share a token.
+	Digest string
+}
+
+// Value returns a field, or "" where the card is silent.
+func (a *Auth) Value(key string) string { return string(a.Values[key]) }

@@ -30,6 +30,8 @@ func commands() []command {
 		{"check", new(checkCommand), "Report the faults and warnings of cards. Sends nothing."},
 		{"list", new(listCommand), "List the tools that cards make."},
 		{"call", new(callCommand), "Make one call, or show its request."},
+		{"login", new(loginCommand), "Sign in to a card's API as a person."},
+		{"logout", new(logoutCommand), "Forget the tokens of that login."},
 		{"test", new(testCommand), "Run the tests that routes have."},
 		{"history", new(historyCommand), "Show recent calls, or follow them."},
 		{"console", new(consoleCommand), "Build, test and watch tools in a browser."},
