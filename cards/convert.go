@@ -81,7 +81,8 @@ func decimal(number string) (digits string, exponent int) {
 	mantissa, negative := strings.CutPrefix(mantissa, "-")
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	written := strings.TrimLeft(whole+fraction, "0")
-	if digits = strings.TrimRight(written, "0"); digits == "" {
+	digits = strings.TrimRight(written, "0")
+	if digits == "" {
 		return "0", 0
 	}
 	shift, _ := strconv.ParseInt(power, 10, 30) // 0 when there is none, and huge when out of range

@@ -68,7 +68,8 @@ func ListValues(values []*document.Node) string {
 }
 
 func labelled(before, text, after string) string {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return ""
 	}
 	return before + text + after

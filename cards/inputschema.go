@@ -76,7 +76,7 @@ func appendHead(dst []byte, kind, description string, schema *document.Node) []b
 	if enum := schema.Member("enum"); enum != nil && kind != TypeString {
 		description = joinGiven(" ", description, oneOf(enum.Children))
 	}
-	if TakesRelativeTime(schema) {
+	if TakesRelativeTime(schema) && (kind == "" || kind == TypeString) {
 		description = joinGiven(" ", description, relativeTimeHint)
 	}
 	if description != "" {

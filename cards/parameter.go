@@ -173,7 +173,7 @@ func (p *Parameter) checkFixed(report *document.Report) {
 		report.Fault(p.At("compute"), "parameter %q is both computed and a constant; keep one", p.Name)
 	case p.Secret != "" && p.In != InHeader:
 		report.Fault(p.At("secret"), "secret parameter %q is only allowed in headers; write in: header, or use auth", p.Name)
-	case p.Node.Field("secret") != nil && !strings.Contains(p.Secret, "{"):
+	case p.Secret != "" && p.Node.Field("secret") != nil && !strings.Contains(p.Secret, "{"):
 		report.Warn(p.At("secret"), "secret is sent as it is written; to take it from the environment, write ${NAME}")
 	}
 }

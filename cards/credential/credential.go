@@ -43,9 +43,9 @@ var (
 	}
 	// keyKinds are the words that make a key a credential.
 	keyKinds = []string{
-		"api", "hapi", "access", "secret", "private", "auth", "oauth", "app", "application", "client", "consumer", "developer",
+		"access", "secret", "private", "auth", "oauth", "app", "application", "client", "consumer", "developer",
 		"admin", "master", "service", "session", "shared", "subscription", "license", "licence", "security", "functions",
-		"signing", "encryption", "hmac", "jwt", "ssh", "pass",
+		"signing", "encryption", "hmac", "jwt", "ssh", "gpg", "rsa", "tls", "ssl", "pass", "write", "deploy", "server", "sdk",
 	}
 	// authDetails are the words after "auth" that tell who signs in or how, as in X-Auth-Email.
 	authDetails = []string{
@@ -90,7 +90,8 @@ func ofWord(words []string, i int) Verdict {
 		return Yes
 	case word != "keys" && !strings.HasSuffix(word, "key"):
 		return No
-	case slices.Contains(keyKinds, kindOf(words[:i+1], "key")):
+	}
+	if kind := kindOf(words[:i+1], "key"); slices.Contains(keyKinds, kind) || strings.HasSuffix(kind, "api") {
 		return Yes
 	}
 	return Maybe

@@ -22,7 +22,7 @@ func checkVerdicts(t *testing.T, judge func(string) credential.Verdict, cases ma
 
 func TestOfName(t *testing.T) {
 	checkVerdicts(t, credential.OfName, map[credential.Verdict]string{
-		credential.Yes: "Authorization Cookie X-Api-Key apikey APIKey API_KEYS access_key secret_key private_key appkey Ocp-Apim-Subscription-Key X-Auth-Key " +
+		credential.Yes: "Authorization Cookie X-Api-Key apikey APIKey API_KEYS access_key secret_key private_key appkey Ocp-Apim-Subscription-Key X-Auth-Key x-rapidapi-key " +
 			"accessToken SHOP_TOKEN PAGE_TOKEN client_secret DB_PASSWORD HOOK_ID SLACK_WEBHOOK_URL X-Auth AUTH_HEADER sig X-Amz-Signature pwd SMTP_PASS " +
 			"GITHUB_PAT client_assertion sessionId X-Session passphrase X-JWT Authentication X-CSRF xsrf appid JSESSIONID token2",
 		credential.Maybe: "key keys KEY2 JIRA_PROJECT_KEY spaceKey key_name X-Auth-Email X-Auth-User monkey",

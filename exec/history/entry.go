@@ -106,9 +106,7 @@ func (w *lineWriter) write(r *exec.Record, brief bool) []byte {
 
 // key returns the line with the start of a further member.
 func (w *lineWriter) key(name string) []byte {
-	line := append(w.line, `,"`...)
-	line = append(line, name...)
-	return append(line, `":`...)
+	return append(append(append(w.line, `,"`...), name...), `":`...)
 }
 
 func (w *lineWriter) text(name, value string) { w.line = document.AppendQuoted(w.key(name), value) }

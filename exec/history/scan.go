@@ -45,7 +45,7 @@ func isNameByte(c byte) bool {
 // It is empty for what can hold no secret, such as true, null and "".
 func valueAfter(text []byte, at int, quote []byte) namedValue {
 	rest := text[at+1:]
-	length := 0
+	var length int
 	switch text[at] {
 	case '=':
 		length = lengthBefore(rest, "&;\"'\\<> \t\r\n")

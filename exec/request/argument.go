@@ -32,7 +32,7 @@ func (b *binding) bindArgument(s *slot, given gjson.Result) value {
 	case given.Raw == `""` && !s.required:
 		// Models fill the optionals that they do not use with blanks.
 		v := b.unfilled(s)
-		if b.plan.isWrite && s.isBodyValue && !v.body.Exists() {
+		if b.plan.isWrite && s.isBodyValue && b.plan.isClearable(s) && !v.body.Exists() {
 			b.blanks = append(b.blanks, s.name)
 		}
 		return v
@@ -84,15 +84,15 @@ func (b *binding) countFilled(s *slot) {
 
 // accept returns a value in the slot's type and as compact JSON, or what is wrong with it.
 func (s *slot) accept(given gjson.Result, now time.Time) (v gjson.Result, problem string) {
-	v, ok := cards.Convert(s.kind, given)
+	typed, ok := cards.Convert(s.kind, given)
 	if !ok {
-		return v, fmt.Sprintf("must be %s, not %s", typeNames[s.kind], brief(given.Raw))
+		return typed, fmt.Sprintf("must be %s, not %s", typeNames[s.kind], brief(given.Raw))
 	}
-	v, problem = s.schema.conform(v, now)
+	v, problem = s.schema.conform(typed, now)
 	switch {
 	case problem != "":
 		return v, problem
-	case !s.param.Allows(v):
+	case !s.param.Allows(v) && !s.param.Allows(typed): // validValues may list relative times
 		return v, fmt.Sprintf("must be one of %s, not %s", cards.ListValues(s.param.ValidValues), brief(v.Raw))
 	}
 	return compact(v), s.schema.check(v)

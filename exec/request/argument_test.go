@@ -163,6 +163,8 @@ const timeRoute = `method: POST, parameters: [{name: v, schema: {format: date-ti
 
 func TestRelativeTimes(t *testing.T) {
 	cases := []requestCase{
+		{"beside a date", "", `method: POST, parameters: [{name: v, schema: {anyOf: [{format: date}, {format: date-time}]}}]`, `{"v":"now"}`, `POST  | {"v":"2030-01-02T02:04:05Z"}`},
+		{"among validValues", "", `method: POST, parameters: [{name: v, validValues: [now-1s], schema: {format: date-time}}]`, `{"v":"now-1s"}`, `POST  | {"v":"2030-01-02T02:04:04Z"}`},
 		{"at any depth", "", `method: POST, parameters: [{name: v, type: array, schema: {items: {properties: {t: {anyOf: [{type: integer}, {type: string, format: date-time}]}}}}}]`,
 			`{"v":[{"t":"now+1s","s":"now"}]}`, `POST  | {"v":[{"t":"2030-01-02T02:04:06Z","s":"now"}]}`},
 	}

@@ -34,7 +34,7 @@ func (c *compiler) jsonNode(tree *template.Tree, locate func(*template.Tree) doc
 	for _, subtree := range tree.Children {
 		child := c.jsonNode(subtree, locate)
 		name, static := child.key.static()
-		c.memberUnder(credential.OfField(name), child)
+		c.memberUnder(c.env.fields.get(name, credential.OfField), child)
 		n.children = append(n.children, child)
 		n.chosenKeys = n.chosenKeys || !static
 	}

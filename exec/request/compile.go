@@ -19,7 +19,29 @@ type Environment struct {
 	// Offline is set when nothing will be sent, so that no ${…} needs a value.
 	Offline bool
 
-	schemas map[string]*schema // routes often share one, and compiling it is slow
+	// Routes repeat their schemas, names and base URL, so what is slow to work out from them is kept.
+	schemas       map[string]*schema
+	names, fields memo[credential.Verdict]
+	shapes        memo[[]credential.Span]
+}
+
+// memo keeps the results of one function. Its zero value is ready.
+type memo[T any] struct{ results map[string]T }
+
+func (m *memo[T]) get(key string, function func(string) T) T {
+	result, known := m.results[key]
+	if !known {
+		if m.results == nil {
+			m.results = map[string]T{}
+		}
+		result = function(key)
+		m.results[key] = result
+	}
+	return result
+}
+
+func (c *compiler) ofName(name string) credential.Verdict {
+	return c.env.names.get(name, credential.OfName)
 }
 
 type compiler struct {
@@ -68,10 +90,10 @@ func (c *compiler) declareParameters() {
 			c.compileComputed(s)
 		case p.IsFixed():
 			s.source = constant
-			s.suspect(max(credential.OfName(p.Name), credential.OfName(p.Key)))
+			s.suspect(max(c.ofName(p.Name), c.ofName(p.Key)))
 		case c.env.IsVariable(p.Name):
 			s.source = variable
-			s.suspect(credential.OfName(p.Name))
+			s.suspect(c.ofName(p.Name))
 		default:
 			c.plan.byName[p.Name] = s
 			s.schema = c.compileSchema(s)
@@ -101,7 +123,7 @@ func (c *compiler) slot(name string, at document.Position) *slot {
 	if s == nil && (c.env.IsVariable(name) || slices.Contains(c.tool.Card.StartVariables, name)) {
 		s = c.addSlot(name, &cards.Parameter{Name: name})
 		s.source = variable
-		s.suspect(credential.OfName(name))
+		s.suspect(c.ofName(name))
 	}
 	if declared := c.tool.Route.Node.Field("parameters"); s != nil || declared != nil && declared.Kind == document.Map { // that fault is reported
 		return s

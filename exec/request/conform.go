@@ -36,7 +36,7 @@ func (c *conformer) value(s *jsonschema.Schema, v gjson.Result) gjson.Result {
 	}
 	v = convertFor(s, v)
 	switch {
-	case v.Type == gjson.String && s.Title == dateTimeTitle:
+	case v.Type == gjson.String && takesRelativeTime(s):
 		v = c.time(v)
 	case v.IsObject() && (s.Properties != nil || s.PatternProperties != nil || s.AdditionalProperties != nil):
 		v = c.object(s, v)
@@ -76,6 +76,10 @@ func convertFor(s *jsonschema.Schema, v gjson.Result) gjson.Result {
 
 // union conforms a value to the first alternative that takes it as it is, or else to the first that takes it converted.
 func (c *conformer) union(alternatives []*jsonschema.Schema, v gjson.Result) gjson.Result {
+	if v.Type == gjson.String && slices.ContainsFunc(alternatives, takesRelativeTime) {
+		trial := conformer{now: c.now} // what is no relative time may suit another alternative
+		v = trial.time(v)
+	}
 	if i := slices.IndexFunc(alternatives, func(s *jsonschema.Schema) bool { return fits(s, v) }); i >= 0 {
 		alternatives = alternatives[i:]
 	}
@@ -127,6 +131,11 @@ func (c *conformer) array(s *jsonschema.Schema, v gjson.Result) gjson.Result {
 		items = append(items, c.value(itemSchema, item).Raw)
 	}
 	return gjson.Parse("[" + strings.Join(items, ",") + "]")
+}
+
+// takesRelativeTime is false of a schema that lists its values, since a resolved time would not be among them.
+func takesRelativeTime(s *jsonschema.Schema) bool {
+	return s.Title == dateTimeTitle && s.Enum == nil && s.Const == nil
 }
 
 func (c *conformer) time(v gjson.Result) gjson.Result {

@@ -80,7 +80,7 @@ func (c *compiler) collectShapes(fixed string) (found bool) {
 	if len(fixed) < minTokenLength {
 		return false
 	}
-	for _, span := range credential.Find(fixed) {
+	for _, span := range c.env.shapes.get(fixed, credential.Find) {
 		secret := fixed[span.Start:span.End]
 		// A path such as /hooks/list-failed-deliveries has a webhook's shape too.
 		if !strings.HasSuffix(fixed[:span.Start], "/") || credential.LooksRandom(secret) {

@@ -7,7 +7,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookcard/hookcard/cards"
-	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 )
 
@@ -23,7 +22,7 @@ type entry struct {
 
 func (c *compiler) entry(name, value text, at document.Position) entry {
 	if fixed, static := name.static(); static {
-		value = c.under(credential.OfName(fixed), value)
+		value = c.under(c.ofName(fixed), value)
 	}
 	return entry{name: name, value: value, at: at}
 }

@@ -24,10 +24,11 @@ type extraArguments struct {
 func (p *Plan) isExtra(s *slot) bool { return p.extra != nil && s == p.extra.slot }
 
 func (c *compiler) compileExtra() {
-	place, at := c.tool.Route.ExtraArguments, c.tool.Route.At("extraArguments")
+	place := c.tool.Route.ExtraArguments
 	if place == "" {
 		return
 	}
+	at := c.tool.Route.At("extraArguments")
 	names := c.ownNames(at)
 	s := c.addSlot("an extra argument", &cards.Parameter{Type: cards.TypeObject, Required: new(false)})
 	c.plan.extra = &extraArguments{slot: s, reserved: sync.OnceValue(func() reservedNames { return reserve(names) })}

@@ -41,7 +41,7 @@ func (c *compiler) compileHeaders() (contentType text) {
 			if sameName("Content-Type") {
 				contentType = value
 				typeAt = pair.At
-			} else if credential.OfName(pair.Key) == credential.No || !c.isAbsent(pair.Value) {
+			} else if c.ofName(pair.Key) == credential.No || !c.isAbsent(pair.Value) {
 				c.addHeader(pair.Key, value, pair.At)
 			}
 		}
@@ -81,7 +81,7 @@ func (c *compiler) addHeader(name string, value text, at document.Position) {
 	if name == "Cookie" {
 		value = c.cookies(value)
 	} else {
-		value = c.under(credential.OfName(name), value)
+		value = c.under(c.ofName(name), value)
 	}
 	c.plan.headers = append(c.plan.headers, header{name: name, value: value, at: at})
 }

@@ -18,7 +18,7 @@ func (c *compiler) reference(part template.Part, at document.Position) piece {
 		c.unresolved(problem, at)
 		return piece{text: wire.Mask, masked: true, unresolved: true}
 	}
-	isCredential := referenceVerdict(part).Holds(resolved)
+	isCredential := c.referenceVerdict(part).Holds(resolved)
 	if isCredential {
 		c.plan.secrets = appendSecrets(c.plan.secrets, resolved)
 	}
@@ -26,16 +26,16 @@ func (c *compiler) reference(part template.Part, at document.Position) piece {
 }
 
 // referenceVerdict judges a reference by its name. Any file may hold a credential, and one in a folder of secrets does.
-func referenceVerdict(part template.Part) credential.Verdict {
+func (c *compiler) referenceVerdict(part template.Part) credential.Verdict {
 	if part.Kind == template.Env {
-		return credential.OfName(part.Text)
+		return c.ofName(part.Text)
 	}
 	folder, file := filepath.Split(part.Text)
 	if strings.TrimPrefix(filepath.Base(folder), ".") == "secrets" {
 		return credential.Yes
 	}
 	withoutExtension := strings.TrimSuffix(file, filepath.Ext(file))
-	return max(credential.Maybe, credential.OfName(file), credential.OfName(withoutExtension))
+	return max(credential.Maybe, c.ofName(file), c.ofName(withoutExtension))
 }
 
 func (c *compiler) unresolved(problem string, at document.Position) {
