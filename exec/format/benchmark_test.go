@@ -17,9 +17,9 @@ func BenchmarkDecode(b *testing.B) {
 		{"xml", "text/xml", "<orders>", `<order id="#"><title>A blue kettle</title><state>open</state></order>`, "</orders>"},
 		{"html", "text/html", "<main>", `<div class="order open" data-id="#"><h2 class="title">Order #</h2><p class="note">A <a class="link" href="/items/#">blue kettle</a></p></div>`, "</main>"},
 	} {
-		for _, megabytes := range []int{1, 10} {
-			b.Run(fmt.Sprintf("%s/%dMB", c.name, megabytes), func(b *testing.B) {
-				r := reply(c.label, c.start+numbered(c.row, megabytes*1_000_000/(len(c.row)+4))+c.end)
+		for _, kilobytes := range []int{100, 1000, 10_000} { // the larger pages come as plain text
+			b.Run(fmt.Sprintf("%s/%dKB", c.name, kilobytes), func(b *testing.B) {
+				r := reply(c.label, c.start+numbered(c.row, kilobytes*1000/(len(c.row)+4))+c.end)
 				b.SetBytes(int64(len(r.Body)))
 				for b.Loop() {
 					if _, err := format.Decode(r, asValue); err != nil {

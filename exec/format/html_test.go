@@ -23,6 +23,7 @@ func TestHTMLComesAsMarkdownOfItsContent(t *testing.T) {
 		`<p>order_id * 2 &lt; 5 &amp;lt; <code>a&lt;b</code>`:                                                                                            "order_id * 2 < 5 &lt; `a<b`",
 		`<table><tr><th>a<th>b<tr><td colspan=2>1|2<tr><td>3<td>4</table>`:                                                                               "| a | b |\n|---|---|\n| 1\\|2 |  |\n| 3 | 4 |",
 		`<table role=presentation><tr><td>1<td>2</table>`:                                                                                                "1\n\n2",
+		"<ul>\n<li hidden>a</li>\n<li>b <img> c<input></li>\n<li hidden>d</li>\n</ul>":                                                                   "- b c",
 		`<svg><title/></svg><main></main><p>Text`:                                                                                                        "Text",
 		"<meta charset=windows-1251><p>\xe4\xe0":                                                                                                         "да",
 		"<p>" + strings.Repeat(" ", 2000) + "é":                                                                                                          "é",

@@ -18,8 +18,6 @@ const (
 	// maxTags and maxTextBytes bound the tree that a page becomes.
 	maxTags      = 50_000
 	maxTextBytes = 1 << 20
-	// maxTagsTimesText bounds the copying, as the converter joins text piece by piece.
-	maxTagsTimesText = 8_000_000_000
 )
 
 // simplePage is a page without its scripts, styles, comments and needless attributes.
@@ -34,7 +32,7 @@ type simplePage struct {
 // later paragraph, unless three like it are open, so they are made alike and of few kinds.
 func simplify(source []byte, redactor *wire.Redactor) *simplePage {
 	page := &simplePage{}
-	var tags, textBytes int64
+	var tags, textBytes int
 	tokenizer := html.NewTokenizer(bytes.NewReader(source))
 	var previous html.Token
 	for kind := tokenizer.Next(); kind != html.ErrorToken; kind = tokenizer.Next() {
@@ -49,10 +47,10 @@ func simplify(source []byte, redactor *wire.Redactor) *simplePage {
 		case previous.DataAtom == atom.Title && opensRawText(previous) && page.title == "":
 			page.title = strings.Join(strings.Fields(token.Data), " ")
 		case !opensRawText(previous):
-			textBytes += int64(len(token.Data))
+			textBytes += len(token.Data)
 			page.markup.WriteString(html.EscapeString(token.Data))
 		}
-		if tags > maxTags || textBytes > maxTextBytes || tags*textBytes > maxTagsTimesText {
+		if tags > maxTags || textBytes > maxTextBytes {
 			return page
 		}
 		previous = token
@@ -96,6 +94,8 @@ func simplifyTag(tag html.Token, redactor *wire.Redactor) html.Token {
 		return html.Token{Type: tag.Type, Data: "code"}
 	case atom.S, atom.Strike:
 		tag.Data = "del"
+	case atom.Input, atom.Meta, atom.Link:
+		return html.Token{Type: html.TextToken} // nothing
 	case atom.Font, atom.U, atom.Small, atom.Big, atom.Nobr:
 		tag.Data = "span"
 	case atom.Textarea, atom.Xmp, atom.Plaintext:

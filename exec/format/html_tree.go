@@ -25,13 +25,21 @@ func findContent(root *html.Node) *html.Node {
 func prune(parent *html.Node, inContent bool) {
 	for _, n := range dom.AllChildElements(parent) {
 		if isFurniture(n) || !inContent && isPageFrame(n) {
-			parent.RemoveChild(n)
+			remove(n)
 			continue
 		}
 		n.Attr = slices.DeleteFunc(n.Attr, isUselessAddress)
 		isFrame := n.DataAtom == atom.Header || n.DataAtom == atom.Aside // judged once, as a whole
 		prune(n, inContent || isFrame || isMain(n) || n.DataAtom == atom.Article || n.DataAtom == atom.Section)
 	}
+}
+
+// remove takes n out, but keeps the texts round it apart: the converter joins them in quadratic time.
+func remove(n *html.Node) {
+	if n.PrevSibling != nil && n.PrevSibling.Type == html.TextNode {
+		n.Parent.InsertBefore(&html.Node{Type: html.ElementNode, Data: "span"}, n)
+	}
+	n.Parent.RemoveChild(n)
 }
 
 // isFurniture reports whether an element is navigation, a control, decoration or hidden.

@@ -68,14 +68,15 @@ func TestNoMarkupHidesACredential(t *testing.T) {
 	redactor := (*wire.Redactor)(nil).With(secret)
 	tags := rapid.SampledFrom([]string{"", "", "<b>", "</b>", "<i>", "<code>", "<span>", "<wbr>", "<!-- -->", `<a href="/">`})
 	property.Check(t, func(t *rapid.T) {
-		page := "<p>"
+		var page strings.Builder
+		page.WriteString("<p>")
 		for _, char := range secret {
 			spellings := []string{html.EscapeString(string(char)), fmt.Sprintf("&#x%08x;", char)}
-			page += rapid.SampledFrom(spellings).Draw(t, "spelling") + tags.Draw(t, "tag")
+			page.WriteString(rapid.SampledFrom(spellings).Draw(t, "spelling") + tags.Draw(t, "tag"))
 		}
-		content, err := format.Decode(reply("text/html", page), format.Options{Redactor: redactor})
+		content, err := format.Decode(reply("text/html", page.String()), format.Options{Redactor: redactor})
 		if err != nil || string(content.Data) != wire.Redacted {
-			t.Fatalf("%s gave %q, %v", page, content.Data, err)
+			t.Fatalf("%s gave %q, %v", page.String(), content.Data, err)
 		}
 	})
 }
