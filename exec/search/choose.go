@@ -8,6 +8,7 @@ const (
 	maxSignatures = 2    // beside each clause's best
 	maxNames      = 3    // for keywords, how many tools get only a name and summary
 	maxFollowed   = 8    // how many matches of a request's clause bring the tools that find their ids
+	minTools      = 3    // even of weak matches, in case the best is wrong
 	maxTools      = 100
 )
 
@@ -66,7 +67,7 @@ func (ch *chooser) addMatch(m match, place int, isAnswered bool) {
 		ch.add(m.tool, leading)
 	case isClose && !isAnswered:
 		ch.add(m.tool, signed)
-	case !ch.isShort || isWorthNaming && ch.names < maxNames:
+	case !ch.isShort, len(ch.choices) < minTools, isWorthNaming && ch.names < maxNames:
 		ch.add(m.tool, brief)
 	}
 }

@@ -12,6 +12,7 @@ const maxClauses = 6
 type token struct {
 	terms      []string
 	isName     bool // it is quoted, or has a capital in the middle of a sentence
+	isPlural   bool
 	isJoint    bool // "and" or "then"
 	endsClause bool
 }
@@ -26,6 +27,7 @@ func tokenize(text string, stems stemmer) []token {
 		tokens = append(tokens, token{
 			terms:      stems.terms(typed),
 			isName:     isQuoted || !startsSentence && isCapitalized(bare),
+			isPlural:   isPlural(bare),
 			isJoint:    !isQuoted && (bare == "and" || bare == "then"),
 			endsClause: bare != typed,
 		})

@@ -35,12 +35,11 @@ func TestSignature(t *testing.T) {
 }
 
 func TestManyOptionalsAreCutAndThoseAskedForStay(t *testing.T) {
-	route := "\n- name: list_devices\n  parameters:"
+	var filters strings.Builder
 	for i := range 60 {
-		route += fmt.Sprintf("\n  - {name: filter%d, in: query, required: false}", i)
+		fmt.Fprintf(&filters, "{name: filter%d, required: false}, ", i)
 	}
-	route += "\n  - {name: rack, in: query, required: false}\n  - {name: site, in: query}"
-	catalog := catalogOf(t, route)
+	catalog := catalogOf(t, "\n- {name: list_devices, parameters: ["+filters.String()+"{name: rack, required: false}, {name: site}]}")
 	if got := catalog.Search("devices in a rack", 0); !strings.HasSuffix(got, ", rack?, site, …) [read]") || length(got) > 250 {
 		t.Errorf("got %s", got)
 	}

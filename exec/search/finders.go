@@ -47,7 +47,7 @@ func searchedSubjects(tool Tool, subject string, stems stemmer) []string {
 		}
 	}
 	if subject == "" {
-		subjects = append(subjects, stems.nouns(route.Description+" "+route.Returns)...)
+		subjects = append(subjects, stems.nouns(route.Name+" "+route.Description+" "+route.Returns)...)
 	}
 	return distinct(subjects)
 }

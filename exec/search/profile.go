@@ -18,7 +18,7 @@ type profile struct {
 
 	searches   bool // it finds things by their name
 	lists      bool // it gives things of its subject without being told which
-	givesList  bool
+	givesList  bool // its reply is a list, not one thing
 	isOwn      bool // it concerns the signed-in user
 	deprecated bool
 }

@@ -49,7 +49,6 @@ type word struct {
 func (c *Catalog) parse(text string) *query {
 	stems := stemmer{}
 	terms := stems.terms(text)
-	typed := strings.Fields(text)
 	q := &query{
 		terms:       setOf(terms),
 		object:      beforePreposition(terms),
@@ -57,13 +56,14 @@ func (c *Catalog) parse(text string) *query {
 		saysSearch:  slices.ContainsFunc(terms, isSearchTerm),
 		isAllCommon: !slices.ContainsFunc(terms, func(term string) bool { return !isCommon(term) }),
 	}
-	hasPlural := slices.ContainsFunc(typed, func(word string) bool { return strings.HasSuffix(strings.TrimRight(word, ",."), "s") })
+	tokens := tokenize(text, stems)
+	hasPlural := slices.ContainsFunc(tokens, func(t token) bool { return t.isPlural })
 	q.isSingular = !hasPlural && !q.saysList && !q.saysSearch
 	isSubject := func(term string) bool { return c.finders.listers[term] != nil }
-	for _, tokens := range splitClauses(tokenize(text, stems), isSubject) {
-		q.addClause(tokens, c)
+	for _, clause := range splitClauses(tokens, isSubject) {
+		q.addClause(clause, c)
 	}
-	q.isRequest = !q.asksWhoAmI() && q.soundsLikeRequest(typed)
+	q.isRequest = !q.asksWhoAmI() && q.soundsLikeRequest(strings.Fields(text))
 	return q
 }
 
@@ -86,13 +86,14 @@ func (q *query) addClause(tokens []token, c *Catalog) {
 		for _, term := range t.terms {
 			kind := nounWord
 			does := vocabulary().actions[term]
+			isVerb := does != 0 && wants == 0 && !hasNoun && (!t.isPlural || len(tokens) > 1)
 			switch {
 			case t.isName:
 				kind = nameWord
 				q.hasName = true
 			case isCommon(term):
 				kind = commonWord
-			case does != 0 && wants == 0 && !hasNoun:
+			case isVerb:
 				wants = does
 				if does == reads || vocabulary().generic[term] {
 					kind = verbWord
@@ -145,7 +146,11 @@ func (c *Catalog) openingAction(terms []string) action {
 
 func (q *query) addWord(term string, kind wordKind, x index) {
 	w := word{term: term, kind: kind, clause: len(q.wants)}
-	if len(q.words) < maxWords && x.knows(term) && !slices.Contains(q.words, w) {
+	room := maxWords
+	if kind == commonWord {
+		room /= 2 // they must not crowd out the end of a long request
+	}
+	if len(q.words) < room && x.knows(term) && !slices.Contains(q.words, w) {
 		q.words = append(q.words, w)
 	}
 }

@@ -59,6 +59,9 @@ const shopRoutes = `
 - {name: delete_ticket, method: DELETE, path: "/tickets/{{id}}", parameters: [{name: id}]}
 - {name: get_movie_credits, path: "/movies/{{id}}/credits", parameters: [{name: id}]}
 - {name: search_movies, path: /search/movies, parameters: [{name: q, in: query}]}
+- {name: create_post, method: POST, path: /posts}
+- {name: list_posts, path: /posts}
+- {name: delete_post, method: DELETE, path: "/posts/{{post_id}}", parameters: [{name: post_id}]}
 - {name: get_curr_rates, path: /rates}
 - {name: consultar_saldo, description: Mostra o saldo do cartão.}
 - {name: sync, description: Copies everything to GitHub., method: POST}
@@ -118,6 +121,7 @@ func TestTheBestMatch(t *testing.T) {
 		{"an abbreviation in a name", "currency", "get_curr_rates"},
 		{"no verb means a read", "tickets", "list_tickets"},
 		{"the signed-in user", "who am I", "get_profile"},
+		{"a verb in the plural", "posts", "list_posts"},
 		{"a search", "find movie", "search_movies"},
 		{"only common words", "what is on", "check_stock"},
 	} {
@@ -134,6 +138,7 @@ func TestOneSearchNamesAllThatIsNeeded(t *testing.T) {
 	for query, want := range map[string][]string{
 		"list orders":                    {"list_orders", "search_customers"},
 		"create order":                   {"create_order", "check_stock"},
+		"delete post":                    {"delete_post", "list_posts"},
 		"delete ticket":                  {"delete_ticket", "list_tickets"},
 		"Who directed Night Train?":      {"get_movie_credits", "search_movies"},
 		"who directed nosferatu":         {"get_movie_credits", "search_movies"},

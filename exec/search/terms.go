@@ -1,7 +1,6 @@
 package search
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -32,11 +31,22 @@ func (s stemmer) terms(text string) []string {
 	return terms
 }
 
-// nouns returns the terms that say what text is about.
+// nouns returns the terms that say what text is about. In the plural, as "posts" and "settings", a verb is one.
 func (s stemmer) nouns(text string) []string {
-	return slices.DeleteFunc(s.terms(text), func(term string) bool {
-		return isCommon(term) || vocabulary().generic[term] || !strings.ContainsFunc(term, unicode.IsLetter) || isVersion(term)
-	})
+	var nouns []string
+	for word := range strings.FieldsFuncSeq(text, isSeparator) {
+		for _, term := range s.terms(word) {
+			isGeneric := vocabulary().generic[term] && (!isPlural(word) || vocabulary().actions[term] == 0)
+			if !isGeneric && !isCommon(term) && !isVersion(term) && strings.ContainsFunc(term, unicode.IsLetter) {
+				nouns = append(nouns, term)
+			}
+		}
+	}
+	return nouns
+}
+
+func isPlural(word string) bool {
+	return strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss")
 }
 
 func isCommon(term string) bool { return strings.HasPrefix(term, commonMark) }
