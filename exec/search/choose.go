@@ -5,7 +5,7 @@ import "slices"
 const (
 	closeBehind   = 0.75 // a match with this part of the best one's score gets a signature
 	worthNaming   = 0.45 // for keywords, a match below this part is left out
-	maxSignatures = 2    // beside each clause's best
+	maxSignatures = 2    // after the first; the best of each clause gets one anyway
 	maxNames      = 3    // for keywords, how many tools get only a name and summary
 	maxFollowed   = 8    // how many matches of a request's clause bring the tools that find their ids
 	minTools      = 3    // even of weak matches, in case the best is wrong
@@ -23,7 +23,7 @@ type chooser struct {
 	*scorer
 	choices    []choice
 	chosen     []bool // by tool
-	signatures int    // how many were added as signed
+	signatures int    // how many were added as leading or signed
 	names      int    // how many were added as brief
 	isShort    bool
 }
@@ -61,7 +61,7 @@ func (c *Catalog) choose(q *query, hasLimit bool) []choice {
 func (ch *chooser) addMatch(m match, place int, isAnswered bool) {
 	isWorthNaming := m.closeness >= worthNaming
 	leads := place == 0 || m.isFresh && isWorthNaming && !ch.isRequest
-	isClose := m.closeness >= closeBehind && place <= maxSignatures && ch.signatures < maxSignatures
+	isClose := m.closeness >= closeBehind && place <= maxSignatures && ch.signatures <= maxSignatures
 	switch {
 	case leads && !isAnswered:
 		ch.add(m.tool, leading)
@@ -116,7 +116,7 @@ func (ch *chooser) add(tool int, shown *detail) {
 	ch.choices = append(ch.choices, choice{tool: tool, detail: shown})
 	ch.chosen[tool] = true
 	switch shown {
-	case signed:
+	case leading, signed:
 		ch.signatures++
 	case brief:
 		ch.names++

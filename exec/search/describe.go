@@ -16,12 +16,14 @@ type detail struct {
 	optionals int
 	summary   int
 	notes     int
-	returns   int // a write gets a third, since little is done with its reply
+	returns   int
+
+	writeReturns int // in place of returns, as little is done with a write's reply
 }
 
 // The details, from the most to the least.
 var (
-	best    = &detail{types: requiredType, optionals: 170, summary: 200, notes: 150, returns: 200}
+	best    = &detail{types: requiredType, optionals: 170, summary: 200, notes: 150, returns: 200, writeReturns: 70}
 	leading = &detail{types: 180, optionals: 130, summary: 120, notes: 70, returns: 130} // the best for a further clause
 	signed  = &detail{types: 90, optionals: 50, summary: 90}
 	finding = &detail{types: 90, summary: 90} // what finds a leading match's id
@@ -129,7 +131,7 @@ func (d *describer) isAsked(name string) bool {
 func (d *describer) reply() string {
 	room := d.returns
 	if !d.ReadOnly {
-		room /= 3
+		room = d.writeReturns
 	}
 	returns := oneLine(cmp.Or(d.Source.Route.Returns, d.Source.Route.ResponseDescription))
 	shape, ok := cutShape(returns, room, d.isAsked)
