@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards"
 )
 
+// Unset stands for a credential that the source leaves empty. It differs by server, so that each gets a variable of its own.
+func (r *Route) Unset() string { return "unset-" + url.QueryEscape(r.BaseURL) }
+
 // Secret returns the template for a field of auth: the variables of marked text, or a new one in place of a literal or of nothing.
 func (r *Route) Secret(name, marked, purpose string) string {
-	return r.Template(r.concealWhole(name, cmp.Or(marked, "unset"), purpose))
+	return r.Template(r.concealWhole(name, cmp.Or(marked, r.Unset()), purpose))
 }
 
 // SetBasic sets Basic authentication from a marked user:password. Either half may be an API key, so neither is written.
@@ -47,7 +51,7 @@ func (r *Route) setAuthorization(marked string) {
 	if scheme != "" {
 		purpose = fmt.Sprintf("what follows %q in the Authorization header", scheme)
 	}
-	r.SetAuthorization(scheme, r.concealWhole("token", cmp.Or(strings.TrimSpace(token), "unset"), purpose))
+	r.SetAuthorization(scheme, r.concealWhole("token", cmp.Or(strings.TrimSpace(token), r.Unset()), purpose))
 }
 
 // SetAuthorization sets the Authorization header to a scheme, which may be empty, and a marked credential.

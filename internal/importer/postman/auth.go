@@ -54,7 +54,7 @@ func (c *converter) secret(name, value, purpose string) string {
 
 func (c *converter) addBasic(s settings) {
 	if s["username"]+s["password"] == "" { // exported without its values
-		s = settings{"username": "unset", "password": "unset"}
+		s = settings{"username": c.Unset(), "password": c.Unset()}
 	}
 	c.SetBasic(c.markVariables(s["username"], true) + ":" + c.markVariables(s["password"], true))
 }

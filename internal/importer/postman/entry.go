@@ -57,7 +57,11 @@ func (c *converter) entryOf(node *document.Node, in string) draft.Entry {
 		MediaType:   tree.Text(node, "contentType"),
 	}
 	// A collection made from OpenAPI enables every entry, with a type for its value, and says which ones are required.
-	entry.IsOptional = draft.TypeNamedBy(entry.Value) != "" && !strings.HasPrefix(entry.Description, "(Required)")
+	isRequired := strings.HasPrefix(strings.ToLower(entry.Description), "(required)")
+	entry.IsOptional = draft.TypeNamedBy(entry.Value) != "" && !isRequired
+	if isRequired && !entry.IsBare {
+		entry.Value = cmp.Or(entry.Value, "<string>")
+	}
 	if in == cards.InQuery { // these are stored as they stand in the URL
 		entry.Key = draft.Unescape(entry.Key)
 		entry.Value = draft.Unescape(strings.ReplaceAll(entry.Value, "+", " "))
@@ -121,7 +125,7 @@ func (c *converter) addHeader(header draft.Entry) error {
 		}
 		return c.AddHeader(name, c.sampleOf(value))
 	case isCredential:
-		return c.AddHeader(name, cmp.Or(c.markVariables(value, true), "unset"))
+		return c.AddHeader(name, cmp.Or(c.markVariables(value, true), c.Unset()))
 	case header.IsOptional || value == "" || draft.TypeNamedBy(value) != "":
 		p := cards.Parameter{Key: name, In: cards.InHeader, Description: header.Description, Required: new(!header.IsOptional && value != "")}
 		c.AddVariable(p, value)

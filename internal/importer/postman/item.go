@@ -14,12 +14,13 @@ import (
 // item is a request, a folder or the collection itself.
 type item struct {
 	node      *document.Node
+	name      string
 	parent    *item // nil for the collection
 	variables map[string]*document.Node
 }
 
 func newItem(node *document.Node, parent *item) *item {
-	it := &item{node: node, parent: parent, variables: map[string]*document.Node{}}
+	it := &item{node: node, name: oneLine(tree.Text(node, "name")), parent: parent, variables: map[string]*document.Node{}}
 	for _, variable := range tree.Items(node.Member("variable")) {
 		if !isDisabled(variable) {
 			it.variables[keyOf(variable)] = variable
@@ -44,23 +45,20 @@ func requestsOf(folder *item) []*item {
 	return requests
 }
 
-func (it *item) name() string { return strings.TrimSpace(tree.Text(it.node, "name")) }
-
 // folders returns the names of those that the item is in, outermost first.
 func (it *item) folders() []string {
 	if it.parent == nil || it.parent.parent == nil {
 		return nil
 	}
-	return append(it.parent.folders(), it.parent.name())
+	return append(it.parent.folders(), it.parent.name)
 }
 
 func (it *item) String() string {
 	if it.parent == nil {
 		return "the collection"
 	}
-	name := document.Text(cmp.Or(it.name(), fmt.Sprintf("the request on line %d", it.node.At.Line)))
-	draft.RedactValue(name) // Postman names an unnamed request by its whole URL
-	path := strings.Join(append(it.folders(), name.Text), "/")
+	name := cmp.Or(it.name, fmt.Sprintf("the request on line %d", it.node.At.Line))
+	path := strings.Join(append(it.folders(), name), "/")
 	if it.isFolder() {
 		return "the folder " + path
 	}
@@ -69,8 +67,8 @@ func (it *item) String() string {
 
 // labels are what --include and --exclude match: each folder, alone and with those around it, and the request's name and path.
 func (it *item) labels() []string {
-	labels := []string{draft.SnakeCase(it.name()), addressOf(it.request().Member("url")).Path}
-	names := append(it.folders(), it.name())
+	labels := []string{draft.SnakeCase(it.name), addressOf(it.request().Member("url")).Path}
+	names := append(it.folders(), it.name)
 	for i, name := range names {
 		labels = append(labels, name, strings.Join(names[:i+1], "/"))
 	}

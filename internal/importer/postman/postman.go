@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards/document"
@@ -35,16 +34,20 @@ type reader struct {
 	Options
 	// credentials are the variables that stand for a credential somewhere. Each is then one everywhere.
 	credentials map[string]bool
+	namesakes   map[string]int // how many requests have each name
 }
 
 // Read adds a route to set for each request, or the reason why there is none. A request that breaks the format is an error.
 func Read(ctx context.Context, root *document.Node, set *draft.Set, o Options) error {
 	root = unwrap(root)
 	o.Name = cmp.Or(o.Name, draft.Shorten(oneLine(tree.Text(root.Member("info"), "name")), 100), "API")
-	r := &reader{Options: o, credentials: map[string]bool{}}
+	r := &reader{Options: o, credentials: map[string]bool{}, namesakes: map[string]int{}}
 	all := requestsOf(newItem(root, nil))
 	if len(all) == 0 {
 		return document.Problem{Position: root.At, Message: `the collection has no requests under "item", so there is nothing to call`}
+	}
+	for _, it := range all {
+		r.namesakes[draft.SnakeCase(it.name)]++
 	}
 	filter := draft.Filter{Include: o.Include, Exclude: o.Exclude, Subject: "folder, request or path"}
 	chosen, err := draft.Choose(set, filter, all, (*item).labels)
@@ -133,23 +136,25 @@ func (r *reader) convert(it *item, set *draft.Set) (*converter, error) {
 	return c, methodErr
 }
 
-// describe names the route after the request. Where that name is an address or in another script, the path names it.
+// describe names the route after the request, and its folder where another request has that name.
+// If the name is an address or in another script, the route keeps the name of its path.
 func (c *converter) describe() {
-	title := oneLine(c.item.name())
-	name := draft.SnakeCase(title)
-	isAddress := strings.Contains(title, "://") || strings.HasPrefix(title, "{{") || strings.HasPrefix(title, "/") || strings.Contains(title, "=")
-	if isAddress {
-		title = ""
-	} else if strings.Trim(name, "0123456789_") != "" {
-		c.Route.Name = name
-	}
 	const maxBytes = 1000
-	description := cmp.Or(descriptionOf(c.request, maxBytes), descriptionOf(c.item.node, maxBytes))
-	folders := c.item.folders()
-	if description == "" && title != "" { // the folders tell one "List" from another
-		description = draft.Shorten(oneLine(strings.Join(slices.Concat(folders, []string{title}), ": ")), maxBytes)
+	c.Description = cmp.Or(descriptionOf(c.request, maxBytes), descriptionOf(c.item.node, maxBytes))
+	title := c.item.name
+	if title == "" || strings.Contains(title, "://") || strings.HasPrefix(title, "{{") || strings.HasPrefix(title, "/") {
+		return
 	}
-	c.Description = description
+	folders := c.item.folders()
+	c.Description = cmp.Or(c.Description, draft.Shorten(strings.Join(append(folders, title), ": "), maxBytes))
+	name := draft.SnakeCase(title)
+	if strings.Trim(name, "0123456789_") == "" {
+		return
+	}
+	if c.namesakes[name] > 1 && len(folders) > 0 {
+		name = draft.SnakeCase(name + " " + folders[len(folders)-1])
+	}
+	c.Route.Name = name
 }
 
 // descriptionOf returns a node's description, which is text or has it as its content.
@@ -158,7 +163,12 @@ func descriptionOf(n *document.Node, limit int) string {
 	return draft.Shorten(draft.PlainText(text[:min(len(text), 4*limit)]), limit)
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(draft.Redact(text)), " ") }
+// oneLine returns a name without credentials. Postman names an unnamed request by its whole URL, which may hold one.
+func oneLine(name string) string {
+	text := document.Text(strings.Join(strings.Fields(name), " "))
+	draft.RedactValue(text)
+	return text.Text
+}
 
 func problem(at *document.Node, format string, args ...any) error {
 	return document.Problem{Position: at.At, Message: fmt.Sprintf(format, args...)}

@@ -52,10 +52,8 @@ func statusOf(reply *document.Node) int {
 
 // mockOf keeps no header but Content-Type: the others tell of one exchange, and hold its cookies.
 func mockOf(reply *document.Node) cards.Mock {
-	name := document.Text(oneLine(tree.Text(reply, "name")))
-	draft.RedactValue(name)
 	mock := cards.Mock{StatusCode: statusOf(reply)}
-	mock.Name = cmp.Or(name.Text, strconv.Itoa(mock.StatusCode))
+	mock.Name = cmp.Or(oneLine(tree.Text(reply, "name")), strconv.Itoa(mock.StatusCode))
 	for _, header := range headersOf(reply).Children {
 		value := strings.TrimSpace(tree.Text(header, "value"))
 		if strings.EqualFold(tree.Text(header, "key"), "Content-Type") && draft.IsMediaType(value) {
