@@ -7,9 +7,7 @@ import (
 	"io"
 	"mime"
 	"mime/multipart"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
@@ -60,16 +58,10 @@ func (r *Request) setWholeBody(p cards.Parameter) {
 	r.BodyTemplate = r.Constant(r.Placeholder(p))
 }
 
-var xmlElement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(?:\w+:)?([\w-]+)(?:\s[^<>]*)?>([^<]+)</`) })
-
 // setText leaves a body to the model, unless it holds a variable or a credential. Then it is the template.
 func (r *Request) setText(data string) {
 	r.SetBody(r.ContentType)
-	data = xmlElement().ReplaceAllStringFunc(r.MarkVariables(data, false), func(element string) string {
-		match := xmlElement().FindStringSubmatch(element)
-		return strings.TrimSuffix(element, match[2]+"</") + r.markField(match[1], match[2]) + "</"
-	})
-	data = r.Conceal(data, "the body")
+	data = r.Conceal(r.MarkVariables(data, false), "the body")
 	if IsMarked(data) {
 		r.BodyTemplate = r.Constant(data)
 		return

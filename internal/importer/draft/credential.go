@@ -24,21 +24,27 @@ func Redact(text string) string {
 	})
 }
 
+// RedactNamed is Redact for the credentials that their name within the text gives away too, as in ?token=abc.
+func RedactNamed(text string) string {
+	value := document.Text(text)
+	RedactValue(value)
+	return value.Text
+}
+
 // RedactValue removes, in place, the credentials that a value holds by their shape or by their name.
 func RedactValue(value *document.Node) {
-	scratch := NewRequest(NewSet("").NewRoute(""))
-	scratch.markJSON(value, "")
-	var unmark func(n *document.Node)
-	unmark = func(n *document.Node) {
-		if IsMarked(n.Text) {
-			n.Kind = document.String
-			n.Text = mark().ReplaceAllLiteralString(n.Text, redacted)
-		}
-		for _, child := range n.Children {
-			unmark(child)
-		}
+	NewRequest(NewSet("").NewRoute("")).markJSON(value, "")
+	redactMarks(value)
+}
+
+func redactMarks(value *document.Node) {
+	if IsMarked(value.Text) {
+		value.Kind = document.String
+		value.Text = mark().ReplaceAllLiteralString(value.Text, redacted)
 	}
-	unmark(value)
+	for _, child := range value.Children {
+		redactMarks(child)
+	}
 }
 
 // HoldsCredential reports whether any part of a value is a credential, by its shape or by its name.
@@ -62,26 +68,33 @@ func isCredential(name credential.Verdict, value string) bool {
 	return name.Holds(value) || name == credential.Maybe && uuid.Validate(value) == nil
 }
 
-// namedValue matches a name and its value within text: a member of JSON, an entry of a URL's query, or a cookie.
+// namedValue matches a name and its value within text. Each alternative has a group for the one and for the other.
 var namedValue = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"([\w.-]+)"\s*:\s*"((?:[^"\\]|\\.)+)|(?:^|[?&]|; ?)([\w.-]+)=([^\s&#;"'<>\\]+)`)
+	return regexp.MustCompile(strings.Join([]string{
+		`([\w.-]+)"?\s*:\s*"((?:[^"\\]|\\.)+)`,       // JSON and GraphQL
+		`<(?:\w+:)?([\w-]+)(?:\s[^<>]*)?>([^<]+)</`,  // XML
+		`(?:^|[?&]|; ?)([\w.-]+)=([^\s&#;?"'<>\\]+)`, // a query, a form and cookies
+	}, "|"))
 })
 
 // concealWithin replaces each value in text whose name says that it is a credential.
 func (r *Route) concealWithin(marked, place string) string {
-	return namedValue().ReplaceAllStringFunc(marked, func(pair string) string {
-		match := namedValue().FindStringSubmatch(pair)
-		name := match[1] + match[3]
-		value := match[2] + match[4]
-		before := strings.TrimSuffix(pair, value)
-		if IsCredentialField(name, value) {
-			return before + r.concealWhole(name, value, "the value of "+name+" within "+place)
+	var concealed strings.Builder
+	done := 0
+	for _, match := range namedValue().FindAllStringSubmatchIndex(marked, -1) {
+		at := slices.DeleteFunc(match[2:], func(offset int) bool { return offset < 0 })
+		name := marked[at[0]:at[1]]
+		value := marked[at[2]:at[3]]
+		switch {
+		case IsCredentialField(name, value):
+			value = r.concealWhole(name, value, "the value of "+name+" within "+place)
+		case marked[at[1]] != '=': // the value may hold a URL
+			value = r.concealWithin(value, place)
 		}
-		if match[1] != "" || strings.Contains(value, "?") { // the value may hold a URL
-			return before + r.concealWithin(value, place)
-		}
-		return pair
-	})
+		concealed.WriteString(marked[done:at[2]] + value)
+		done = at[3]
+	}
+	return concealed.String() + marked[done:]
 }
 
 // Conceal returns marked text with a variable in place of each credential that it is seen to hold.

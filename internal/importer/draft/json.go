@@ -82,6 +82,8 @@ func (r *Request) setJSON(data string) error {
 	}
 	r.markJSON(body, "")
 	switch {
+	case body.Kind == document.Map && len(body.Children) == 0:
+		r.BodyTemplate = document.Text("{}")
 	case r.hasPlainFields(body):
 		r.addFields(body)
 	case !hasSlot(body):
@@ -154,12 +156,22 @@ func (r *Request) typeAsBare(p *cards.Parameter) {
 		return
 	}
 	p.Type = cards.TypeAny
-	for _, sample := range []**document.Node{&p.DefaultValue, &p.Example} {
-		if values, err := document.ParseJSON("", []byte((*sample).String())); err == nil && len(values) == 1 {
-			*sample = values[0]
-			p.Type = strings.Replace(typeOf(values[0]), cards.TypeInteger, cards.TypeNumber, 1)
-		}
+	p.Nullable = true
+	p.DefaultValue = asJSON(p.DefaultValue)
+	p.Example = asJSON(p.Example)
+	if sample := cmp.Or(p.DefaultValue, p.Example); sample != nil {
+		p.Type = broadTypeOf(sample)
+		p.Nullable = false
 	}
+}
+
+// asJSON returns the value that text spells, or the text itself if it is not JSON. For null it returns nil.
+func asJSON(text *document.Node) *document.Node {
+	values, err := document.ParseJSON("", []byte(text.String()))
+	if err != nil {
+		return text
+	}
+	return cmp.Or(values...)
 }
 
 // hasSlot reports whether a value has a mark, or a blank without quotes. Either keeps it from being an example.

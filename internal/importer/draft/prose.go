@@ -13,7 +13,7 @@ var markup = sync.OnceValue(func() *regexp.Regexp {
 })
 
 var blockTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:\s*</?(?:p|br|div|ul|ol|li|h[1-6]|table|tr|note|important)(?:\s[^<>]*=[^<>]*)?\s*/?>)+\s*`)
+	return regexp.MustCompile(`(?i)(?:\s*</?(?:p|br|div|blockquote|ul|ol|li|h[1-6]|table|tr|note|important)(?:\s[^<>]*=[^<>]*)?\s*/?>)+\s*`)
 })
 
 // PlainText returns a description without its markup, empty lines and credentials.

@@ -84,12 +84,8 @@ func (r *Request) parameter(key, in string, value *document.Node) cards.Paramete
 	if value.Kind != document.List || len(value.Children) == 0 {
 		return p
 	}
-	// Whole numbers in a list of coordinates or weights are an accident of the example.
-	itemType := func(item *document.Node) string {
-		return strings.Replace(typeOf(item), cards.TypeInteger, cards.TypeNumber, 1)
-	}
-	kind := itemType(value.Children[0])
-	isMixed := slices.ContainsFunc(value.Children, func(item *document.Node) bool { return itemType(item) != kind })
+	kind := broadTypeOf(value.Children[0])
+	isMixed := slices.ContainsFunc(value.Children, func(item *document.Node) bool { return broadTypeOf(item) != kind })
 	if kind != cards.TypeAny && kind != cards.TypeArray && !isMixed {
 		p.Schema = tree.Mapping(tree.Named("items", tree.Mapping(tree.Named("type", document.Text(kind)))))
 	}
@@ -131,6 +127,11 @@ func typeOf(value *document.Node) string {
 		return cards.TypeInteger
 	}
 	return cards.TypeAny
+}
+
+// broadTypeOf takes a whole number for any number. In a list of coordinates or weights, it is whole by accident.
+func broadTypeOf(value *document.Node) string {
+	return strings.Replace(typeOf(value), cards.TypeInteger, cards.TypeNumber, 1)
 }
 
 // typed returns text as the value that it spells. A long run of digits is an id.

@@ -45,7 +45,11 @@ func (c *converter) addBody() error {
 }
 
 func (c *converter) addRawBody(data, language string) error {
-	c.ContentType = cmp.Or(c.ContentType, contentTypeOf(data, language))
+	if c.ContentType == "" && language == "" && draft.LooksLikeJSON(data) && !strings.HasPrefix(strings.TrimSpace(data), "{{") {
+		c.Note("its body is sent as JSON, although Postman would have labelled it text")
+		c.ContentType = draft.JSON
+	}
+	c.ContentType = cmp.Or(c.ContentType, contentTypeOf(language))
 	if draft.IsJSON(c.ContentType) {
 		data = withoutComments(data)
 	}
@@ -56,15 +60,12 @@ func (c *converter) addRawBody(data, language string) error {
 }
 
 // contentTypeOf returns the type that Postman gives a raw body without a Content-Type header.
-func contentTypeOf(data, language string) string {
+func contentTypeOf(language string) string {
 	switch language {
 	case "json", "xml", "javascript":
 		return "application/" + language
 	case "html":
 		return "text/html"
-	}
-	if language == "" && draft.LooksLikeJSON(data) && !strings.HasPrefix(strings.TrimSpace(data), "{{") {
-		return draft.JSON
 	}
 	return "text/plain"
 }

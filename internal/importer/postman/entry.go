@@ -64,7 +64,7 @@ func (c *converter) entryOf(node *document.Node, in string) draft.Entry {
 	}
 	if in == cards.InQuery { // these are stored as they stand in the URL
 		entry.Key = draft.Unescape(entry.Key)
-		entry.Value = draft.Unescape(strings.ReplaceAll(entry.Value, "+", " "))
+		entry.Value = draft.Unescape(strings.ReplaceAll(strings.TrimRight(entry.Value, "\r\n"), "+", " "))
 	}
 	if entry.IsFile {
 		entry.Value = ""

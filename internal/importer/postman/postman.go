@@ -160,15 +160,14 @@ func (c *converter) describe() {
 // descriptionOf returns a node's description, which is text or has it as its content.
 func descriptionOf(n *document.Node, limit int) string {
 	text := cmp.Or(tree.Text(n, "description"), tree.Text(n.Member("description"), "content"))
-	return draft.Shorten(draft.PlainText(text[:min(len(text), 4*limit)]), limit)
+	if text == "" {
+		return ""
+	}
+	return draft.Shorten(draft.RedactNamed(draft.PlainText(text[:min(len(text), 4*limit)])), limit)
 }
 
 // oneLine returns a name without credentials. Postman names an unnamed request by its whole URL, which may hold one.
-func oneLine(name string) string {
-	text := document.Text(strings.Join(strings.Fields(name), " "))
-	draft.RedactValue(text)
-	return text.Text
-}
+func oneLine(name string) string { return draft.RedactNamed(strings.Join(strings.Fields(name), " ")) }
 
 func problem(at *document.Node, format string, args ...any) error {
 	return document.Problem{Position: at.At, Message: fmt.Sprintf(format, args...)}

@@ -3,6 +3,7 @@ package postman
 import (
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -56,19 +57,9 @@ func (c *converter) isCredential(name string) bool {
 
 // holdsCredential reports whether a credential is seen in text, or in the value of a variable in it.
 func (c *converter) holdsCredential(text string) bool {
-	value := document.Text(c.expand(text))
-	before := value.Text
-	draft.RedactValue(value)
-	return value.Text != before || c.usesCredential(before)
-}
-
-func (c *converter) usesCredential(text string) bool {
-	for _, written := range variablePattern().FindAllString(text, -1) {
-		if c.isCredential(nameOf(written)) {
-			return true
-		}
-	}
-	return false
+	text = c.expand(text)
+	isCredential := func(written string) bool { return c.isCredential(nameOf(written)) }
+	return draft.RedactNamed(text) != text || slices.ContainsFunc(variablePattern().FindAllString(text, -1), isCredential)
 }
 
 // precedingName matches the name just before a value within text: in a URL, in JSON, in GraphQL or in XML.

@@ -1,10 +1,9 @@
-package importer_test
+package curl_test
 
 import (
 	"encoding/json"
 	"maps"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,14 +11,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 	"pgregory.net/rapid"
 
-	"github.com/hookcard/hookcard/internal/property"
-
 	"github.com/hookcard/hookcard/internal/importer"
+	"github.com/hookcard/hookcard/internal/importer/importtest"
+	"github.com/hookcard/hookcard/internal/property"
 )
 
 // However a command is quoted and spelled, its tool, called with its examples, sends what curl would.
 func TestACommandSendsWhatCurlWould(outer *testing.T) {
-	api := newRecorder(outer)
+	api := importtest.NewAPI(outer)
 	pieces := []string{"a", "é", " ", "'", `"`, `\`, "$X", "${X}", "{{x}}", "&", "=", "+", "%", "#", "`", "!", "~", "*", "\n", ";"}
 	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 5), func(p []string) string { return "<" + strings.Join(p, "") + "<" })
 	fields := rapid.MapOfN(rapid.SampledFrom([]string{"a", "b", "a[b]", "$c", "a b", "é"}), text, 1, 3)
@@ -46,17 +45,17 @@ func TestACommandSendsWhatCurlWould(outer *testing.T) {
 		command := strings.Join(words, " ")
 
 		examples := map[string]string{}
-		for _, p := range mustImport(outer, command, importer.Options{}).Cards[0].Config.Routes[0].Parameters {
+		for _, p := range importtest.Import(outer, command, importer.Options{}).Cards[0].Config.Routes[0].Parameters {
 			examples[p.Name] = p.Example.String()
 		}
 		arguments, _ := json.Marshal(examples)
-		got, _ := api.call(outer, command, "", string(arguments))
+		got := api.Call(outer, command, "", string(arguments))
 		sentBody := map[string]string{}
-		if form, _ := url.ParseQuery(got.body); !isJSON {
+		if form, _ := url.ParseQuery(got.Body); !isJSON {
 			for key := range form {
 				sentBody[key] = form.Get(key)
 			}
-		} else if err := json.Unmarshal([]byte(got.body), &sentBody); err != nil {
+		} else if err := json.Unmarshal([]byte(got.Body), &sentBody); err != nil {
 			t.Fatal(err)
 		}
 		if got.URL.Query().Encode() != encode(query) || got.Header.Get("X-Note") != header || !maps.Equal(sentBody, body) {
@@ -71,24 +70,4 @@ func encode(fields map[string]string) string {
 		values.Set(key, value)
 	}
 	return values.Encode()
-}
-
-// Whatever is imported must load without a fault.
-func FuzzImport(f *testing.F) {
-	for _, name := range []string{"docs.curl.sh", "browser.curl.sh", "shop.openapi.yaml", "forge.swagger.json", "agent.elevenlabs.json"} {
-		data, err := os.ReadFile("testdata/" + name)
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(string(data))
-	}
-	f.Add(`curl -G "example.com/{a}/$B?c" -d d=1 -H "E: $F" -u g`)
-	f.Add(`curl example.com -F a=@b -F 'c=d;type=text/plain'`)
-	f.Add(`curl example.com -u :`)
-	f.Add(`curl -G 'example.com/a?c' -d c=0`)
-	f.Fuzz(func(t *testing.T, source string) {
-		if result, err := importer.Import(t.Context(), []byte(source), importer.Options{BaseURL: "https://example.com/v"}); err == nil {
-			load(t, result)
-		}
-	})
 }
