@@ -90,11 +90,14 @@ func (m *masker) eachSecret(text []byte, visit func(namedValue)) {
 		if verdict == credential.No {
 			continue
 		}
-		value := valueAfter(text, at, quote)
-		if value.start < value.end && (verdict == credential.Yes || !value.isContainer(text) && verdict.Holds(string(text[value.start:value.end]))) {
-			visit(value)
-			at = value.end - 1
+		if verdict == credential.Maybe && opensContainer(text[at+1:]) {
+			continue // its members are judged by their own names
 		}
+		value := valueAfter(text, at, quote)
+		if value.start < value.end && verdict.Holds(string(text[value.start:value.end])) {
+			visit(value)
+		}
+		at = value.end - 1
 	}
 }
 

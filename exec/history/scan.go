@@ -74,7 +74,7 @@ func jsonLength(text, quote []byte) int {
 		if length := stringLength(text, quote); length != 2*len(quote) {
 			return length
 		}
-	case text[0] == '{' || text[0] == '[':
+	case opensContainer(text):
 		return containerLength(text, quote)
 	case '0' <= text[0] && text[0] <= '9':
 		return lengthBefore(text, ",}]\\ \t\r\n")
@@ -117,8 +117,9 @@ func containerLength(text, quote []byte) int {
 	return len(text)
 }
 
-func (v namedValue) isContainer(text []byte) bool {
-	return len(v.quote) > 0 && (text[v.start] == '{' || text[v.start] == '[')
+func opensContainer(text []byte) bool {
+	text = bytes.TrimLeft(text, " \t\r\n")
+	return len(text) > 0 && (text[0] == '{' || text[0] == '[')
 }
 
 // scalars returns the strings and numbers that the value is or holds, without their quotes and escapes.

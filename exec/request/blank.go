@@ -33,6 +33,8 @@ func (b *binding) clear() {
 	for _, name := range names.Array() {
 		s := b.plan.byName[name.Str]
 		switch {
+		case b.problems.isFull():
+			return
 		case !b.plan.isClearable(s):
 			b.problems.addGeneral("%s cannot clear %s (it takes: %s)", clearFieldsArgument, brief(name.Raw), b.plan.clearableNames())
 			continue

@@ -138,6 +138,7 @@ func (b *binding) takeExtra(name string, given gjson.Result) {
 	const maxNameLength = 256
 	s := b.plan.extra.slot
 	switch {
+	case b.problems.isFull():
 	case name == "" || len(name) > maxNameLength || name == methodOverride:
 		b.problems.addGeneral("%q cannot name an argument", brief(name))
 	case b.plan.extra.reserved().covers(name):

@@ -31,10 +31,12 @@ func (p *problems) add(s *slot, format string, args ...any) {
 
 // addGeneral records a problem of the arguments that belongs to no slot.
 func (p *problems) addGeneral(format string, args ...any) {
-	if len(p.arguments) < maxProblems {
+	if !p.isFull() {
 		p.arguments = appendOnce(p.arguments, fmt.Sprintf(format, args...))
 	}
 }
+
+func (p *problems) isFull() bool { return len(p.arguments) >= maxProblems }
 
 func (p *problems) isEmpty() bool { return p.arguments == nil && p.configuration == nil }
 
