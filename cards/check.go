@@ -2,6 +2,7 @@ package cards
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -54,7 +55,7 @@ func (c *Card) warnOfMissingText(report *document.Report) {
 	var lacking []*Route
 	for i := range c.Config.Routes {
 		route := &c.Config.Routes[i]
-		if !route.Faulty && first(true, route.Enabled) && (route.Description == "" || route.WhenToUse == "") {
+		if !route.Faulty && first(true, route.Enabled) && first(true, route.Listed) && !c.signsInWith(route) && route.Description == "" && route.WhenToUse == "" {
 			lacking = append(lacking, route)
 		}
 	}
@@ -65,7 +66,7 @@ func (c *Card) warnOfMissingText(report *document.Report) {
 	if len(lacking) > 1 {
 		which = fmt.Sprintf("route %q and %d more lack", lacking[0].Name, len(lacking)-1)
 	}
-	report.Warn(lacking[0].At("name"), "%s description or whenToUse; add them, as the model chooses a tool by them", which)
+	report.Warn(lacking[0].At("name"), "%s a description; add one, as the model chooses a tool by it", which)
 }
 
 // Check finds what is wrong with the route's name, settings and parameters.
@@ -77,7 +78,7 @@ func (t *Tool) Check(report *document.Report) {
 		report.Fault(at, "the route has no name; add one, such as name: check_order")
 	case t.Name == "":
 		report.Fault(at, "name %q leaves nothing for a tool name; use Latin letters or digits", route.Name)
-	case len(t.Name) > portableNameLength:
+	case len(t.Name) > portableNameLength && t.Listed:
 		report.Warn(at, "tool name %s is over %d characters, which some clients cut; shorten it", t.Name, portableNameLength)
 	}
 	if description := t.Description(); utf8.RuneCountInString(description) > portableDescriptionLength {
@@ -94,13 +95,15 @@ func (t *Tool) Check(report *document.Report) {
 		seen[p.Name] = p
 		p.check(report)
 	}
-	route.checkMocksAndTests(report)
+	if route.HasSteps() {
+		t.checkSteps(report)
+	}
+	route.checkMocks(report)
+	t.checkTests(report)
 }
 
-func (r *Route) checkMocksAndTests(report *document.Report) {
-	var names []string
+func (r *Route) checkMocks(report *document.Report) {
 	for _, mock := range r.Mocks {
-		names = append(names, mock.Name)
 		if mock.When == nil {
 			continue
 		}
@@ -113,8 +116,21 @@ func (r *Route) checkMocksAndTests(report *document.Report) {
 			}
 		}
 	}
-	for _, test := range r.Tests {
-		if test.Mock != "" && r.Mock(test.Mock) == nil {
+}
+
+// checkTests lets the test of a route with steps name a mock of one of their routes.
+func (t *Tool) checkTests(report *document.Report) {
+	if len(t.Route.Tests) == 0 {
+		return
+	}
+	var names []string
+	for _, route := range append(t.Card.Reaches(t.Route), t.Route) {
+		for _, mock := range route.Mocks {
+			names = append(names, mock.Name)
+		}
+	}
+	for _, test := range t.Route.Tests {
+		if test.Mock != "" && !slices.Contains(names, test.Mock) {
 			report.Fault(test.At("mock"), "there is no mock %q; name one of this route's (%s)", test.Mock, strings.Join(names, ", "))
 		}
 	}

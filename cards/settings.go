@@ -16,6 +16,7 @@ type Settings struct {
 	FollowRedirects  bool
 	MaxResponseChars int // 0 when the card sets none: JSON and text have different defaults
 	MaxResponseBytes int
+	MaxPages         int
 	HideErrors       bool
 	ErrorWhen        string
 	ResponseFormat   string // "auto", "compact" or "envelope"
@@ -35,6 +36,7 @@ func settings(route, card *Policy) Settings {
 		FollowRedirects:  first(false, route.FollowRedirects, card.FollowRedirects),
 		MaxResponseChars: first(0, route.MaxResponseChars, card.MaxResponseChars),
 		MaxResponseBytes: first(10<<20, route.MaxResponseBytes, card.MaxResponseBytes),
+		MaxPages:         first(100, route.MaxPages, card.MaxPages),
 		HideErrors:       cmp.Or(route.ErrorHandling, card.ErrorHandling) == "hide",
 		ErrorWhen:        cmp.Or(route.ErrorWhen, card.ErrorWhen),
 		ResponseFormat:   cmp.Or(route.ResponseFormat, card.ResponseFormat, "auto"),

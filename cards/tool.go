@@ -14,7 +14,7 @@ type Tool struct {
 	Settings
 
 	Name    string // as the model calls it
-	Method  string
+	Method  string // "" for a route with steps
 	Mode    string
 	Enabled bool
 	Listed  bool // false for a route that only steps and logins use
@@ -24,21 +24,24 @@ type Tool struct {
 
 // NewTool applies the defaults. It checks nothing.
 func NewTool(card *Card, route *Route) *Tool {
-	method := cmp.Or(route.Method, http.MethodGet)
-	readOnly := first(method == http.MethodGet && !first(false, route.Destructive), route.ReadOnly)
-	return &Tool{
-		Card:        card,
-		Route:       route,
-		Settings:    settings(&route.Policy, &card.Config.Policy),
-		Name:        card.ToolName(route.Name),
-		Method:      method,
-		Mode:        cmp.Or(route.ExecutionMode, ModeBlocking),
-		Enabled:     first(true, card.Config.Enabled) && first(true, route.Enabled),
-		Listed:      first(true, route.Listed) && !card.signsInWith(route),
-		ReadOnly:    readOnly,
-		Destructive: first(!readOnly, route.Destructive),
-		Idempotent:  first(readOnly, route.Idempotent),
+	t := &Tool{
+		Card:     card,
+		Route:    route,
+		Settings: settings(&route.Policy, &card.Config.Policy),
+		Name:     card.ToolName(route.Name),
+		Mode:     cmp.Or(route.ExecutionMode, ModeBlocking),
+		Enabled:  first(true, card.Config.Enabled) && first(true, route.Enabled),
+		Listed:   first(true, route.Listed) && !card.signsInWith(route),
 	}
+	if route.HasSteps() {
+		t.inheritFromSteps()
+		return t
+	}
+	t.Method = cmp.Or(route.Method, http.MethodGet)
+	t.ReadOnly = first(t.Method == http.MethodGet && !first(false, route.Destructive), route.ReadOnly)
+	t.Destructive = first(!t.ReadOnly, route.Destructive)
+	t.Idempotent = first(t.ReadOnly, route.Idempotent)
+	return t
 }
 
 // At returns where a field stands: on the route, else on the card, else the route itself.

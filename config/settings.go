@@ -32,7 +32,7 @@ func (l Loading) CardSettings() Loading { return l }
 
 // Listing holds what changes the list of tools without changing the cards.
 type Listing struct {
-	Search   bool `var:"HOOKCARD_SEARCH" help:"Offer search_tools and call_tool in place of every tool."`
+	Search   bool `var:"HOOKCARD_SEARCH" help:"Offer search_tools, call_tool and jq_query in place of every tool."`
 	Blocking bool `var:"HOOKCARD_BLOCKING" help:"Wait for every reply, whatever the route's executionMode."`
 }
 

@@ -49,7 +49,7 @@ func TestEveryRoutePassesItsTests(t *testing.T) {
 		}
 	}
 	for _, tool := range runner.Catalog() {
-		if tool.Source != nil && !tested[tool.Name] {
+		if tool.Source.Listed && !tested[tool.Name] {
 			t.Errorf("%s has no test", tool.Name)
 		}
 	}

@@ -3,47 +3,34 @@ package exec
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"crypto/subtle"
-	"fmt"
-	"strings"
+	"encoding/binary"
+	"hash"
 	"time"
 
 	"github.com/hookcard/hookcard/exec/request"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-const (
-	approvalLife = 5 * time.Minute
-	// maxQuestionBytes keeps a question within what a client can show.
-	maxQuestionBytes = 20_000
-)
+const approvalLife = 5 * time.Minute
 
 // NeedsApproval reports whether a person must still say yes.
-func (c *Call) NeedsApproval() bool { return c.tool.NeedsApproval && !c.approved && c.failure == nil }
+func (c *Call) NeedsApproval() bool { return c.needsApproval && c.refusal == nil }
+
+// RequireApproval has the call need a yes, whatever its card says.
+func (c *Call) RequireApproval() { c.needsApproval = true }
 
 // Approve records the yes of someone at a terminal or the console. A remote client's goes through [Runner.Answer].
-func (c *Call) Approve() { c.approved = true }
-
-// Question asks for approval of the call, and shows its request.
-func (c *Call) Question() string {
-	preview := c.Preview()
-	if len(request.Show(preview)) > maxQuestionBytes {
-		preview = c.preview(c.bound.Abridged())
-	}
-	preview.Header.Del("User-Agent")
-	preview.Header.Del("Accept")
-	shown := request.Show(preview)
-	if hidden := len(shown) - maxQuestionBytes; hidden > 0 {
-		shown = fmt.Sprintf("%s\n[%d more bytes are sent that are not shown here]\n", shown[:maxQuestionBytes], hidden)
-	}
-	return strings.ToValidUTF8(fmt.Sprintf("Allow %s to send this request?\n\n%s", c.tool.Name, shown), "\uFFFD")
-}
+func (c *Call) Approve() { c.needsApproval = false }
 
 // Ask opens an approval. state must come back with the answer. When ok is false, Do says why.
 func (r *Runner) Ask(ctx context.Context, call *Call) (state, question string, ok bool) {
 	state = rand.Text()
-	if err := r.options.Store.Put(ctx, call.caller.ID, approvalKey(call, state), request.Digest(&call.request), approvalLife); err != nil {
-		call.failure = unavailable("approval cannot be asked for, so nothing was sent", err)
+	// The time goes with it, so that "now+2h" is sent as the person saw it.
+	asked := binary.BigEndian.AppendUint64(call.digest(), uint64(call.now.UnixNano()))
+	if err := r.options.Store.Put(ctx, call.caller.share(), approvalKey(call, state), asked, approvalLife); err != nil {
+		call.refusal = unavailable("approval cannot be asked for, so nothing was sent", err)
 		return "", "", false
 	}
 	return state, call.Question(), true
@@ -57,16 +44,65 @@ func (r *Runner) Answer(ctx context.Context, call *Call, state string, yes bool)
 	asked, err := r.options.Store.Take(ctx, approvalKey(call, state))
 	switch {
 	case !yes:
-		call.failure = wire.Failf(wire.NotApproved, "the person did not say yes, so nothing was sent")
+		call.refusal = wire.Failf(wire.NotApproved, "the person did not say yes, so nothing was sent")
 	case err != nil:
-		call.failure = unavailable("the approval cannot be checked, so nothing was sent", err)
-	case subtle.ConstantTimeCompare(asked, request.Digest(&call.request)) != 1:
-		call.failure = wire.Failf(wire.NotApproved, "the approval is unknown, used, expired or for another request, so nothing was sent")
+		call.refusal = unavailable("the approval cannot be checked, so nothing was sent", err)
+	case !call.wasAsked(asked):
+		call.refusal = wire.Failf(wire.NotApproved, "the approval is unknown, used, expired or for another request, so nothing was sent")
 	default:
-		call.approved = true
+		call.Approve()
 	}
 }
 
 func approvalKey(call *Call, state string) string {
 	return hashKey("approval", call.caller.ID, call.tool.Name, state)
+}
+
+// wasAsked sets the call's clock to that of the question, and reports whether it is then the same call.
+func (c *Call) wasAsked(asked []byte) bool {
+	const timeBytes = 8
+	if len(asked) != sha256.Size+timeBytes {
+		return false
+	}
+	c.now = time.Unix(0, int64(binary.BigEndian.Uint64(asked[sha256.Size:])))
+	for _, part := range c.parts() {
+		part.now = c.now
+		part.bind()
+		if part.refusal != nil {
+			return false
+		}
+	}
+	return subtle.ConstantTimeCompare(asked[:sha256.Size], c.digest()) == 1
+}
+
+// parts returns the calls of a batch, or else the call itself.
+func (c *Call) parts() []*Call {
+	if c.batch != nil {
+		return c.batch
+	}
+	return []*Call{c}
+}
+
+// digest is equal for calls that would send the same.
+func (c *Call) digest() []byte {
+	sum := sha256.New()
+	for _, part := range c.parts() {
+		if part.rendered {
+			sum.Write(request.Digest(&part.request))
+		} else {
+			sum.Write(part.bound.Arguments())
+			writeDeclaration(sum, part.tool)
+		}
+	}
+	return sum.Sum(nil)
+}
+
+// writeDeclaration stands for the requests of steps, which cannot be known before the first has run.
+func writeDeclaration(sum hash.Hash, tool *Tool) {
+	if route := tool.Source.Route; route.Node != nil {
+		sum.Write(route.Node.AppendJSON([]byte(tool.Source.Card.Config.BaseURL)))
+	}
+	for _, s := range tool.steps {
+		writeDeclaration(sum, s.tool)
+	}
 }

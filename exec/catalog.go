@@ -1,34 +1,32 @@
 package exec
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/exec/wire"
 )
-
-// reservedNames are those of the built-in tools, the two that stand for all others under --search included.
-var reservedNames = []string{getResultName, "search_tools", "call_tool"}
 
 // catalog is the outcome of one load. It does not change, and a reload swaps it whole.
 type catalog struct {
+	options  *Options
 	paths    []string
 	routes   []*Tool
 	problems []document.Problem
-	blocking bool
+	// redactor knows the credentials of every card, and those of every earlier load.
+	redactor *wire.Redactor
 
-	allowed []*Tool // by the server's own scope, the disabled included
-	whole   *View
-	views   sync.Map // scopeKey to *View
+	whole *View
+	views sync.Map // scopeKey to *View
 }
 
-func newCatalog(files []*cardFile, options *Options) *catalog {
-	c := &catalog{blocking: options.Blocking}
+// newCatalog joins the files' tools. earlier may be nil.
+func newCatalog(files []*cardFile, options *Options, earlier *wire.Redactor) *catalog {
+	c := &catalog{options: options}
 	var report document.Report
+	var secrets []wire.Secret
 	used := map[string]bool{}
 	for _, file := range files {
 		for path := range file.uses {
@@ -39,7 +37,9 @@ func newCatalog(files []*cardFile, options *Options) *catalog {
 		if len(file.tools) == 0 && used[filepath.Clean(file.path)] { // such as a JSON key beside its card
 			continue
 		}
-		c.paths, c.routes = append(c.paths, file.path), append(c.routes, file.tools...)
+		c.paths = append(c.paths, file.path)
+		c.routes = append(c.routes, file.tools...)
+		secrets = append(secrets, file.secrets...)
 		if file.broken != nil { // the lines of the last good text are no longer there
 			report.Add(file.broken...)
 		} else {
@@ -48,9 +48,7 @@ func newCatalog(files []*cardFile, options *Options) *catalog {
 	}
 	c.checkNames(&report)
 	c.problems = report.Sorted()
-	c.allowed = slices.DeleteFunc(slices.Clone(c.routes), func(tool *Tool) bool {
-		return tool.Withheld || !options.Scope.allows(tool.Name, tool.ReadOnly)
-	})
+	c.redactor = earlier.With(secrets...)
 	c.whole = c.newView(Scope{})
 	return c
 }
@@ -58,6 +56,10 @@ func newCatalog(files []*cardFile, options *Options) *catalog {
 // checkNames finds what only all the files together can show.
 func (c *catalog) checkNames(report *document.Report) {
 	first := make(map[string]int, len(c.routes))
+	reserved := []string{GetResultName, SearchName, CallToolName}
+	if c.options.Scope.Search || slices.ContainsFunc(c.routes, offersQuery) {
+		reserved = append(reserved, QueryName)
+	}
 	withhold := func(i int) {
 		withheld := *c.routes[i] // the file's own outlives this catalog
 		withheld.Withheld = true
@@ -67,8 +69,8 @@ func (c *catalog) checkNames(report *document.Report) {
 	for i, tool := range c.routes {
 		twin, taken := first[tool.Name]
 		switch {
-		case tool.isDisabled() || tool.Name == "":
-		case slices.Contains(reservedNames, tool.Name):
+		case !tool.Source.Enabled || !tool.Source.Listed || tool.Name == "":
+		case slices.Contains(reserved, tool.Name):
 			report.Fault(at(i), "%s is the name of a built-in tool; rename the route", tool.Name)
 			withhold(i)
 		case taken:
@@ -84,7 +86,7 @@ func (c *catalog) checkNames(report *document.Report) {
 		route := tool.Source.Route
 		warn := func(field string, references []string) {
 			for _, name := range tool.Source.Card.ToolNames(references) {
-				if _, exists := first[name]; !exists && !tool.isDisabled() {
+				if _, exists := first[name]; !exists && tool.Source.Enabled {
 					report.Warn(route.At(field), "%s names %q, which is no tool; correct or remove it", field, name)
 				}
 			}
@@ -92,67 +94,4 @@ func (c *catalog) checkNames(report *document.Report) {
 		warn("dependsOn", route.DependsOn)
 		warn("triggers", route.Triggers)
 	}
-}
-
-// View is the tools of one scope, in the order of the files.
-type View struct {
-	Tools    []*Tool
-	byName   map[string]*Tool
-	disabled map[string]bool
-}
-
-func (c *catalog) view(scope Scope) *View {
-	if scope.Tools == nil && !scope.ReadOnly {
-		return c.whole
-	}
-	key := scope.key()
-	cached, known := c.views.Load(key)
-	if !known {
-		cached, _ = c.views.LoadOrStore(key, c.newView(scope))
-	}
-	view, _ := cached.(*View)
-	return view
-}
-
-func (c *catalog) newView(scope Scope) *View {
-	v := &View{byName: make(map[string]*Tool, len(c.allowed)), disabled: map[string]bool{}}
-	keepsResults := false
-	for _, tool := range c.allowed {
-		switch {
-		case !scope.allows(tool.Name, tool.ReadOnly):
-		case tool.isDisabled():
-			v.disabled[tool.Name] = true
-		default:
-			v.Tools, v.byName[tool.Name] = append(v.Tools, tool), tool
-			keepsResults = keepsResults || tool.Source.Route.KeepResult || tool.Source.Mode == cards.ModeBackground && !c.blocking
-		}
-	}
-	if keepsResults {
-		tool := getResultTool()
-		v.Tools, v.byName[tool.Name] = append(v.Tools, tool), tool
-	}
-	return v
-}
-
-// Find returns the tool of this name, or nil.
-func (v *View) Find(name string) *Tool { return v.byName[name] }
-
-// missing words the error for a name that Find does not know. It suggests only this view's tools.
-func (v *View) missing(name string) error {
-	const mostListed = 20
-	if v.disabled[name] {
-		return fmt.Errorf("Route '%s' is disabled", name) //nolint:staticcheck // HINOW's wording, which prompts rely on
-	}
-	names := make([]string, len(v.Tools))
-	for i, tool := range v.Tools {
-		names[i] = tool.Name
-	}
-	available := "There are no routes."
-	if len(names) > 0 {
-		available = "Available routes: " + strings.Join(document.Nearest(name, names)[:min(len(names), mostListed)], ", ")
-	}
-	if len(names) > mostListed {
-		available += fmt.Sprintf(" and %d more", len(names)-mostListed)
-	}
-	return fmt.Errorf("Route '%.100s' not found. %s", name, available) //nolint:staticcheck // as above
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/egress"
+	"github.com/hookcard/hookcard/exec/paging"
 	"github.com/hookcard/hookcard/exec/request"
 	"github.com/hookcard/hookcard/exec/result"
 	"github.com/hookcard/hookcard/exec/send"
@@ -30,6 +31,7 @@ type compiler struct {
 type compiled struct {
 	tools    []*Tool
 	problems []document.Problem
+	secrets  []wire.Secret
 	// uses holds the secrets and certificates that it read, so that a change to one compiles it again.
 	uses map[string]*snapshot
 }
@@ -58,45 +60,71 @@ func (c *compiler) compileFile(path string, text []byte) (file compiled, parsed 
 	for _, card := range found {
 		file.tools = append(file.tools, c.compileCard(card, env, &report)...)
 	}
+	file.secrets = secretsOf(file.tools)
 	file.problems = report.Sorted()
 	return file, parsed
 }
 
 func (c *compiler) compileCard(card *cards.Card, env *request.Environment, report *document.Report) []*Tool {
 	tools := make([]*Tool, len(card.Config.Routes))
-	var secrets []wire.Secret
 	for i := range tools {
 		route := &card.Config.Routes[i]
 		before := report.Faults()
-		tool := c.compileRoute(cards.NewTool(card, route), env, report)
-		tool.Withheld = card.Faulty || route.Faulty || report.Faults() > before
-		if tools[i] = tool; tool.request != nil {
-			secrets = append(secrets, tool.request.Secrets()...)
-		}
+		tools[i] = c.compileRoute(cards.NewTool(card, route), env, report)
+		tools[i].Withheld = card.Faulty || route.Faulty || report.Faults() > before
 	}
-	slices.Sort(secrets)
-	redactor := (*wire.Redactor)(nil).With(slices.Compact(secrets)...)
-	for _, tool := range tools {
-		tool.redactor = redactor
-	}
+	checkUnlistedNames(tools, report)
+	linkSteps(tools, report)
 	return tools
 }
 
-func (c *compiler) compileRoute(source *cards.Tool, env *request.Environment, report *document.Report) *Tool {
-	tool := &Tool{
-		Name: source.Name, Description: source.Description(), Schema: source.InputSchema(c.isVariable),
-		ReadOnly: source.ReadOnly, Destructive: source.Destructive, Idempotent: source.Idempotent,
-		Pinned: source.Route.Pinned, NeedsApproval: source.RequireApproval, Source: source,
+// checkUnlistedNames finds a name that a step or a login cannot tell from another. The catalogue checks those that are listed.
+func checkUnlistedNames(tools []*Tool, report *document.Report) {
+	for _, tool := range tools {
+		if tool.Source.Listed {
+			continue
+		}
+		for _, twin := range tools {
+			if twin != tool && twin.Name == tool.Name {
+				report.Fault(tool.Source.Route.At("name"), "the route at %s has this name too; rename one", twin.Source.Route.At("name"))
+				tool.Withheld = true
+				twin.Withheld = true
+			}
+		}
 	}
-	if !source.Enabled && !source.Route.Faulty || source.Route.Node.Kind != document.Map {
+}
+
+func (c *compiler) compileRoute(source *cards.Tool, env *request.Environment, report *document.Report) *Tool {
+	tool := newTool(source, c.isVariable)
+	route := source.Route
+	switch {
+	case route.Node.Kind != document.Map:
+		return tool
+	case !source.Enabled && !route.Faulty:
+		tool.request = request.Compile(source, env, new(document.Report)) // only to learn its credentials
 		return tool
 	}
 	source.Check(report)
-	c.checkVariableSpelling(source.Route, report)
+	c.checkVariableSpelling(route, report)
+	if route.HasSteps() {
+		compileSteps(tool, env, report)
+	} else {
+		c.compileRequest(tool, env, report)
+	}
+	tool.windows = windowsOf(tool)
+	return tool
+}
+
+func (c *compiler) compileRequest(tool *Tool, env *request.Environment, report *document.Report) {
+	source := tool.Source
 	tool.request = request.Compile(source, env, report)
 	tool.send = c.sender.Compile(source, env.ReadFile, report)
 	tool.result = result.Compile(source, report)
-	tool.windows = windowsOf(source, tool.request.Destination().Host)
+	tool.paging = paging.Compile(source, tool.request.TakesArgument, report)
+	tool.run = (*execution).runRequest
+	if source.Route.AllPages {
+		tool.run = (*execution).runAllPages
+	}
 
 	config := &source.Card.Config
 	if secret, known := tool.request.SigningSecret(); known {
@@ -109,7 +137,18 @@ func (c *compiler) compileRoute(source *cards.Tool, env *request.Environment, re
 			report.Warn(config.At("baseUrl"), "calls will be refused: %v", err)
 		}
 	}
-	return tool
+}
+
+// secretsOf returns the credentials of these tools, each once.
+func secretsOf(tools []*Tool) []wire.Secret {
+	var secrets []wire.Secret
+	for _, tool := range tools {
+		if tool.request != nil {
+			secrets = append(secrets, tool.request.Secrets()...)
+		}
+	}
+	slices.Sort(secrets)
+	return slices.Compact(secrets)
 }
 
 // checkVariableSpelling finds a parameter that stays with the model only because a variable is spelt another way.
@@ -124,13 +163,15 @@ func (c *compiler) checkVariableSpelling(route *cards.Route, report *document.Re
 }
 
 // windowsOf keys a route's rate windows by what outlasts a reload.
-func windowsOf(tool *cards.Tool, host string) []Window {
+// The card's window counts requests, so a route with steps is charged through them.
+func windowsOf(tool *Tool) []Window {
 	var windows []Window
-	card := tool.Card
-	if limit := card.Config.MaxRequestsPerMinute; limit > 0 {
+	card := tool.Source.Card
+	host := tool.request.Destination().Host
+	if limit := card.Config.MaxRequestsPerMinute; limit > 0 && tool.sendsRequest() {
 		windows = append(windows, Window{Key: hashKey("card", card.Name, card.Config.BaseURL, host), Limit: limit})
 	}
-	if limit := tool.Route.MaxRequestsPerMinute; limit > 0 {
+	if limit := tool.Source.Route.MaxRequestsPerMinute; limit > 0 {
 		windows = append(windows, Window{Key: hashKey("route", card.Name, card.Config.BaseURL, host, tool.Name), Limit: limit})
 	}
 	return slices.Clip(windows)

@@ -21,20 +21,21 @@ func (r *Runner) detach(ctx context.Context, call *Call) wire.Result {
 	id := rand.Text()
 	background := call.mode == cards.ModeBackground
 	runCtx, release, failure := r.detached.add(context.WithoutCancel(ctx), call)
-	if failure == nil {
-		if failure = r.admit(ctx, call); failure == nil && background {
-			failure = r.markRunning(ctx, call, id)
-		}
-		if failure != nil {
-			release()
-		}
+	if failure != nil {
+		return r.refuse(ctx, call, failure)
 	}
-	if call.failure = failure; failure != nil {
-		return r.run(ctx, call, id)
+	failure = r.admitFirst(ctx, call)
+	if failure == nil && background {
+		failure = r.markRunning(ctx, call, id)
+	}
+	if failure != nil {
+		release()
+		return r.refuse(ctx, call, failure)
 	}
 
 	own := *call
-	own.arguments, call.failure = bytes.Clone(call.arguments), errSpent
+	own.arguments = bytes.Clone(call.arguments)
+	own.Progress = nil // its request is answered
 	go func() {
 		defer release()
 		defer func() {
@@ -45,13 +46,13 @@ func (r *Runner) detach(ctx context.Context, call *Call) wire.Result {
 		if background {
 			r.runInBackground(runCtx, &own, id)
 		} else {
-			r.run(runCtx, &own, id)
+			r.execute(runCtx, &own, id)
 		}
 	}()
 	if !background {
 		return wire.Result{Text: []byte("The request was dispatched. Its outcome will not be reported, so do not say that it succeeded.")}
 	}
-	return wire.Result{Text: fmt.Appendf(nil, "The request is running in the background, id: %s\nDo not guess its result. Fetch it with %s and this id.", id, getResultName)}
+	return wire.Result{Text: fmt.Appendf(nil, "The request is running in the background, id: %s\nDo not guess its result. Fetch it with %s and this id.", id, GetResultName)}
 }
 
 // detachedCalls are the calls that run on after their answer.
@@ -88,7 +89,8 @@ func (d *detachedCalls) add(ctx context.Context, call *Call) (_ context.Context,
 		d.groups[key] = map[*Call]context.CancelFunc{}
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	if d.groups[key][call] = nil; key.background && call.tool.ReadOnly {
+	d.groups[key][call] = nil
+	if key.background && call.tool.ReadOnly {
 		d.groups[key][call] = cancel
 	}
 	d.running.Add(1)
@@ -96,7 +98,8 @@ func (d *detachedCalls) add(ctx context.Context, call *Call) (_ context.Context,
 		cancel()
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		if delete(d.groups[key], call); len(d.groups[key]) == 0 {
+		delete(d.groups[key], call)
+		if len(d.groups[key]) == 0 {
 			delete(d.groups, key)
 		}
 		d.running.Done()

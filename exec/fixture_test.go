@@ -120,7 +120,7 @@ func (f *fixture) call(caller *exec.Caller, tool, arguments string) string {
 
 func (f *fixture) listed(caller *exec.Caller) string {
 	var names []string
-	for _, tool := range f.Tools(caller).Tools {
+	for _, tool := range f.Tools(caller).Listed {
 		names = append(names, tool.Name)
 	}
 	return strings.Join(names, " ")

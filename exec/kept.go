@@ -4,11 +4,15 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/exec/format"
+	"github.com/hookcard/hookcard/exec/rawjson"
 	"github.com/hookcard/hookcard/exec/result"
 	"github.com/hookcard/hookcard/exec/wire"
 )
@@ -37,7 +41,20 @@ type kept struct {
 	IsJSON    bool      `json:"isJSON,omitzero"`
 	MediaType string    `json:"mediaType,omitzero"`
 	MaxChars  int       `json:"maxChars,omitzero"`
+	More      string    `json:"more,omitzero"`
 	data      []byte
+}
+
+// json returns what is kept as a program gets it.
+func (k *kept) json() []byte {
+	if k.MediaType != "" {
+		return rawjson.Quote(fmt.Sprintf("(%s, %d bytes)", k.MediaType, len(k.data)))
+	}
+	// It has been in a store, and the walks over raw JSON trust what they are given.
+	if json, ok := rawjson.Compact(k.data); ok && (k.IsJSON || k.State == keptResult) {
+		return json
+	}
+	return rawjson.Quote(k.data)
 }
 
 // The caller is part of each key, so that an id is of no use to another.
@@ -50,7 +67,7 @@ func (r *Runner) putKept(ctx context.Context, call *Call, id string, k kept, lif
 	if err != nil {
 		return err
 	}
-	return r.options.Store.Put(ctx, call.caller.ID, keptKey(call.caller, id), append(append(head, '\n'), k.data...), life)
+	return r.options.Store.Put(ctx, call.caller.share(), keptKey(call.caller, id), append(append(head, '\n'), k.data...), life)
 }
 
 // getKept returns a zero State for an id that is not known.
@@ -68,17 +85,41 @@ func (r *Runner) getKept(ctx context.Context, caller *Caller, id string) (k kept
 // wholeSuffix tells a whole reply from the result of the background call that shares its id.
 const wholeSuffix = "/whole"
 
-func (r *Runner) keeper(ctx context.Context, call *Call, id string) result.Keep {
-	return func(whole []byte, isJSON bool) (string, error) {
-		if call.mode != cards.ModeBackground {
-			id = rand.Text()
+// getWhole returns the whole reply behind an id, or else the result of a background call.
+func (r *Runner) getWhole(ctx context.Context, caller *Caller, id string) (kept, error) {
+	k, err := r.getKept(ctx, caller, id+wholeSuffix)
+	if err != nil || k.State != "" {
+		return k, err
+	}
+	return r.getKept(ctx, caller, id)
+}
+
+// keepCut keeps a value for get_result. That of a background call has the call's id.
+func (x *execution) keepCut(ctx context.Context, value result.Value) result.Keep {
+	if x.call.mode == cards.ModeBackground {
+		return x.keeper(ctx, value, func() string { return x.record.ID })
+	}
+	return x.keeper(ctx, value, rand.Text)
+}
+
+// keepShort keeps a value for result(). Its id is short, as the model reads it often and it is of use only to its caller.
+func (x *execution) keepShort(ctx context.Context, value result.Value) result.Keep {
+	return x.keeper(ctx, value, func() string { return strings.ToLower(rand.Text()[:result.ShortIDLength]) })
+}
+
+func (x *execution) keeper(ctx context.Context, value result.Value, newID func() string) result.Keep {
+	return func(content format.Content) string {
+		id := newID()
+		whole := kept{State: keptWhole, IsJSON: content.Kind == format.JSON, More: value.More, data: content.Data}
+		if x.call.runner.putKept(ctx, x.call, id+wholeSuffix, whole, keptLife) != nil {
+			return "" // the note then offers no id, and the part that fits is still of use
 		}
-		return id, r.putKept(ctx, call, id+wholeSuffix, kept{State: keptWhole, IsJSON: isJSON, data: whole}, keptLife)
+		return id
 	}
 }
 
 func (r *Runner) renewLease(ctx context.Context, call *Call, id string) error {
-	return r.options.Store.Put(ctx, call.caller.ID, leaseKey(call.caller, id), []byte{1}, leaseLife)
+	return r.options.Store.Put(ctx, call.caller.share(), leaseKey(call.caller, id), []byte{1}, leaseLife)
 }
 
 func (r *Runner) markRunning(ctx context.Context, call *Call, id string) *wire.Failure {
@@ -103,10 +144,11 @@ func (r *Runner) runInBackground(ctx context.Context, call *Call, id string) {
 		}
 	}()
 
-	res := r.run(ctx, call, id)
+	res := r.execute(ctx, call, id)
 	k := kept{State: keptResult, IsError: res.IsError, data: res.Text}
 	if res.Media != nil {
-		k.MediaType, k.data = res.Media.Type, res.Media.Data
+		k.MediaType = res.Media.Type
+		k.data = res.Media.Data
 	}
 	// The store gets a few chances, as the result cannot be had again.
 	var err error
@@ -117,14 +159,4 @@ func (r *Runner) runInBackground(ctx context.Context, call *Call, id string) {
 		sleep(storeCtx, time.Second)
 	}
 	r.options.Log.Warn("a background result could not be kept", "tool", call.tool.Name, "error", err)
-}
-
-// sleep reports whether the whole time passed.
-func sleep(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(duration):
-		return true
-	}
 }

@@ -45,8 +45,8 @@ func TestReload(t *testing.T) {
 	f.write("token.txt", "first")
 	const auth = "auth: {type: bearer, token: '${file:token.txt}'}"
 	f.start(exec.Options{}, f.card(auth, "name: t, path: /old"))
-	var announced []bool
-	f.OnReload(func(listChanged bool) { announced = append(announced, listChanged) })
+	reloads := 0
+	f.OnReload(func(bool) { reloads++ })
 	save := func(name, text string) { f.write(name, text); f.Reload() }
 
 	inFlight := f.prepare(nil, "t", "")
@@ -63,7 +63,7 @@ func TestReload(t *testing.T) {
 	f.equal(f.listed(nil), "t added")
 	save("card.yaml", "")
 	f.equal(f.listed(nil), "added")
-	f.equal(fmt.Sprint(announced, f.Problems()), "[false false false true true] []")
+	f.equal(fmt.Sprint(reloads, f.Problems()), "5 []")
 }
 
 func TestNoCallFailsWhileCardsAreSaved(t *testing.T) {

@@ -7,16 +7,16 @@ import (
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/exec/request"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-func mockReply(tool *cards.Tool, bound request.Bound, name string) (*wire.Reply, *wire.Failure) {
-	mock := chooseMock(tool.Route, bound, name)
+func mockReply(call *Call) (wire.Reply, *wire.Failure) {
+	tool := call.tool.Source
+	mock := chooseMock(call)
 	if mock == nil {
-		return nil, wire.Failf(wire.NotConfigured, "no mock of %s matches this call; add one under mocks, or a responseExample", tool.Name)
+		return wire.Reply{}, wire.Failf(wire.NotConfigured, "no mock of %s matches this call; add one under mocks, or a responseExample", tool.Name)
 	}
-	reply := &wire.Reply{
+	reply := wire.Reply{
 		Status: cmp.Or(mock.StatusCode, http.StatusOK),
 		Header: http.Header{"Content-Type": {cmp.Or(mock.ContentType, "application/json")}},
 		Body:   []byte(mock.Body.String()),
@@ -25,17 +25,20 @@ func mockReply(tool *cards.Tool, bound request.Bound, name string) (*wire.Reply,
 		reply.Header.Set(header.Key, header.Value)
 	}
 	if len(reply.Body) > tool.MaxResponseBytes {
-		reply.Body, reply.TooLarge = nil, true
+		reply.Body = nil
+		reply.TooLarge = true
 	}
 	return reply, nil
 }
 
-func chooseMock(route *cards.Route, bound request.Bound, name string) *cards.Mock {
-	if name != "" {
-		return route.Mock(name)
+// chooseMock returns the named mock if the route has it, as it may be that of another step, and else the first that matches.
+func chooseMock(call *Call) *cards.Mock {
+	route := call.tool.Source.Route
+	if named := route.Mock(call.mock); named != nil && call.mock != "" {
+		return named
 	}
 	differs := func(condition *document.Node) bool {
-		argument := bound.Argument(condition.Key)
+		argument := call.bound.Argument(condition.Key)
 		if condition.Kind == document.Null {
 			return argument.Exists()
 		}

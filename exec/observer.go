@@ -40,7 +40,7 @@ type Record struct {
 
 // Observer is told of every call, on the call's own goroutine, so it must not block.
 type Observer interface {
-	// Started may add to the request's header, which is nil when nothing will be sent.
+	// Started may add to header. Every request of the call gets those fields, unless its card sets them.
 	Started(ctx context.Context, tool string, header http.Header) context.Context
 	// Finished gets the context that Started returned. It must not keep the record or its slices.
 	Finished(ctx context.Context, record *Record)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/watch"
+	"github.com/hookcard/hookcard/exec/wire"
 )
 
 // Watch reloads the cards as they are saved, until ctx ends.
@@ -65,25 +66,37 @@ func (r *Runner) Recompile() {
 	r.swap()
 }
 
+// AddSecrets has every later call redact these credentials too, such as those of callers.
+func (r *Runner) AddSecrets(secrets ...wire.Secret) {
+	r.reloading.Lock()
+	defer r.reloading.Unlock()
+	current := r.catalog.Load()
+	if redactor := current.redactor.With(secrets...); redactor != current.redactor {
+		r.swapWith(redactor)
+	}
+}
+
 // OnReload has listener called after each reload. It must not itself reload.
-func (r *Runner) OnReload(listener func(listChanged bool)) {
+func (r *Runner) OnReload(listener func(bool)) {
 	r.reloading.Lock()
 	defer r.reloading.Unlock()
 	r.listeners = append(r.listeners, listener)
 }
 
-func (r *Runner) swap() {
-	next := newCatalog(r.loader.files, &r.options)
-	previous := r.catalog.Swap(next)
+func (r *Runner) swap() { r.swapWith(r.catalog.Load().redactor) }
+
+func (r *Runner) swapWith(redactor *wire.Redactor) {
+	previous := r.catalog.Load()
+	next := newCatalog(r.loader.files, &r.options, redactor)
+	r.catalog.Store(next)
 	known := make(map[document.Problem]bool, len(previous.problems))
 	for _, problem := range previous.problems {
 		known[problem] = true
 	}
 	r.logProblems(slices.DeleteFunc(slices.Clone(next.problems), func(problem document.Problem) bool { return known[problem] }))
 	r.options.Log.Info("cards reloaded", "tools", len(next.whole.Tools))
-	listChanged := !slices.EqualFunc(previous.whole.Tools, next.whole.Tools, (*Tool).listedAlike)
 	for _, listener := range r.listeners {
-		listener(listChanged)
+		listener(true)
 	}
 }
 
@@ -107,5 +120,5 @@ func (r *Runner) CheckFile(path string, text []byte) []document.Problem {
 	defer r.reloading.Unlock()
 	files := slices.DeleteFunc(slices.Clone(r.loader.files), func(file *cardFile) bool { return file.path == path })
 	files = append(files, r.loader.load(&snapshot{path: path, data: text}, nil))
-	return slices.DeleteFunc(newCatalog(files, &r.options).problems, func(problem document.Problem) bool { return problem.File != path })
+	return slices.DeleteFunc(newCatalog(files, &r.options, nil).problems, func(problem document.Problem) bool { return problem.File != path })
 }

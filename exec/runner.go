@@ -1,6 +1,8 @@
 // Package exec loads cards and runs their tools. Every caller, be it an MCP client, a command or
 // the console, goes the same way: [Runner.Prepare] checks the arguments and renders the request,
-// with no side effect, and [Runner.Do] admits it, sends it and shapes the result.
+// with no side effect, and [Runner.Do] admits it, runs it and presents the result.
+//
+// A tool has a run: one request, all pages, steps, or that of a built-in tool. Each makes its requests through fetch.
 package exec
 
 import (
@@ -12,7 +14,9 @@ import (
 
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/egress"
+	"github.com/hookcard/hookcard/exec/fair"
 	"github.com/hookcard/hookcard/exec/send"
+	"github.com/hookcard/hookcard/exec/wire"
 )
 
 // Sources says where cards are and what they can refer to.
@@ -35,7 +39,8 @@ type Options struct {
 	Limiter   Limiter       // nil is in memory
 	Store     Store         // nil is in memory
 	Observers []Observer
-	Scope     Scope // binds every caller
+	Secrets   []wire.Secret // credentials to redact beside those of the cards
+	Scope     Scope         // binds every caller
 
 	Mock        bool // mocks answer, and nothing is sent
 	Blocking    bool // every route waits for its reply
@@ -49,12 +54,13 @@ type Options struct {
 type Runner struct {
 	options  Options
 	catalog  atomic.Pointer[catalog]
-	inFlight atomic.Int64
+	inFlight *fair.Slots // nil without a limit
+	memory   memoryBudget
 	detached detachedCalls
 
 	reloading sync.Mutex // guards the rest
 	loader    loader
-	listeners []func(listChanged bool)
+	listeners []func(bool)
 }
 
 // New loads the cards. A fault in them is no error, but one of the [Runner.Problems].
@@ -74,6 +80,9 @@ func New(options Options) (*Runner, error) {
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 
 	r := &Runner{options: options}
+	if options.MaxInFlight > 0 {
+		r.inFlight = fair.NewSlots(options.MaxInFlight)
+	}
 	r.loader = loader{compiler: compiler{
 		Sources:   options.Sources,
 		guard:     options.Guard,
@@ -85,7 +94,7 @@ func New(options Options) (*Runner, error) {
 	if scan.err != nil {
 		return nil, scan.err
 	}
-	r.catalog.Store(newCatalog(r.loader.files, &r.options))
+	r.catalog.Store(newCatalog(r.loader.files, &r.options, (*wire.Redactor)(nil).With(options.Secrets...)))
 	return r, nil
 }
 

@@ -1,36 +1,56 @@
 package exec
 
 import (
-	"bytes"
+	"context"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/exec/paging"
 	"github.com/hookcard/hookcard/exec/request"
 	"github.com/hookcard/hookcard/exec/result"
+	"github.com/hookcard/hookcard/exec/search"
 	"github.com/hookcard/hookcard/exec/send"
-	"github.com/hookcard/hookcard/exec/wire"
 )
 
-// Tool is a compiled route, or get_result. It must not be changed.
+// Tool is a compiled route, or a built-in tool. It must not be changed.
 type Tool struct {
 	Name, Description string
 	Schema            []byte // the JSON Schema of its arguments, compact
 
 	ReadOnly, Destructive, Idempotent bool
 	Pinned, NeedsApproval             bool
-	Withheld                          bool        // for a fault
-	Source                            *cards.Tool // nil for get_result
+	Withheld                          bool // for a fault
+	BuiltIn                           bool
+	// Source is the route as it was declared. A built-in tool is declared as a route too.
+	Source *cards.Tool
 
-	request  *request.Plan
-	send     *send.Plan
-	result   *result.Plan
-	redactor *wire.Redactor // knows the credentials of the whole card
-	windows  []Window
+	run     runFunc
+	request *request.Plan // binds the arguments, and renders the request if the tool sends one
+	result  *result.Plan
+	windows []Window
+
+	// These are nil unless the tool sends a request of its own.
+	send   *send.Plan
+	paging *paging.Plan
+
+	steps []step
 }
 
-func (t *Tool) isDisabled() bool { return t.Source != nil && !t.Source.Enabled }
+// runFunc takes a prepared call to its value.
+type runFunc func(x *execution, ctx context.Context, call *Call) (result.Value, *result.Failure)
 
-// listedAlike reports whether a client would see no difference.
-func (t *Tool) listedAlike(other *Tool) bool {
-	return t == other || t.Name == other.Name && t.Description == other.Description && bytes.Equal(t.Schema, other.Schema) &&
-		t.ReadOnly == other.ReadOnly && t.Destructive == other.Destructive && t.Idempotent == other.Idempotent && t.Pinned == other.Pinned
+func newTool(source *cards.Tool, isVariable func(name string) bool) *Tool {
+	return &Tool{
+		Name: source.Name, Description: source.Description(), Schema: source.InputSchema(isVariable),
+		ReadOnly: source.ReadOnly, Destructive: source.Destructive, Idempotent: source.Idempotent,
+		Pinned: source.Route.Pinned, NeedsApproval: source.RequireApproval, Source: source,
+	}
+}
+
+func (t *Tool) sendsRequest() bool { return t.send != nil }
+
+func (t *Tool) searchEntry() search.Tool {
+	return search.Tool{
+		Source: t.Source, Schema: t.Schema, ReadOnly: t.ReadOnly, NeedsApproval: t.NeedsApproval,
+		Paged: t.sendsRequest() && t.paging.Declared() && !t.Source.Route.AllPages,
+	}
 }

@@ -12,7 +12,7 @@ const (
 
 func TestAChangedListIsAnnouncedOnce(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	subscribed, unsubscribed := f.stdio().begin(modern, "{}"), f.stdio().begin(modern, "{}")
 	same(t, subscribed.request("subscriptions/listen", listenParams).Method, "notifications/subscriptions/acknowledged")
 	listening := []*client{f.stdio().begin(legacy, "{}"), subscribed}
@@ -39,7 +39,7 @@ func TestAChangedListIsAnnouncedOnce(t *testing.T) {
 
 func TestAStdioSubscriptionEnds(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	c := f.stdio()
 	c.begin(modern, "{}")
 	same(t, c.request("subscriptions/listen", `"notifications":{}`).Method, "notifications/subscriptions/acknowledged")

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/hookcard/hookcard/exec"
 )
 
 // callAndAnswer makes a call, answers its question in the form of the client's revision, and returns both.
@@ -27,9 +29,9 @@ func answering(state, answer string) string {
 
 func TestOnlyAYesSends(t *testing.T) {
 	t.Parallel()
-	onEveryPath(t, Options{Search: true}, routes, func(t *testing.T, f *fixture, connect func(string) *client) {
+	onEveryPath(t, setup{search: true}, routes, func(t *testing.T, f *fixture, connect func(string) *client) {
 		c := connect(asks)
-		for _, call := range []string{callOf("refund", `{"amount":125}`), callOf(callToolName, `{"name":"refund","arguments":{"amount":125}}`)} {
+		for _, call := range []string{callOf("refund", `{"amount":125}`), callOf(exec.CallToolName, `{"name":"refund","arguments":{"amount":125}}`)} {
 			f.requests.Store(0)
 			for _, no := range []string{
 				`{"action":"decline","content":{"approve":true}}`, `{"action":"cancel"}`, `{"action":"accept"}`,
@@ -49,7 +51,7 @@ func TestOnlyAYesSends(t *testing.T) {
 
 func TestAClientThatCannotAskSendsNothing(t *testing.T) {
 	t.Parallel()
-	onEveryPath(t, Options{}, routes, func(t *testing.T, f *fixture, connect func(string) *client) {
+	onEveryPath(t, setup{}, routes, func(t *testing.T, f *fixture, connect func(string) *client) {
 		for _, capabilities := range []string{"{}", `{"elicitation":{"url":{}}}`} {
 			c := connect(capabilities)
 			answer := c.request("tools/call", callOf("refund", `{"amount":5}`)+answering("made-up", yes))
@@ -63,7 +65,7 @@ func TestAClientThatCannotAskSendsNothing(t *testing.T) {
 
 func TestAnInventedAlteredOrReplayedApprovalSendsNothing(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	c := f.stdio().begin(modern, asks)
 	ask := func() string { return c.call("refund", `{"amount":5}`).Result.RequestState }
 	retry := func(arguments, state string) string {
@@ -81,7 +83,7 @@ func TestAnInventedAlteredOrReplayedApprovalSendsNothing(t *testing.T) {
 
 func TestWithoutASessionAnOlderRevisionFailsClosed(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	c := f.serve(HTTPOptions{Stateless: true}).client().begin(legacy, asks)
 	has(t, c.call("refund", `{"amount":5}`).text(), "Error: approval required")
 	same(t, f.requests.Load(), 0)
@@ -89,7 +91,7 @@ func TestWithoutASessionAnOlderRevisionFailsClosed(t *testing.T) {
 
 func TestAQuestionThatCannotBeAnsweredEnds(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	ask := func(c *client) received {
 		question := c.call("refund", `{"amount":5}`)
 		same(t, question.Method, "elicitation/create")

@@ -26,7 +26,7 @@ func BenchmarkStdio(b *testing.B) {
 		{"list of 1000", legacy, "tools/list", ""},
 	} {
 		b.Run(test.name, func(b *testing.B) {
-			f := newFixture(b, Options{}, routes+catalogue.String())
+			f := newFixture(b, setup{}, routes+catalogue.String())
 			in, requests, _ := os.Pipe()
 			answers, out, _ := os.Pipe()
 			defer requests.Close()
@@ -46,7 +46,7 @@ func BenchmarkStdio(b *testing.B) {
 
 // Beside "call", "admit" shows a client key's share of the cheapest call: one with no connection to serve.
 func BenchmarkHTTP(b *testing.B) {
-	f := newFixture(b, Options{}, routes)
+	f := newFixture(b, setup{}, routes)
 	gate := f.gate(access.Options{ClientsFile: f.writeClients(entry("a", "tools: ['e*'], variables: {tenant: acme}"))})
 	message := (&client{}).message("tools/call", callOf("echo", `{"value":1}`))
 	request := httptest.NewRequest(http.MethodPost, "http://localhost/mcp", strings.NewReader(message))

@@ -15,66 +15,56 @@ import (
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-// errLongWay sends a call that took a short cut, and has done nothing yet, through the whole of mcp-go.
-var errLongWay = errors.New("the call cannot take a short cut")
+// errNeedsTransport sends an HTTP call that was tried directly, and has done nothing yet, through mcp-go's transport.
+var errNeedsTransport = errors.New("the call needs mcp-go's transport")
 
-func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+// callTool runs every tools/call. It returns an error only when nothing has been sent.
+func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
 	x := exchangeOf(ctx)
 	x.protocol = server.RequestProtocolInfoFromContext(ctx)
-	return s.call(ctx, x, &request.Params.MultiRoundTripParams)
-}
-
-// call runs every tools/call; answers is nil for one that follows a precedent.
-// It returns an error only when nothing has been sent.
-func (s *Server) call(ctx context.Context, x *exchange, answers *mcp.MultiRoundTripParams) (result *mcp.CallToolResult, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			s.logPanic(value)
-			result, err = errorResult("internal error in hookcard; the request may have been carried out"), nil
+			result = errorResult("internal error in hookcard; the request may have been carried out")
+			err = nil
 		}
 	}()
 	if x.direct && !x.headersAgree() {
-		return nil, errLongWay
+		return nil, errNeedsTransport
 	}
 
-	name, arguments := x.tool, []byte(x.arguments)
+	arguments := []byte(x.arguments)
 	if len(arguments) == 0 || x.arguments.Kind() == 'n' {
 		arguments = []byte("{}")
 	}
-	switch {
-	case s.options.Search && name == searchToolsName:
-		return s.searchTools(x.caller, arguments), nil
-	case s.options.Search && name == callToolName:
-		if name, arguments, err = unwrapCall(arguments); err != nil {
-			return errorResult(err.Error()), nil
-		}
-	}
-	call, err := s.runner.Prepare(x.caller, name, arguments)
-	switch {
-	case err != nil && s.options.Search && x.tool == callToolName: // which itself was found
-		return errorResult(err.Error()), nil
-	case err != nil:
+	call, err := s.runner.Prepare(x.caller, x.tool, arguments)
+	if err != nil {
 		return nil, server.NewHandlerError(protocolError{Code: mcp.INVALID_PARAMS, Message: err.Error()})
-	case x.peer != nil:
+	}
+	if x.peer != nil {
 		call.Session = x.peer.id
 	}
 
 	switch {
 	case !call.NeedsApproval():
-	case x.direct || answers == nil:
-		return nil, errLongWay
+	case x.direct:
+		return nil, errNeedsTransport
 	case x.protocol.Modern:
-		if result, err := s.approveByRetry(ctx, call, answers, x.protocol.ClientCapabilities); result != nil || err != nil {
+		if result, err := s.approveByRetry(ctx, call, &request.Params.MultiRoundTripParams, x.protocol.ClientCapabilities); result != nil || err != nil {
 			return result, err
 		}
 	default:
 		s.approveInSession(ctx, call, x.peer)
-		if s.takenAway(x, name) {
+		if s.takenAway(x, call.Tool().Name) {
 			return errorResult("not approved: this client lost the tool while the question was open, so nothing was sent"), nil
 		}
 	}
 	if s.options.Trace != nil {
 		ctx = s.traced(ctx, x)
+	}
+	if progress := startProgress(x, s.silence); progress != nil {
+		defer progress.stop()
+		call.Progress = progress.report
 	}
 	return toolResult(s.runner.Do(ctx, call), x.revision()), nil
 }

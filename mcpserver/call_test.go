@@ -9,11 +9,13 @@ import (
 	"testing"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/hookcard/hookcard/exec"
 )
 
 func TestEveryRevisionListsAndCalls(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{Version: "1.2.3"}, routes)
+	f := newFixture(t, setup{Options: Options{Version: "1.2.3"}}, routes)
 	stateful, stateless := f.serve(HTTPOptions{}), f.serve(HTTPOptions{Stateless: true})
 	for _, revision := range mcp.ValidProtocolVersions {
 		for _, c := range []*client{f.stdio().client, stateful.client().client, stateless.client().client} {
@@ -34,7 +36,7 @@ func TestEveryRevisionListsAndCalls(t *testing.T) {
 
 func TestCalls(t *testing.T) {
 	t.Parallel()
-	onEveryPath(t, Options{}, routes, func(t *testing.T, f *fixture, connect func(string) *client) {
+	onEveryPath(t, setup{}, routes, func(t *testing.T, f *fixture, connect func(string) *client) {
 		c := connect("{}")
 		for _, value := range []string{"9007199254740993", "1e999", "1.10", `{"z":1,"a":2}`} {
 			same(t, c.call("echo", `{"value":`+value+`}`).text(), `{"value":`+value+`}`)
@@ -43,7 +45,7 @@ func TestCalls(t *testing.T) {
 			answer := c.request("tools/call", params)
 			same(t, answer.Result.IsError && strings.HasPrefix(answer.text(), "Error: "), true)
 		}
-		for _, name := range []string{"ecko", dispatcher, callToolName} {
+		for _, name := range []string{"ecko", dispatcher, exec.CallToolName} {
 			refused := c.call(name, "{}").Error
 			same(t, refused.Code, mcp.INVALID_PARAMS)
 			has(t, refused.Message, name, "not found")
@@ -57,7 +59,7 @@ func TestCalls(t *testing.T) {
 
 func TestMedia(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	for _, test := range []struct{ revision, mediaType, want string }{
 		{legacy, "image/png", `{"type":"image","data":"AAEC","mimeType":"image/png"}`},
 		{modern, "audio/wav", `{"type":"audio","data":"AAEC","mimeType":"audio/wav"}`},
@@ -72,10 +74,10 @@ func TestMedia(t *testing.T) {
 func TestAPanicFailsOneCallAndShowsNothing(t *testing.T) {
 	t.Parallel()
 	var log bytes.Buffer
-	f := newFixture(t, Options{
+	f := newFixture(t, setup{Options: Options{
 		Log:   slog.New(slog.NewTextHandler(&log, nil)),
 		Trace: func(context.Context, string, string) context.Context { panic("a credential") },
-	}, routes)
+	}}, routes)
 	c := f.stdio().begin(legacy, "{}")
 	answer := c.request("tools/call", callOf("echo", `{"value":1}`)+`,"_meta":{"traceparent":"00"}`)
 	has(t, answer.text(), "Error: internal error")
@@ -87,10 +89,10 @@ func TestAPanicFailsOneCallAndShowsNothing(t *testing.T) {
 func TestTraceContextComesFromMetaOrHeaders(t *testing.T) {
 	t.Parallel()
 	seen := make(chan string, 2)
-	f := newFixture(t, Options{Trace: func(ctx context.Context, parent, state string) context.Context {
+	f := newFixture(t, setup{Options: Options{Trace: func(ctx context.Context, parent, state string) context.Context {
 		seen <- parent + " " + state
 		return ctx
-	}}, routes)
+	}}}, routes)
 	c := f.serve(HTTPOptions{}).client("traceparent", "header", "tracestate", "h=1").begin(legacy, "{}")
 	c.call("echo", `{"value":1}`)
 	same(t, await(t, seen), "header h=1")
@@ -101,28 +103,27 @@ func TestTraceContextComesFromMetaOrHeaders(t *testing.T) {
 func TestSearch(t *testing.T) {
 	t.Parallel()
 	const pinned = "    - {name: status, description: Says how things are., path: /status, pinned: true}\n"
-	onEveryPath(t, Options{Search: true}, routes+pinned, func(t *testing.T, f *fixture, connect func(string) *client) {
+	onEveryPath(t, setup{search: true}, routes+pinned, func(t *testing.T, f *fixture, connect func(string) *client) {
 		c := connect("{}")
-		same(t, c.request("tools/list", "").tools(), "search_tools call_tool status")
-		want := `{"tools":[` + string(Definition(f.runner.Tools(nil).Find("media"))) + `]}`
-		same(t, c.call(searchToolsName, `{"query":"Pictures","limit":"1"}`).text(), want)
-		same(t, c.call(searchToolsName, `{"query":"zebra","limit":null}`).text(), `{"tools":[]}`)
+		same(t, c.request("tools/list", "").tools(), "search_tools call_tool jq_query status")
+		has(t, c.call(exec.SearchName, `{"query":"Pictures","limit":"1"}`).text(), "media(type)")
+		const maxQueryBytes = 10_000
 		query := func(size int) string { return `{"query":"` + strings.Repeat("x", size) + `"}` }
-		same(t, c.call(searchToolsName, query(maxQueryBytes)).text(), `{"tools":[]}`)
+		same(t, c.call(exec.SearchName, query(maxQueryBytes)).Result.IsError, false)
 		for _, arguments := range []string{`{"value":9007199254740993}`, `"{\"value\":9007199254740993}"`} {
-			same(t, c.call(callToolName, `{"name":"echo","arguments":`+arguments+`}`).text(), `{"value":9007199254740993}`)
+			same(t, c.call(exec.CallToolName, `{"name":"echo","arguments":`+arguments+`}`).text(), `{"value":9007199254740993}`)
 		}
 		for _, test := range []struct {
 			tool, arguments string
 			want            []string
 		}{
-			{searchToolsName, `{"q":"x","limit":0}`, []string{`"q"`, `"query" is missing`, `"limit" must`}},
-			{searchToolsName, query(maxQueryBytes + 1), []string{"over 10000 bytes"}},
-			{searchToolsName, `[]`, []string{"one JSON object"}},
-			{callToolName, `{"name":"echo","value":1}`, []string{`"value"`, "name, arguments"}},
-			{callToolName, `{"name":"echo"}`, []string{"value"}},
-			{callToolName, `{"name":"ecko"}`, []string{"not found"}},
-			{callToolName, `{"name":"call_tool"}`, []string{"not found"}},
+			{exec.SearchName, `{"q":"x","limit":"some"}`, []string{`"q"`, "query is required", "limit must"}},
+			{exec.SearchName, query(maxQueryBytes + 1), []string{"over 10000 bytes"}},
+			{exec.SearchName, `[]`, []string{"a JSON object"}},
+			{exec.CallToolName, `{"name":"echo","value":1}`, []string{`"value"`, "name, arguments"}},
+			{exec.CallToolName, `{"name":"echo"}`, []string{"value"}},
+			{exec.CallToolName, `{"name":"ecko"}`, []string{"not found"}},
+			{exec.CallToolName, `{"name":"call_tool"}`, []string{"not found"}},
 		} {
 			answer := c.call(test.tool, test.arguments)
 			same(t, answer.Result.IsError, true)

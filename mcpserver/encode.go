@@ -103,7 +103,8 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // withBuffer lends an empty buffer, and takes it back as it has grown.
 func withBuffer(use func(buffer []byte) []byte) {
 	buffer, _ := buffers.Get().(*[]byte)
-	if *buffer = use((*buffer)[:0]); cap(*buffer) <= 1<<20 {
+	*buffer = use((*buffer)[:0])
+	if cap(*buffer) <= 1<<20 {
 		buffers.Put(buffer)
 	}
 }

@@ -47,7 +47,13 @@ type fixture struct {
 	release          func()
 }
 
-func newFixture(t testing.TB, o Options, routes string, callerVariables ...string) *fixture {
+// setup configures a fixture's Server, and its Runner.
+type setup struct {
+	Options
+	search bool
+}
+
+func newFixture(t testing.TB, o setup, routes string, callerVariables ...string) *fixture {
 	t.Helper()
 	released := make(chan struct{})
 	f := &fixture{t: t, dir: t.TempDir(), arrived: make(chan struct{}, 1000), aborted: make(chan struct{}, 1000), release: sync.OnceFunc(func() { close(released) })}
@@ -79,7 +85,7 @@ func newFixture(t testing.TB, o Options, routes string, callerVariables ...strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	runner, err := exec.New(exec.Options{Guard: guard, Sources: exec.Sources{
+	runner, err := exec.New(exec.Options{Guard: guard, Scope: exec.Scope{Search: o.search}, Sources: exec.Sources{
 		Paths: []string{filepath.Join(f.dir, "card.yaml")}, Getenv: noEnvironment, CallerVariables: callerVariables,
 	}})
 	if err != nil {
@@ -91,7 +97,7 @@ func newFixture(t testing.TB, o Options, routes string, callerVariables ...strin
 		}
 	}
 	t.Cleanup(runner.Close)
-	f.Server = New(runner, o)
+	f.Server = New(runner, o.Options)
 	return f
 }
 
@@ -115,7 +121,7 @@ func (f *fixture) reload(routes string) {
 }
 
 // onEveryPath runs a test in both eras on both transports.
-func onEveryPath(t *testing.T, o Options, routes string, test func(t *testing.T, f *fixture, connect func(capabilities string) *client)) {
+func onEveryPath(t *testing.T, o setup, routes string, test func(t *testing.T, f *fixture, connect func(capabilities string) *client)) {
 	for _, revision := range []string{legacy, modern} {
 		t.Run("stdio "+revision, func(t *testing.T) {
 			t.Parallel()

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -90,9 +91,14 @@ func readMessage(w http.ResponseWriter, r *http.Request, x *exchange) (ok bool) 
 	body, err := readBody(w, r)
 	if _, overLimit := errors.AsType[*http.MaxBytesError](err); overLimit {
 		writeJSON(w, http.StatusRequestEntityTooLarge, marshal(x.refusal(mcp.INVALID_REQUEST, tooLarge)))
-	} else if err != nil {
+		return false
+	}
+	if err != nil {
 		http.Error(w, "the request did not arrive whole", http.StatusBadRequest)
-	} else if x.message = scan(body); x.rest == nil {
+		return false
+	}
+	x.message = scan(body)
+	if x.rest == nil {
 		writeJSON(w, http.StatusBadRequest, marshal(x.refusal(mcp.PARSE_ERROR, unreadable)))
 	}
 	return x.rest != nil
@@ -144,22 +150,34 @@ func (e *endpoint) callDirectly(ctx context.Context, w http.ResponseWriter, x *e
 	if contentType := x.header.Get("Content-Type"); contentType != jsonType && contentType != jsonType+"; charset=utf-8" {
 		return false
 	}
+	writer := &responseWriter{ResponseWriter: w, exchange: x}
+	defer writer.close()
+	x.streamTo(writer)
 	x.direct = true
-	response := e.handle(ctx, x)
+	response := e.protocol.HandleMessage(ctx, x.rest)
 	x.direct = false
 	if _, content := finished(response); content == nil {
 		return false
 	}
 	if ctx.Err() != nil {
+		writer.close()
 		w.Header().Set("Content-Type", eventStream)
 		return true
 	}
 	withBuffer(func(buffer []byte) []byte {
 		buffer = x.appendResponse(buffer, response)
-		writeJSON(w, http.StatusOK, buffer)
+		writer.answer(buffer)
 		return buffer
 	})
 	return true
+}
+
+// streamTo lets a long call turn its answer into a stream, if the client takes one.
+func (x *exchange) streamTo(w *responseWriter) {
+	accept := x.header.Get("Accept")
+	if accept == "" || strings.Contains(accept, eventStream) || strings.Contains(accept, "*/*") {
+		x.outlet = w
+	}
 }
 
 // headersAgree reports whether mcp-go's transport would accept the headers of this call.
@@ -200,11 +218,14 @@ func (e *endpoint) handOver(ctx context.Context, w http.ResponseWriter, method s
 	response := &responseWriter{
 		ResponseWriter: w,
 		exchange:       x,
+		header:         http.Header{},
 		last:           w.Header().Get("Connection") == "close",
 		primed:         method == http.MethodGet && header.Get(mcp.HeaderProtocolVersion) == mcp.ProtocolVersion20251125,
 	}
 	defer response.close()
+	x.streamTo(response)
 	e.transport.Handle(response, &server.HTTPRequest{Method: method, Header: header, Body: x.rest, Context: ctx})
+	response.close()
 	return response.status
 }
 

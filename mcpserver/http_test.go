@@ -13,7 +13,7 @@ var contentTypes = []string{jsonType, jsonType + "; charset=UTF-8"}
 
 func TestBothHTTPPathsJudgeHeadersAlike(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	s := f.serve(HTTPOptions{})
 	for _, test := range []struct {
 		revision, header, value string
@@ -52,7 +52,7 @@ func TestBothHTTPPathsJudgeHeadersAlike(t *testing.T) {
 func TestOnlyItsOwnSessionCancelsACall(t *testing.T) {
 	t.Parallel()
 	for _, contentType := range contentTypes {
-		f := newFixture(t, Options{}, routes)
+		f := newFixture(t, setup{}, routes)
 		s := f.serve(HTTPOptions{})
 		owner, other := s.client("Content-Type", contentType).begin(legacy, "{}"), s.client().begin(legacy, "{}")
 		sessionless := s.client("Content-Type", contentType).begin(modern, "{}")
@@ -85,7 +85,7 @@ func TestOnlyItsOwnSessionCancelsACall(t *testing.T) {
 
 func TestClosingTheConnectionCancelsACall(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	s := f.serve(HTTPOptions{Stateless: true})
 	ctx, hangUp := context.WithCancel(t.Context())
 	go func() {
@@ -103,7 +103,7 @@ func TestClosingTheConnectionCancelsACall(t *testing.T) {
 
 func TestTheLimitOnARequest(t *testing.T) {
 	t.Parallel()
-	handler := newFixture(t, Options{}, routes).handler(HTTPOptions{})
+	handler := newFixture(t, setup{}, routes).handler(HTTPOptions{})
 	for size, want := range map[int]int{maxMessageBytes: http.StatusAccepted, maxMessageBytes + 1: http.StatusRequestEntityTooLarge} {
 		for _, declared := range []int64{int64(size), -1} {
 			request := httptest.NewRequest(http.MethodPost, "http://localhost/mcp", strings.NewReader(cancellation(1)+strings.Repeat(" ", size-len(cancellation(1)))))
@@ -117,14 +117,14 @@ func TestTheLimitOnARequest(t *testing.T) {
 
 func TestARequestThatCannotBeReadIsRefusedByItsID(t *testing.T) {
 	t.Parallel()
-	c := newFixture(t, Options{}, routes).serve(HTTPOptions{}).client()
+	c := newFixture(t, setup{}, routes).serve(HTTPOptions{}).client()
 	same(t, c.post(c.message("tools/call", callOf("echo", `{"value":NaN}`))), http.StatusBadRequest)
 	has(t, c.next().raw, `"id":1`, "-32700")
 }
 
 func TestEndingASessionEndsWhatItHolds(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes+"    - {name: later, path: /wait, executionMode: background}\n")
+	f := newFixture(t, setup{}, routes+"    - {name: later, path: /wait, executionMode: background}\n")
 	c := f.serve(HTTPOptions{}).client().begin(legacy, "{}")
 	stream := c.subscribe()
 	c.call("later", "{}")

@@ -1,7 +1,9 @@
 package mcpserver
 
 import (
+	"bytes"
 	"crypto/rand"
+	"maps"
 	"net/http"
 	"slices"
 	"sync"
@@ -33,45 +35,68 @@ func writeInTime(w http.ResponseWriter, data []byte) error {
 	return nil
 }
 
-// responseWriter is what mcp-go's transport writes to, a whole message at a time.
+// responseWriter writes one HTTP answer, a whole message at a time, for mcp-go's transport or for a direct call.
 // It puts the list of tools in, times out a client that stops reading, and keeps a stream alive.
 type responseWriter struct {
 	http.ResponseWriter
 	exchange *exchange
-	last     bool // on its connection
-	primed   bool // it opens with an empty event, which clients know from 2025-11-25
-	status   int
+	// header is mcp-go's own, since a long call's timer may open the stream while mcp-go fills it.
+	header http.Header
+	last   bool // on its connection
+	primed bool // it opens with an empty event, which clients know from 2025-11-25
 
-	mu     sync.Mutex // against the heartbeat
-	pulse  *time.Timer
-	closed bool
+	mu        sync.Mutex // against the timers
+	status    int
+	streaming bool
+	pulse     *time.Timer
+	closed    bool
 }
 
 func (w *responseWriter) CanStream() bool { return true }
 
+func (w *responseWriter) Header() http.Header { return w.header }
+
 func (w *responseWriter) WriteHeader(status int) {
-	if w.Header().Get("Content-Type") == eventStream {
-		w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold events back
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.writeHeader(status, w.header)
+}
+
+// writeHeader does nothing once the answer has begun.
+func (w *responseWriter) writeHeader(status int, fields http.Header) {
+	if w.status != 0 {
+		return
+	}
+	header := w.ResponseWriter.Header()
+	maps.Copy(header, fields)
+	w.streaming = header.Get("Content-Type") == eventStream
+	if w.streaming {
+		header.Set("X-Accel-Buffering", "no") // or nginx would hold events back
 	}
 	if w.last {
-		w.Header().Set("Connection", "close") // over mcp-go's keep-alive
+		header.Set("Connection", "close") // over mcp-go's keep-alive
 	}
 	w.status = status
 	w.ResponseWriter.WriteHeader(status)
 	if w.primed && status == http.StatusOK {
 		// The official Go client gives up for good once a few streams have ended with no new event id,
 		// as restarts and expiring tokens make them. Nothing is replayed from the id.
-		_, _ = w.Write([]byte("id: " + rand.Text() + "\ndata: \n\n"))
+		_, _ = w.ResponseWriter.Write([]byte("id: " + rand.Text() + "\ndata: \n\n"))
 	}
 }
 
 func (w *responseWriter) Write(message []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.writeHeader(http.StatusOK, w.header)
 	var err error
 	withBuffer(func(buffer []byte) []byte {
 		buffer = w.exchange.appendListed(buffer, message)
-		err = writeInTime(w.ResponseWriter, buffer)
+		if w.streaming && w.header.Get("Content-Type") != eventStream { // mcp-go does not know that it has become a stream
+			err = w.writeEvent(bytes.TrimSpace(buffer))
+		} else {
+			err = writeInTime(w.ResponseWriter, buffer)
+		}
 		return buffer
 	})
 	if err != nil {
@@ -80,10 +105,42 @@ func (w *responseWriter) Write(message []byte) (int, error) {
 	return len(message), nil
 }
 
+func (w *responseWriter) writeEvent(message []byte) error {
+	return writeInTime(w.ResponseWriter, slices.Concat([]byte("event: message\ndata: "), message, []byte("\n\n")))
+}
+
+// answer ends a direct call.
+func (w *responseWriter) answer(message []byte) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.streaming {
+		_ = w.writeEvent(message) // a client that has gone cannot be told
+	} else {
+		writeJSON(w.ResponseWriter, http.StatusOK, message)
+	}
+}
+
+// sendAhead implements outlet. It turns the answer into a stream.
+func (w *responseWriter) sendAhead(message []byte) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.closed {
+		return
+	}
+	w.writeHeader(http.StatusOK, http.Header{"Content-Type": {eventStream}, "Cache-Control": {"no-cache"}})
+	if message == nil {
+		_ = writeInTime(w.ResponseWriter, []byte(": keep-alive\n\n"))
+	} else {
+		_ = w.writeEvent(message)
+	}
+	w.flush()
+}
+
 // Flush is called only on a stream.
 func (w *responseWriter) Flush() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.writeHeader(http.StatusOK, w.header)
 	w.flush()
 }
 
@@ -92,18 +149,9 @@ func (w *responseWriter) flush() {
 	_ = controller.Flush() // a failure ends the request's context
 	_ = controller.SetWriteDeadline(time.Time{})
 	if w.pulse == nil {
-		w.pulse = time.AfterFunc(heartbeat, w.beat)
+		w.pulse = time.AfterFunc(heartbeat, func() { w.sendAhead(nil) })
 	}
 	w.pulse.Reset(heartbeat)
-}
-
-func (w *responseWriter) beat() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if !w.closed {
-		_ = writeInTime(w.ResponseWriter, []byte(": keep-alive\n\n"))
-		w.flush()
-	}
 }
 
 func (w *responseWriter) close() {

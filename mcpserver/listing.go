@@ -8,16 +8,13 @@ import (
 
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec"
-	"github.com/hookcard/hookcard/exec/search"
 )
 
 // listing is a view as its callers get it.
 type listing struct {
 	build  sync.Once
-	view   *exec.View
 	json   []byte // {"tools":[…]}
 	digest uint64
-	index  func() *search.Index // over the view's tools, made on first use
 }
 
 var hashSeed = maphash.MakeSeed()
@@ -26,16 +23,11 @@ func (s *Server) listingFor(caller *exec.Caller) *listing {
 	view := s.runner.Tools(caller)
 	cached, ok := s.listings.Load(view)
 	if !ok {
-		cached, _ = s.listings.LoadOrStore(view, &listing{view: view})
+		cached, _ = s.listings.LoadOrStore(view, new(listing))
 	}
 	l, _ := cached.(*listing)
 	l.build.Do(func() {
-		listed := view.Tools
-		if s.options.Search {
-			listed = standIns(view)
-			l.index = sync.OnceValue(func() *search.Index { return newIndex(view) })
-		}
-		l.json = encodeList(listed)
+		l.json = encodeList(view.Listed)
 		l.digest = maphash.Bytes(hashSeed, l.json)
 	})
 	return l

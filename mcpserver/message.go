@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/hookcard/hookcard/exec/rawjson"
 )
 
 // maxMessageBytes is the limit on one request, on both transports.
@@ -27,19 +29,13 @@ type message struct {
 	// rest is the message with null for its arguments. It is nil when the message is not one JSON object.
 	rest []byte
 
-	traceparent, tracestate jsontext.Value // in params._meta
-	// shape is the message less what differs from call to call: the arguments, the id, and the
-	// values in _meta that MCP gives no meaning, such as a progress token.
-	shape []byte
+	traceparent, tracestate, progressToken jsontext.Value // in params._meta
 }
 
 type scanner struct {
 	jsontext.Decoder
 	data  []byte
 	input bytes.Buffer // which the decoder reads in place
-
-	shape  []byte // of data[:shaped]
-	shaped int
 }
 
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
@@ -79,8 +75,8 @@ func scanUntilFault(data []byte) message {
 		value, err := s.value()
 		switch string(name) {
 		case "arguments":
-			m.arguments, argumentsEnd = value, int(s.InputOffset())
-			s.leaveOut(value)
+			m.arguments = value
+			argumentsEnd = int(s.InputOffset())
 		case "requestId":
 			m.requestID = value
 		}
@@ -93,59 +89,41 @@ func scanUntilFault(data []byte) message {
 		value, err := s.value()
 		switch {
 		case string(name) == "id" && value.Kind() != 'n':
-			if m.id = value; isPlain(value) {
-				s.leaveOut(value)
-			}
+			m.id = value
 		case string(name) == "method" && value.Kind() == '"':
-			m.method = mcp.MCPMethod(unquote(value))
+			m.method = mcp.MCPMethod(rawjson.UnquoteBytes(value))
 		}
 		return err
 	})
 	if err != nil || len(bytes.Trim(data[s.InputOffset():], " \t\r\n")) > 0 {
 		return m
 	}
-	if m.rest = data; m.arguments != nil {
+	m.rest = data
+	if m.arguments != nil {
 		m.rest = slices.Concat(data[:argumentsEnd-len(m.arguments)], []byte("null"), data[argumentsEnd:])
-	}
-	if m.method == mcp.MethodToolsCall && len(m.rest) <= maxShapeBytes {
-		s.shape = append(s.shape, data[s.shaped:]...)
-		m.shape = s.shape
 	}
 	return m
 }
 
 func (s *scanner) metaMember(name []byte, m *message) error {
 	value, err := s.value()
-	if !isPlain(value) || bytes.HasPrefix(name, []byte("io.modelcontextprotocol/")) {
-		return err
-	}
-	s.leaveOut(value)
 	switch string(name) {
 	case "traceparent":
 		m.traceparent = value
 	case "tracestate":
 		m.tracestate = value
+	case "progressToken":
+		if kind := value.Kind(); kind == '"' || kind == '0' {
+			m.progressToken = value
+		}
 	}
 	return err
 }
 
-// isPlain holds for a string and for a few digits, all of which mcp-go treats alike.
-func isPlain(value []byte) bool {
-	return len(value) > 0 && (value[0] == '"' || len(value) < 16 && len(bytes.Trim(value, "0123456789")) == 0)
-}
-
-// leaveOut keeps the value that was just read out of the shape. A byte that JSON cannot hold marks its place.
-func (s *scanner) leaveOut(value []byte) {
-	end := int(s.InputOffset())
-	if s.shape == nil {
-		s.shape = make([]byte, 0, min(len(s.data), maxShapeBytes))
-	}
-	s.shape, s.shaped = append(append(s.shape, s.data[s.shaped:end-len(value)]...), 0), end
-}
-
 // open is lenient, since mcp-go refuses a repeated member, and the Runner bad arguments, with better words.
 func (s *scanner) open(data []byte) {
-	s.data, s.input, s.shape, s.shaped = data, *bytes.NewBuffer(data), nil, 0
+	s.data = data
+	s.input = *bytes.NewBuffer(data)
 	s.Reset(&s.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
@@ -159,7 +137,7 @@ func (s *scanner) members(member func(name []byte) error) error {
 		if err != nil {
 			return err
 		}
-		if err := member(unquote(name)); err != nil {
+		if err := member(rawjson.UnquoteBytes(name)); err != nil {
 			return err
 		}
 	}
@@ -172,13 +150,4 @@ func (s *scanner) value() (jsontext.Value, error) {
 	value, err := s.ReadValue()
 	end := int(s.InputOffset())
 	return s.data[end-len(value) : end : end], err
-}
-
-// unquote returns the text of a JSON string that has been checked.
-func unquote(quoted []byte) []byte {
-	if bytes.IndexByte(quoted, '\\') < 0 {
-		return quoted[1 : len(quoted)-1]
-	}
-	text, _ := jsontext.AppendUnquote(nil, quoted) // its only error is having replaced bad UTF-8
-	return text
 }

@@ -26,16 +26,6 @@ func TestScanLiftsAnyArgumentsUnchanged(t *testing.T) {
 	})
 }
 
-func TestCallsThatDifferOnlyInTheirOwnValuesShareAShape(t *testing.T) {
-	shape := func(id, token, revision string) string {
-		return string(scan(fmt.Appendf(nil, `{"method":"tools/call","params":{"name":"t","arguments":{"a":%s},`+
-			`"_meta":{"progressToken":%s,"io.modelcontextprotocol/protocolVersion":%q}},"id":%[1]s}`, id, token, revision)).shape)
-	}
-	if first := shape("1", "1", "a"); first != shape(`"x"`, `"y"`, "a") || first == shape("1", "1", "b") || first == shape("1.5", "1", "a") {
-		t.Errorf("the shape is %q", first)
-	}
-}
-
 // FuzzScan holds scan to the parser that mcp-go uses: where they differed, a call could lose its arguments.
 func FuzzScan(f *testing.F) {
 	for _, seed := range []string{`{"id":1,"method":"tools/call","params":{"arguments":{"a":1e999}}}`, `{"params":{"requestId":"\ud800","arguments":0},"id":"x"}`, `{"a":1,}`, `{"a":1 2}`, "{\"\xff\":1}", `{}}`, `[]`, `{`, ``} {
@@ -45,9 +35,6 @@ func FuzzScan(f *testing.F) {
 		before := bytes.Clone(data)
 		m := scan(data)
 		isObject := json.Valid(data) && bytes.TrimSpace(data)[0] == '{'
-		if m.shape != nil && !json.Valid(bytes.ReplaceAll(m.shape, []byte{0}, []byte("0"))) {
-			t.Fatalf("%q has the shape %q", data, m.shape)
-		}
 		if !bytes.Equal(data, before) || isObject != (m.rest != nil) || isObject && !json.Valid(m.rest) || m.arguments != nil && !json.Valid(m.arguments) {
 			t.Fatalf("%q gave arguments %q and rest %q", before, m.arguments, m.rest)
 		}

@@ -31,7 +31,7 @@ func TestASilentStreamIsKeptAlive(t *testing.T) {
 
 func TestAStreamOpensWithAnEventIDWhereTheRevisionAllows(t *testing.T) {
 	t.Parallel()
-	handler := newFixture(t, Options{}, routes).handler(HTTPOptions{Stateless: true})
+	handler := newFixture(t, setup{}, routes).handler(HTTPOptions{Stateless: true})
 	ended, end := context.WithCancel(t.Context())
 	end()
 	for revision, want := range map[string]bool{"2025-11-25": true, legacy: false} {
@@ -45,7 +45,7 @@ func TestAStreamOpensWithAnEventIDWhereTheRevisionAllows(t *testing.T) {
 
 func TestDrainingAnswersEveryCall(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	s := f.serve(HTTPOptions{})
 	c := s.client().begin(legacy, "{}")
 	streams := []<-chan int{c.subscribe(), s.client().begin(modern, "{}").subscribe()}
@@ -70,7 +70,7 @@ func TestDrainingAnswersEveryCall(t *testing.T) {
 
 func TestTLS(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	donor := httptest.NewUnstartedServer(nil)
 	donor.EnableHTTP2 = true
 	donor.StartTLS()
@@ -128,7 +128,7 @@ func (l pipeListener) Close() error {
 func TestSlowClientsAreCutOff(t *testing.T) {
 	const ping = `{"jsonrpc":"2.0","id":1,"method":"ping"}`
 	whole := fmt.Sprintf("POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", len(ping), ping)
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	for _, test := range []struct {
 		name, sent string
 		reads      bool

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -20,8 +21,6 @@ import (
 // Options configures a Server. Its zero value is ready.
 type Options struct {
 	Version string
-	// Search lists search_tools, call_tool and the pinned tools in place of every tool.
-	Search bool
 	// Log defaults to silence.
 	Log *slog.Logger
 	// Trace, when set, is given the W3C trace context that came with a call. The call runs in its result.
@@ -30,14 +29,15 @@ type Options struct {
 
 // Server speaks MCP for one Runner, to any number of clients at once.
 type Server struct {
-	runner     *exec.Runner
-	options    Options
-	protocol   *server.MCPServer
-	listings   sync.Map // *exec.View → *listing, until the next reload
-	precedents precedents
+	runner   *exec.Runner
+	options  Options
+	protocol *server.MCPServer
+	listings sync.Map // *exec.View → *listing, until the next reload
 
 	listenersMu sync.Mutex
 	listeners   map[*listener]struct{}
+
+	silence time.Duration // silentTime, which tests shorten
 }
 
 // dispatcher is the one tool that mcp-go knows. Every call is routed to it, so a reload changes
@@ -47,7 +47,7 @@ const dispatcher = "dispatcher"
 // New returns a Server that follows the runner's reloads.
 func New(runner *exec.Runner, o Options) *Server {
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
-	s := &Server{runner: runner, options: o, listeners: map[*listener]struct{}{}}
+	s := &Server{runner: runner, options: o, listeners: map[*listener]struct{}{}, silence: silentTime}
 	s.protocol = server.NewMCPServer("hookcard", cmp.Or(o.Version, "dev"), server.WithToolCapabilities(true), server.WithHooks(s.hooks()))
 	s.protocol.AddTool(mcp.Tool{Name: dispatcher}, s.callTool)
 	runner.OnReload(func(bool) {
@@ -60,6 +60,7 @@ func New(runner *exec.Runner, o Options) *Server {
 func (s *Server) hooks() *server.Hooks {
 	var hooks server.Hooks
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *mcp.InitializeRequest, result *mcp.InitializeResult) {
+		result.Instructions = s.runner.Tools(exchangeOf(ctx).caller).Instructions
 		if p := exchangeOf(ctx).peer; p != nil {
 			p.handshake.Store(&handshake{result.ProtocolVersion, canAsk(&request.Params.Capabilities)})
 		}
@@ -68,6 +69,9 @@ func (s *Server) hooks() *server.Hooks {
 			session.SetClientInfo(mcp.Implementation{})
 			session.SetClientCapabilities(mcp.ClientCapabilities{})
 		}
+	})
+	hooks.AddAfterDiscover(func(ctx context.Context, _ any, _ *mcp.DiscoverRequest, result *mcp.DiscoverResult) {
+		result.Instructions = s.runner.Tools(exchangeOf(ctx).caller).Instructions
 	})
 	hooks.AddOnRegisterSession(func(ctx context.Context, session server.ClientSession) {
 		p := exchangeOf(ctx).peer
@@ -80,10 +84,12 @@ func (s *Server) hooks() *server.Hooks {
 	})
 	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
 		x := exchangeOf(ctx)
-		x.listing, result.Tools = s.listingFor(x.caller), []mcp.Tool{}
+		x.listing = s.listingFor(x.caller)
+		result.Tools = []mcp.Tool{}
 	})
 	hooks.AddBeforeCallTool(func(ctx context.Context, _ any, request *mcp.CallToolRequest) {
-		exchangeOf(ctx).tool, request.Params.Name = request.Params.Name, dispatcher
+		exchangeOf(ctx).tool = request.Params.Name
+		request.Params.Name = dispatcher
 	})
 	return &hooks
 }
@@ -98,15 +104,12 @@ type exchange struct {
 	review reviewer    // nil on stdio, and while direct
 	// direct is set while an HTTP call is tried without mcp-go's transport.
 	direct bool
+	outlet outlet // nil when the client cannot take messages ahead of the answer
 
-	reading
-	listing *listing
-}
-
-// reading is what mcp-go read in a call.
-type reading struct {
+	// These are left by mcp-go's hooks.
 	tool     string
 	protocol *server.RequestProtocolInfo
+	listing  *listing
 }
 
 type exchangeKey struct{}

@@ -173,22 +173,18 @@ func (t *sessions) each(visit func(*session)) {
 
 // expire ends idle sessions until ctx ends.
 func (t *sessions) expire(ctx context.Context) {
-	for sleep(ctx, time.Minute) {
+	for minutes := time.Tick(time.Minute); ; {
+		select {
+		case <-minutes:
+		case <-ctx.Done():
+			return
+		}
 		cutoff := time.Now().Add(-maxIdle).UnixNano()
 		t.each(func(s *session) {
 			if s.idleSince() < cutoff {
 				s.end()
 			}
 		})
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) (undisturbed bool) {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }
 

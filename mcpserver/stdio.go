@@ -104,7 +104,7 @@ func (c *connection) read(in io.Reader) error {
 		if tooLong {
 			c.refuse(scan(line), mcp.INVALID_REQUEST, tooLarge)
 		} else if len(bytes.TrimSpace(line)) > 0 {
-			c.route(&exchange{message: scan(line), peer: c.peer})
+			c.route(&exchange{message: scan(line), peer: c.peer, outlet: c.out})
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -172,7 +172,8 @@ func (c *connection) newJob(x *exchange) job {
 func (c *connection) spawn(task func()) (started bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if started = c.peer.reachable.Err() == nil; started {
+	started = c.peer.reachable.Err() == nil
+	if started {
 		c.inFlight.Go(task)
 	}
 	return started
@@ -213,7 +214,7 @@ func (c *connection) handle(ctx context.Context, x *exchange) (response mcp.JSON
 			response = x.refusal(mcp.INTERNAL_ERROR, "internal error")
 		}
 	}()
-	return c.server.handle(ctx, x)
+	return c.server.protocol.HandleMessage(ctx, x.rest)
 }
 
 // answer writes the response, unless the request was cancelled.

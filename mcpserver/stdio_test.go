@@ -20,7 +20,7 @@ func TestStdioRunsCallsSideBySideAndAnswersThemAtTheEnd(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			const calls = 200
-			f := newFixture(t, Options{}, routes)
+			f := newFixture(t, setup{}, routes)
 			c := f.stdio()
 			for range calls {
 				c.send(c.message("tools/call", `"name":"wait"`))
@@ -43,7 +43,7 @@ func TestStdioRunsCallsSideBySideAndAnswersThemAtTheEnd(t *testing.T) {
 
 func TestStdioGivesACancelledCallNoAnswer(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	c := f.stdio()
 	c.begin(legacy, "{}").send(c.message("tools/call", `"name":"wait"`))
 	await(t, f.arrived)
@@ -60,7 +60,7 @@ func TestStdioGivesACancelledCallNoAnswer(t *testing.T) {
 
 func TestStdioSurvivesJunk(t *testing.T) {
 	t.Parallel()
-	c := newFixture(t, Options{}, routes).stdio()
+	c := newFixture(t, setup{}, routes).stdio()
 	ping := `{"jsonrpc":"2.0","id":"a\u0062","method":"ping"}`
 	sized := func(size int) string { return ping + strings.Repeat(" ", size-len(ping)) }
 	const call = `"jsonrpc":"2.0","method":"tools/call","params":{"name":"echo","arguments":{"value":%s}}`
@@ -107,14 +107,14 @@ func TestStdioSurvivesJunk(t *testing.T) {
 }
 
 func TestStdioStopsThoughItsClientReadsNothing(t *testing.T) {
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	synctest.Test(t, func(t *testing.T) {
 		answers, out := io.Pipe()
 		defer answers.Close()
 		ctx, stop := context.WithCancel(t.Context())
 		done := make(chan error, 1)
 		go func() { done <- f.ServeStdio(ctx, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping"}`), out) }()
-		sleep(ctx, 2*partingTime)
+		time.Sleep(2*partingTime)
 		same(t, len(done), 0) // the end of input is no reason to drop an answer
 		stop()
 		same(t, await(t, done), nil)
@@ -128,6 +128,6 @@ func TestStdioEndsWhenItsOutputFails(t *testing.T) {
 	answers, out := io.Pipe()
 	answers.Close()
 	go fmt.Fprintln(requests, `{"jsonrpc":"2.0","id":1,"method":"ping"}`)
-	err := newFixture(t, Options{}, routes).ServeStdio(t.Context(), in, out)
+	err := newFixture(t, setup{}, routes).ServeStdio(t.Context(), in, out)
 	same(t, errors.Is(err, io.ErrClosedPipe), true)
 }

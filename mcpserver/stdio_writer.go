@@ -40,3 +40,10 @@ func (w *lineWriter) failure() error {
 	}
 	return nil
 }
+
+// sendAhead implements outlet. A pipe needs no keep-alive.
+func (w *lineWriter) sendAhead(message []byte) {
+	if message != nil {
+		w.write(message)
+	}
+}

@@ -17,6 +17,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/coreos/go-oidc/v3/oidc/oidctest"
 
+	"github.com/hookcard/hookcard/exec"
 	"github.com/hookcard/hookcard/mcpserver/access"
 )
 
@@ -39,7 +40,7 @@ func (s *site) as(name string, header ...string) *httpClient {
 func TestEachClientHasOnlyItsOwnTools(t *testing.T) {
 	t.Parallel()
 	entries := []string{entry("low", "tools: [w*, echo], readOnly: true"), entry("none", "tools: null"), entry("ops", "")}
-	s := newFixture(t, Options{}, routes).serveClients(entries...)
+	s := newFixture(t, setup{}, routes).serveClients(entries...)
 	for name, want := range map[string]string{"low": "wait", "none": "", "ops": "echo wait media refund"} {
 		same(t, s.as(name).begin(legacy, "{}").request("tools/list", "").tools(), want)
 	}
@@ -49,16 +50,16 @@ func TestEachClientHasOnlyItsOwnTools(t *testing.T) {
 	same(t, s.as("stranger").post(cancellation(1)), http.StatusUnauthorized)
 	same(t, s.get("/healthz"), http.StatusOK)
 
-	s = newFixture(t, Options{Search: true}, routes).serveClients(entries...)
-	has(t, s.as("ops").begin(modern, "{}").call(searchToolsName, `{"query":"money"}`).text(), "refund")
+	s = newFixture(t, setup{search: true}, routes).serveClients(entries...)
+	has(t, s.as("ops").begin(modern, "{}").call(exec.SearchName, `{"query":"money"}`).text(), "refund")
 	low = s.as("low").begin(modern, "{}")
-	same(t, low.call(searchToolsName, `{"query":"money"}`).text(), `{"tools":[]}`)
-	has(t, low.call(callToolName, `{"name":"echo","arguments":{"value":1}}`).text(), "not found")
+	same(t, low.call(exec.SearchName, `{"query":"money"}`).text(), `{"tools":[]}`)
+	has(t, low.call(exec.CallToolName, `{"name":"echo","arguments":{"value":1}}`).text(), "not found")
 }
 
 func TestSessionsApprovalsAndResultsBelongToTheirCaller(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes+"    - {name: later, path: /private, executionMode: background}\n")
+	f := newFixture(t, setup{}, routes+"    - {name: later, path: /private, executionMode: background}\n")
 	s := f.serveClients(entry("a", ""), entry("b", ""))
 	owner, thief := s.as("a").begin(legacy, "{}"), s.as("b")
 	thief.session.Store(owner.session.Load())
@@ -81,7 +82,7 @@ func TestAChangeToTheClientsReachesOpenStreams(t *testing.T) {
 	t.Parallel()
 	const tenantRoute = "    - {name: account, path: '/t/{{tenant}}', parameters: [{name: tenant}]}\n"
 	for _, revision := range []string{legacy, modern} {
-		f := newFixture(t, Options{}, routes+tenantRoute)
+		f := newFixture(t, setup{}, routes+tenantRoute)
 		s := f.serveClients(entry("removed", ""), entry("narrowed", ""), entry("untouched", "tools: [echo]"))
 		removed, narrowed, untouched := s.as("removed").begin(revision, "{}"), s.as("narrowed").begin(revision, "{}"), s.as("untouched").begin(revision, "{}")
 		stream := removed.subscribe()
@@ -104,7 +105,7 @@ func TestAChangeToTheClientsReachesOpenStreams(t *testing.T) {
 
 func TestARequestThatArrivesSlowlyIsJudgedByTheNewClients(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	s := f.serveClients(entry("removed", ""), entry("narrowed", ""))
 	finish := map[string]func() string{}
 	for _, name := range []string{"removed", "narrowed"} {
@@ -134,7 +135,7 @@ func TestARequestThatArrivesSlowlyIsJudgedByTheNewClients(t *testing.T) {
 
 func TestAYesDoesNotSendAToolThatWasTakenAway(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	s := f.serveClients(entry("narrowed", ""), entry("untouched", ""))
 	questions := map[string]func() received{}
 	for _, name := range []string{"narrowed", "untouched"} {
@@ -165,7 +166,7 @@ func TestAStreamEndsWithItsToken(t *testing.T) {
 	issuer := httptest.NewServer(provider)
 	defer issuer.Close()
 	provider.SetIssuer(issuer.URL)
-	f := newFixture(t, Options{}, routes)
+	f := newFixture(t, setup{}, routes)
 	s := f.serve(HTTPOptions{Gate: f.gate(access.Options{OIDCIssuer: issuer.URL, OIDCAudience: "hookcard"})})
 	same(t, s.get("/.well-known/oauth-protected-resource/mcp"), http.StatusOK)
 
@@ -182,7 +183,7 @@ func TestFiftyTenantsAtOnceEachSendTheirOwnValuesAndToken(t *testing.T) {
 	t.Parallel()
 	const tenants, calls = 50, 10
 	const card = "\n    - {name: account, path: '/{{tenant}}/{{user}}/{{n}}', parameters: [{name: n}]}\n  auth: {type: bearer, token: '{{token}}'}\n"
-	f := newFixture(t, Options{}, card, "tenant", "token", "user")
+	f := newFixture(t, setup{}, card, "tenant", "token", "user")
 	var entries []string
 	for i := range tenants {
 		entries = append(entries, entry(fmt.Sprint("c", i), fmt.Sprintf("variables: {tenant: t%d, token: secret-of-%[1]d}", i)))

@@ -43,8 +43,8 @@ func compile(source string, variables []string, options ...gojq.CompilerOption) 
 	return query, code, err
 }
 
-// IsAssignment reports whether a program is of the form a = b.
-func IsAssignment(source string) bool {
+// isAssignment reports whether a program is of the form a = b.
+func isAssignment(source string) bool {
 	query, err := gojq.Parse(source)
 	return err == nil && query.Op == gojq.OpAssign
 }

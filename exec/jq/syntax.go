@@ -17,7 +17,7 @@ type syntax struct {
 	computesNames bool
 	literals      []string
 
-	built map[string]bool
+	built         map[string]bool
 	computesIndex bool
 }
 

@@ -106,12 +106,15 @@ func Items(json []byte) (items [][]byte) {
 }
 
 // Unquote returns the text of a JSON string.
-func Unquote(quoted []byte) string {
+func Unquote(quoted []byte) string { return string(UnquoteBytes(quoted)) }
+
+// UnquoteBytes is Unquote without a copy, where the string has no escape.
+func UnquoteBytes(quoted []byte) []byte {
 	if bytes.IndexByte(quoted, '\\') < 0 {
-		return string(quoted[1 : len(quoted)-1])
+		return quoted[1 : len(quoted)-1]
 	}
-	text, _ := jsontext.AppendUnquote(nil, quoted) // Compact has checked it
-	return string(text)
+	text, _ := jsontext.AppendUnquote(nil, quoted) // its only error is having replaced bad UTF-8
+	return text
 }
 
 // Indent returns json indented by two spaces, unless that takes more than limit characters.

@@ -19,3 +19,11 @@ func firstChars(text []byte, n int) []byte {
 func fits(text []byte, limit int) bool {
 	return len(text) <= limit || len(text)/utf8.UTFMax <= limit && utf8.RuneCount(text) <= limit
 }
+
+// Excerpt returns as much of a text as an error quotes.
+func Excerpt(text []byte) string {
+	if fits(text, maxErrorChars) {
+		return string(text)
+	}
+	return string(firstChars(text, maxErrorChars)) + ellipsis
+}

@@ -50,8 +50,10 @@ func (c *cutter) value(json []byte, room int, path string, offset int) int {
 		made = cut{unit: "digits", total: len(json)}
 	}
 	if made.shown < made.total {
-		made.path, made.lostBytes = path, len(json)-(len(c.out)-start)
-		made.total, made.next = made.total+offset, made.next+offset
+		made.path = path
+		made.lostBytes = len(json) - (len(c.out) - start)
+		made.total += offset
+		made.next += offset
 		c.cuts = append(c.cuts, made)
 	}
 	return utf8.RuneCount(c.out[start:])
@@ -71,8 +73,11 @@ func (c *cutter) string(json []byte, room int) cut {
 			_, size = utf8.DecodeRune(json[at:])
 		}
 		at += size
-		if room -= chars; room >= 0 {
-			made.shown, made.next, end = made.shown+1, made.next+1, at
+		room -= chars
+		if room >= 0 {
+			made.shown++
+			made.next++
+			end = at
 		}
 	}
 	c.out = append(append(c.out, json[:end]...), ellipsis+`"`...)
@@ -84,21 +89,23 @@ func (c *cutter) array(json []byte, room int, path string, offset int) cut {
 	made, left, full := cut{unit: "items"}, room-len("[]"), false
 	c.out = append(c.out, '[')
 	for _, item := range rawjson.Children(json) {
-		if made.total++; full {
+		made.total++
+		if full {
 			continue
 		}
 		if made.shown > 0 {
 			left-- // the comma
 		}
 		if fits(item, left) {
-			c.out = appendChild(c.out, nil, item)
+			c.out = rawjson.AppendChild(c.out, nil, item)
 			left -= utf8.RuneCount(item)
-			made.shown, made.next = made.shown+1, made.next+1
+			made.shown++
+			made.next++
 			continue
 		}
 		full = true
 		if left >= usefulRoom && left > room/8 {
-			c.out = appendChild(c.out, nil, nil)
+			c.out = rawjson.AppendChild(c.out, nil, nil)
 			c.value(item, left, fmt.Sprintf("%s[%d]", path, offset+made.shown), 0)
 			made.shown++
 			made.next = max(made.next, 1) // reading on must get somewhere
@@ -139,14 +146,15 @@ func (c *cutter) object(json []byte, room int, path string) cut {
 		if m.room == 0 {
 			continue
 		}
-		if made.shown++; made.shown == i+1 {
+		made.shown++
+		if made.shown == i+1 {
 			made.next++
 		}
 		if m.room >= m.chars {
-			c.out = appendChild(c.out, m.name, m.value)
+			c.out = rawjson.AppendChild(c.out, m.name, m.value)
 			continue
 		}
-		c.out = appendChild(c.out, m.name, nil)
+		c.out = rawjson.AppendChild(c.out, m.name, nil)
 		unused += m.room - c.value(m.value, m.room+unused, memberPath(path, m.name), 0)
 	}
 	c.out = append(c.out, '}')
@@ -180,7 +188,9 @@ func chooseMembers(members []member, median, room int) {
 		m.room = 0
 		cost := m.overhead() + m.chars
 		if cost <= reserve && (m.chars < median/2 || i == len(members)-1 && cost <= room/8) {
-			m.room, reserve, room = m.chars, reserve-cost, room-cost
+			m.room = m.chars
+			reserve -= cost
+			room -= cost
 		}
 	}
 	for i := range members {
@@ -188,25 +198,16 @@ func chooseMembers(members []member, median, room int) {
 		if m.room > 0 {
 			continue
 		}
-		if room -= m.overhead(); room < m.chars {
+		room -= m.overhead()
+		if room < m.chars {
 			if room >= usefulRoom {
 				m.room = room
 			}
 			return
 		}
-		m.room, room = m.chars, room-m.chars
+		m.room = m.chars
+		room -= m.chars
 	}
-}
-
-// appendChild adds a member, or with a nil name an item, to the object or array that out ends in.
-func appendChild(out, name, value []byte) []byte {
-	if last := out[len(out)-1]; last != '{' && last != '[' {
-		out = append(out, ',')
-	}
-	if name != nil {
-		out = append(append(out, name...), ':')
-	}
-	return append(out, value...)
 }
 
 func memberPath(path string, quotedName []byte) string {

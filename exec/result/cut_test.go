@@ -2,7 +2,6 @@ package result
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/hookcard/hookcard/exec/format"
 	"github.com/hookcard/hookcard/internal/property"
 
 	"github.com/hookcard/hookcard/exec/wire"
@@ -42,7 +42,7 @@ func TestCutKeepsWhatIsShortAndFillsTheLimit(t *testing.T) {
 		"many texts":     {`{` + repeated(20, `"k%d":"`+long+`"`) + `}`, []string{"17 more cut", `"k19":"é`}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := plan(t, "").Shape(t.Context(), jsonReply(c.body), nil, nil).Text
+			got := plan(t, "").shape(t.Context(), jsonReply(c.body), nil, nil).Text
 			if chars := utf8.RuneCount(got); !json.Valid(got) || chars > 20_000 || chars < 19_500 {
 				t.Errorf("%d characters, valid %t", chars, json.Valid(got))
 			}
@@ -58,7 +58,7 @@ func TestCutKeepsWhatIsShortAndFillsTheLimit(t *testing.T) {
 func TestTheLimitsAreExact(t *testing.T) {
 	list := func(chars int) string { return `["` + strings.Repeat("é", chars-4) + `"]` }
 	for chars, opening := range map[int]string{4996: "[\n", 4997: `["`, 20_000: `["`, 20_001: `{"truncated"`} {
-		if got := plan(t, "").Shape(t.Context(), jsonReply(list(chars)), nil, nil).Text; !strings.HasPrefix(string(got), opening) {
+		if got := plan(t, "").shape(t.Context(), jsonReply(list(chars)), nil, nil).Text; !strings.HasPrefix(string(got), opening) {
 			t.Errorf("%d characters gave %.20s", chars, got)
 		}
 	}
@@ -66,9 +66,9 @@ func TestTheLimitsAreExact(t *testing.T) {
 
 func TestFollowingTheNotesReadsEveryItemOnce(t *testing.T) {
 	var kept []byte
-	keep := func(whole []byte, _ bool) (string, error) { kept = whole; return "K", nil }
+	keep := func(whole format.Content) string { kept = whole.Data; return "K" }
 	reply := jsonReply(`[` + repeated(500, `{"id":%d,"k":"`+secret+`"}`) + `]`)
-	text := plan(t, "maxResponseChars: 2000").Shape(t.Context(), reply, redactor, keep).Text
+	text := plan(t, "maxResponseChars: 2000").shape(t.Context(), reply, redactor, keep).Text
 	if strings.Contains(string(kept), secret) {
 		t.Error("the credential was kept")
 	}
@@ -79,7 +79,7 @@ func TestFollowingTheNotesReadsEveryItemOnce(t *testing.T) {
 		if more = next != nil; more {
 			_ = json.Unmarshal(text, &page)
 			offset, _ := strconv.Atoi(string(next[1]))
-			text = Page(kept, true, "K", "", offset, 2000).Text
+			text = part(kept, true, "K", "", offset, 2000).Text
 		} else {
 			_ = json.Unmarshal(text, &page.Body)
 		}
@@ -93,8 +93,8 @@ func TestFollowingTheNotesReadsEveryItemOnce(t *testing.T) {
 }
 
 func TestAFailedStoreStillGivesTheStart(t *testing.T) {
-	keep := func([]byte, bool) (string, error) { return "", errors.New("full") }
-	got := plan(t, "").Shape(t.Context(), jsonReply(`[`+repeated(9000, "%d")+`]`), nil, keep)
+	keep := func(format.Content) string { return "" }
+	got := plan(t, "").shape(t.Context(), jsonReply(`[`+repeated(9000, "%d")+`]`), nil, keep)
 	if got.IsError || strings.Contains(string(got.Text), "get_result") || !strings.Contains(string(got.Text), "[0,1,") {
 		t.Errorf("got %.300s", got.Text)
 	}
@@ -137,9 +137,9 @@ func cutReplyIsSound(t *rapid.T) {
 	p := &Plan{layout: newLayout(limit, false), envelope: rapid.Bool().Draw(t, "envelope")}
 	var keep Keep
 	if rapid.Bool().Draw(t, "keep") {
-		keep = func([]byte, bool) (string, error) { return "0123456789", nil }
+		keep = func(format.Content) string { return "0123456789" }
 	}
-	checkCut(t, p.Shape(t.Context(), jsonReply(string(body)), redactor, keep), limit)
+	checkCut(t, p.shape(t.Context(), jsonReply(string(body)), redactor, keep), limit)
 }
 
 func TestACutReplyIsSound(t *testing.T) { property.Check(t, cutReplyIsSound) }
@@ -157,7 +157,7 @@ func FuzzShape(f *testing.F) {
 		reply := jsonReply(before + ascii + after)
 		reply.Status = 200 + int(status%400)
 		reply.Header.Set("Content-Type", contentType)
-		got := (&Plan{layout: newLayout(100, false)}).Shape(t.Context(), reply, redactor.With(ascii), nil)
+		got := (&Plan{layout: newLayout(100, false)}).shape(t.Context(), reply, redactor.With(ascii), nil)
 		if got.Media != nil && strings.Contains(string(got.Media.Data), ascii) || strings.Contains(string(got.Text), ascii) || !utf8.Valid(got.Text) {
 			t.Errorf("got %+v", got)
 		}
@@ -183,7 +183,7 @@ func BenchmarkShape(b *testing.B) {
 				b.SetBytes(int64(len(reply.Body)))
 				b.ReportAllocs()
 				for b.Loop() {
-					if got := p.Shape(b.Context(), reply, redactor, nil); got.IsError {
+					if got := p.shape(b.Context(), reply, redactor, nil); got.IsError {
 						b.Fatalf("%s", got.Text)
 					}
 				}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/exec/rawjson"
 )
 
 // mapping is a responseMapping, in card order.
@@ -29,24 +30,18 @@ func compileMapping(pairs document.Pairs, r *document.Report) (m mapping) {
 	return m
 }
 
-// apply returns the mapped fields, or json itself when no path matches: a wrong mapping must not hide the data.
-func (m mapping) apply(json []byte) ([]byte, error) {
-	if len(m) == 0 {
-		return json, nil
-	}
-	out, anyMatched := []byte{'{'}, false
+// apply returns the mapped fields, and whether any path fits the reply.
+func (m mapping) apply(json []byte) (mapped []byte, fits bool, err error) {
+	mapped = []byte{'{'}
 	for _, field := range m {
 		value, matched, err := field.path.find(json)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", field.quotedName, err)
+			return nil, false, fmt.Errorf("%s: %w", field.quotedName, err)
 		}
 		if matched || !field.path.singular {
-			out = appendChild(out, field.quotedName, value)
+			mapped = rawjson.AppendChild(mapped, field.quotedName, value)
 		}
-		anyMatched = anyMatched || matched
+		fits = fits || matched
 	}
-	if !anyMatched {
-		return json, nil
-	}
-	return append(out, '}'), nil
+	return append(mapped, '}'), fits, nil
 }

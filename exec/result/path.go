@@ -1,10 +1,10 @@
 package result
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,7 +13,6 @@ import (
 	"github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/spec"
 
-	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/jq"
 	"github.com/hookcard/hookcard/exec/rawjson"
 )
@@ -26,11 +25,11 @@ type path struct {
 	filters  string // their text, less the strings in it
 }
 
-// parsePath's errors read "what is wrong; how to mend it".
+// parsePath's errors read "what is wrong; how to fix it".
 func parsePath(text string) (*path, error) {
 	parsed, err := jsonpath.Parse(strings.TrimSpace(text))
 	if err != nil {
-		return nil, fmt.Errorf("%q is not a JSONPath (%s); %s", text, strings.TrimPrefix(err.Error(), "jsonpath: "), pathCure(text))
+		return nil, fmt.Errorf("%q is not a JSONPath (%s); %s", text, strings.TrimPrefix(err.Error(), "jsonpath: "), suggestPath(text))
 	}
 	query := parsed.Query()
 	p := &path{segments: query.Segments(), singular: query.Singular() != nil}
@@ -48,8 +47,8 @@ func parsePath(text string) (*path, error) {
 	return p, nil
 }
 
-// pathCure suggests the path that was probably meant.
-func pathCure(text string) string {
+// suggestPath suggests the path that was probably meant.
+func suggestPath(text string) string {
 	meant := strings.TrimSpace(text)
 	if !strings.HasPrefix(meant, "$") {
 		meant = "$." + strings.TrimPrefix(meant, ".")
@@ -88,25 +87,47 @@ func isPlainName(name string) bool {
 var errTooMuch = errors.New("the path selects too much; make it narrower")
 
 // find returns the value of a singular path, or null, and for any other the list of its matches.
+// matched is also true when a filter or wildcard found its list, and nothing in it.
 func (p *path) find(json []byte) (value []byte, matched bool, err error) {
 	w := walk{root: json, needsRoot: strings.Contains(p.filters, "$"), deadline: time.Now().Add(jq.TimeLimit(len(json)))}
 	nodes := [][]byte{json}
-	for _, segment := range p.segments {
-		w.found, w.room = nil, 1<<20+8*len(json)
+	foundList := false
+	for depth, segment := range p.segments {
+		if selectsItems(segment) {
+			foundList = foundList || slices.ContainsFunc(nodes, func(node []byte) bool { return isList(node, depth) })
+		}
+		w.found = nil
+		w.room = 1<<20 + 8*len(json)
 		for _, node := range nodes {
 			w.segment(segment, node)
 		}
-		if nodes = w.found; w.room < 0 {
+		nodes = w.found
+		if w.room < 0 {
 			return nil, false, errTooMuch
 		}
 	}
 	switch {
 	case !p.singular:
-		return fmt.Appendf(nil, "[%s]", bytes.Join(nodes, []byte(","))), len(nodes) > 0, nil
+		return rawjson.Array(nodes), len(nodes) > 0 || foundList, nil
 	case len(nodes) == 0:
 		return []byte("null"), false, nil
 	}
 	return nodes[0], true, nil
+}
+
+func selectsItems(segment *spec.Segment) bool {
+	return !segment.IsDescendant() && slices.ContainsFunc(segment.Selectors(), func(selector spec.Selector) bool {
+		switch selector.(type) {
+		case spec.Name, spec.Index:
+			return false
+		}
+		return true
+	})
+}
+
+// isList is also true of a member that is an object by id, or null, as some APIs write an empty list.
+func isList(node []byte, depth int) bool {
+	return node[0] == '[' || depth > 0 && (node[0] == '{' || node[0] == 'n')
 }
 
 // walk is one evaluation of a path. "$..*..*" multiplies its matches, so size and time are bounded.
@@ -122,13 +143,15 @@ type walk struct {
 }
 
 func (w *walk) add(node []byte) {
-	if w.room -= len(node); w.room >= 0 {
+	w.room -= len(node)
+	if w.room >= 0 {
 		w.found = append(w.found, node)
 	}
 }
 
 func (w *walk) mayGoOn() bool {
-	if w.steps++; (w.needsRoot || w.steps%64 == 0) && time.Now().After(w.deadline) {
+	w.steps++
+	if (w.needsRoot || w.steps%64 == 0) && time.Now().After(w.deadline) {
 		w.room = -1
 	}
 	return w.room >= 0
@@ -151,11 +174,11 @@ func (w *walk) segment(segment *spec.Segment, node []byte) {
 func (w *walk) selector(selector spec.Selector, node []byte) {
 	switch selector := selector.(type) {
 	case spec.Name:
-		if value := memberNamed(node, string(selector)); value != nil {
+		if value := rawjson.Member(node, string(selector)); value != nil {
 			w.add(value)
 		}
 	case spec.Index:
-		all, i := items(node), int(selector)
+		all, i := rawjson.Items(node), int(selector)
 		if i < 0 {
 			i += len(all)
 		}
@@ -163,7 +186,7 @@ func (w *walk) selector(selector spec.Selector, node []byte) {
 			w.add(all[i])
 		}
 	case spec.SliceSelector:
-		all, step := items(node), selector.Step()
+		all, step := rawjson.Items(node), selector.Step()
 		lower, upper := selector.Bounds(len(all))
 		for i := lower; step > 0 && i < upper; i += step {
 			w.add(all[i])
@@ -195,27 +218,4 @@ func filterNumber(digits string) any {
 	}
 	float, _ := strconv.ParseFloat(digits, 64) // out of range is an infinity, which still orders rightly
 	return float
-}
-
-// memberNamed returns the last member of that name, as decoders do, or nil.
-func memberNamed(node []byte, name string) (found []byte) {
-	if node[0] != '{' {
-		return nil
-	}
-	quoted := document.AppendQuoted(make([]byte, 0, 64), name) // compact JSON has one spelling for a name
-	for name, value := range rawjson.Children(node) {
-		if bytes.Equal(name, quoted) {
-			found = value
-		}
-	}
-	return found
-}
-
-func items(node []byte) (all [][]byte) {
-	if node[0] == '[' {
-		for _, item := range rawjson.Children(node) {
-			all = append(all, item)
-		}
-	}
-	return all
 }

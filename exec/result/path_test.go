@@ -23,7 +23,7 @@ func TestMapping(t *testing.T) {
 		`{last: '$.rows[-1].id', ids: $..id}`:             `{"last":9007199254740993,"ids":[9007199254740992,9007199254740993]}`,
 		`{a: $.nothing, b: '$.rows[?@.id < 0]', c: $..x}`: reply,
 	} {
-		got := plan(t, "responseFormat: compact, responseMapping: "+mapping).Shape(t.Context(), jsonReply(reply), nil, nil)
+		got := plan(t, "responseFormat: compact, responseMapping: "+mapping).shape(t.Context(), jsonReply(reply), nil, nil)
 		if string(got.Text) != want {
 			t.Errorf("%s gave %s, want %s", mapping, got.Text, want)
 		}
@@ -78,13 +78,13 @@ func TestPage(t *testing.T) {
 		{"items", 0, `Error: invalid arguments: "items" is not a JSONPath`},
 		{"$[?$[?@]]", 0, "Error: invalid arguments: a filter here may hold no other"},
 	} {
-		got := Page([]byte(kept), true, "K", c.path, c.offset, 0)
+		got := part([]byte(kept), true, "K", c.path, c.offset, 0)
 		if isError := strings.HasPrefix(c.want, "Error"); got.IsError != isError || !strings.HasPrefix(string(got.Text), c.want) {
 			t.Errorf("%s from %d gave %s, want %s", c.path, c.offset, got.Text, c.want)
 		}
 	}
 	want := "cé\n[Truncated: 2 of 6 characters are shown. For the rest, call get_result with id: K and offset: 4.]"
-	if got := Page([]byte("aécéef"), false, "K", "", 2, 2); string(got.Text) != want {
+	if got := part([]byte("aécéef"), false, "K", "", 2, 2); string(got.Text) != want {
 		t.Errorf("text gave %s", got.Text)
 	}
 }

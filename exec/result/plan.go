@@ -1,11 +1,12 @@
 // Package result turns a reply, or the failure to get one, into what the model reads.
 //
-// A reply is decoded, redacted, judged (status, errorWhen), reduced (transform, responseMapping)
-// and cut to size, in that order.
+// [Plan.Read] decodes, redacts and judges a reply (status, errorWhen). [Plan.Reduce] applies transform
+// and responseMapping. Their [Value] can go on to a program, or to [Plan.Present], which fits it to the model.
 package result
 
 import (
 	"cmp"
+	"slices"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -16,62 +17,72 @@ import (
 
 // Limits, in characters.
 const (
-	defaultJSONChars = 20_000
+	DefaultJSONChars = 20_000
 	defaultTextChars = 5_000
 	maxIndentedChars = 5_000
 	maxErrorChars    = 500
+	// MaxChars binds every result, since some clients' conversations break on a longer one.
+	MaxChars = 1_000_000
 )
 
-// maxMediaBytes is the largest binary reply that is passed on.
-const maxMediaBytes = 1 << 20
+// maxMediaBytes is the largest binary reply that stays within MaxChars as base64.
+const maxMediaBytes = 740_000
 
-// Plan is how one tool's replies are shaped. It is safe for concurrent use.
+// Plan is how one tool's replies are read and shown. It is safe for concurrent use.
 type Plan struct {
 	layout
-	isWrite    bool
-	hideErrors bool
-	envelope   bool
-	headers    []string
-	maxBytes   int
+	isWrite          bool
+	takesArguments   bool
+	hideErrors       bool
+	envelope         bool
+	followsRedirects bool
+	headers          []string
+	responseType     string
+	maxBytes         int
+	// tuned is set when the card has chosen what the model gets, so that nothing shortens it further.
+	tuned bool
 
 	errorWhen, transform jq.Program // empty for none
 	mapping              mapping
 }
 
-// Keep stores a reply that is about to be cut, redacted and mapped, and returns its id for get_result.
-type Keep func(whole []byte, isJSON bool) (id string, err error)
-
 // Compile checks a tool's result fields. The Plan must not be used if it reported a fault.
-func Compile(t *cards.Tool, r *document.Report) *Plan {
-	program := func(field, source string) jq.Program {
-		if source == "" {
-			return ""
-		}
-		compiled, err := jq.Compile(source)
-		if err != nil {
-			r.Fault(t.At(field), "%s is not a valid jq program: %v; see https://jqlang.org/manual/ for the syntax", field, err)
-		}
-		return compiled
-	}
-	if jq.IsAssignment(t.ErrorWhen) {
-		r.Fault(t.At("errorWhen"), "errorWhen assigns with =, which always holds; compare with ==")
-	}
-	for _, name := range t.Route.ResponseHeaders {
+// variables are the names that its programs may read.
+func Compile(t *cards.Tool, r *document.Report, variables ...string) *Plan {
+	route := t.Route
+	for _, name := range route.ResponseHeaders {
 		if !httpguts.ValidHeaderFieldName(name) {
 			r.Fault(t.At("responseHeaders"), "%q is not a header's name; write a list, such as [Link, ETag]", name)
 		}
 	}
-	return &Plan{
-		layout:     newLayout(t.MaxResponseChars, t.ResponseFormat == "compact"),
-		isWrite:    !t.ReadOnly,
-		hideErrors: t.HideErrors,
-		envelope:   t.ResponseFormat == "envelope" || len(t.Route.ResponseHeaders) > 0,
-		headers:    t.Route.ResponseHeaders,
-		maxBytes:   t.MaxResponseBytes,
-		errorWhen:  program("errorWhen", t.ErrorWhen).AsCondition(),
-		transform:  program("transform", t.Route.Transform),
-		mapping:    compileMapping(t.Route.ResponseMapping, r),
+	p := &Plan{
+		layout:           newLayout(t.MaxResponseChars, t.ResponseFormat == "compact"),
+		isWrite:          !t.ReadOnly,
+		takesArguments:   slices.ContainsFunc(route.Parameters, func(p cards.Parameter) bool { return !p.IsFixed() }),
+		hideErrors:       t.HideErrors,
+		envelope:         t.ResponseFormat == "envelope" || len(route.ResponseHeaders) > 0,
+		followsRedirects: t.FollowRedirects,
+		headers:          route.ResponseHeaders,
+		responseType:     route.ResponseType,
+		maxBytes:         t.MaxResponseBytes,
+		tuned:            route.Transform != "" || len(route.ResponseMapping) > 0 || t.MaxResponseChars > 0,
+		mapping:          compileMapping(route.ResponseMapping, r),
 	}
+	if t.ErrorWhen != "" {
+		p.errorWhen = jq.ConditionAt(t.At("errorWhen"), "errorWhen", t.ErrorWhen, r, variables...).AsCondition()
+	}
+	if route.Transform != "" {
+		p.transform = jq.ProgramAt(t.At("transform"), "transform", route.Transform, r, variables...)
+	}
+	return p
+}
+
+// Reduces reports whether the route has a transform or a responseMapping.
+func (p *Plan) Reduces() bool { return p.transform != "" || len(p.mapping) > 0 }
+
+// ShowsHeader reports whether the envelope holds this header.
+func (p *Plan) ShowsHeader(name string) bool {
+	return slices.ContainsFunc(p.headers, func(shown string) bool { return document.SameName(shown, name) })
 }
 
 // layout is how much of a body the model reads, and in what form.
@@ -81,7 +92,11 @@ type layout struct {
 }
 
 func newLayout(maxChars int, compact bool) layout {
-	l := layout{jsonChars: cmp.Or(maxChars, defaultJSONChars), textChars: cmp.Or(maxChars, defaultTextChars)}
+	const roomForNotes = 2000 // beside text, they come on top of the limit
+	l := layout{
+		jsonChars: min(cmp.Or(maxChars, DefaultJSONChars), MaxChars),
+		textChars: min(cmp.Or(maxChars, defaultTextChars), MaxChars-roomForNotes),
+	}
 	if !compact {
 		l.indentedChars = min(l.jsonChars, maxIndentedChars)
 	}

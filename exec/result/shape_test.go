@@ -2,6 +2,7 @@ package result
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"strings"
 	"testing"
@@ -35,6 +36,28 @@ func plan(t testing.TB, fields string) *Plan {
 		t.Fatal(problems)
 	}
 	return p
+}
+
+// shape takes a reply the whole way to the model. keep may be nil.
+func (p *Plan) shape(ctx context.Context, reply wire.Reply, redactor *wire.Redactor, keep Keep) wire.Result {
+	env := Env{Redactor: redactor}
+	value, failure := p.Read(ctx, reply, env, false)
+	if failure == nil {
+		value, failure = p.Reduce(ctx, value, env)
+	}
+	if failure != nil {
+		return failure.Result
+	}
+	return p.Present(value, env, Delivery{KeepCut: keep})
+}
+
+// part is Part with its error as get_result words it.
+func part(whole []byte, isJSON bool, id, path string, offset, maxChars int) wire.Result {
+	text, err := Part(whole, isJSON, id, path, offset, maxChars, "")
+	if err != nil {
+		return Errorf(wire.BadArguments, "invalid arguments: %v", err).Result
+	}
+	return wire.Result{Text: text}
 }
 
 func jsonReply(body string) wire.Reply {
@@ -111,7 +134,7 @@ func TestShape(t *testing.T) {
 				reply.Header = c.header
 			}
 			reply.Header.Set("Content-Type", cmp.Or(c.contentType, "application/json"))
-			got := plan(t, c.route).Shape(t.Context(), reply, redactor, nil)
+			got := plan(t, c.route).shape(t.Context(), reply, redactor, nil)
 			if string(got.Text) != c.want || got.IsError != c.isError || string(got.Detail) != c.detail {
 				t.Errorf("got  %s (error %t, detail %q)\nwant %s", got.Text, got.IsError, got.Detail, c.want)
 			}
@@ -125,7 +148,7 @@ func TestShape(t *testing.T) {
 func TestBinaryRepliesBecomeMedia(t *testing.T) {
 	for contentType, want := range map[string]string{"image/PNG; q=1": "image/png", "application/zip": "application/zip", "": "application/octet-stream"} {
 		reply := wire.Reply{Status: 200, Header: http.Header{"Content-Type": {contentType}}, Body: []byte("\x89\x00" + secret)}
-		got := plan(t, "").Shape(t.Context(), reply, redactor, nil).Media
+		got := plan(t, "").shape(t.Context(), reply, redactor, nil).Media
 		if got == nil || got.Type != want || string(got.Data) != "\x89\x00[redacted]" {
 			t.Errorf("%q gave %+v", contentType, got)
 		}
@@ -154,7 +177,7 @@ func TestFail(t *testing.T) {
 			t.Errorf("got %s, want %s", got.Text, c.want)
 		}
 	}
-	for kind := wire.BadArguments; kind <= wire.Cancelled; kind++ {
+	for kind := wire.BadArguments; kind <= wire.BadReply; kind++ {
 		if got := (*Plan)(nil).Fail(&wire.Failure{Kind: kind}, nil); !strings.HasPrefix(string(got.Text), "Error: ") {
 			t.Errorf("kind %d is worded %q", kind, got.Text)
 		}

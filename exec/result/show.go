@@ -1,27 +1,31 @@
 package result
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/rawjson"
 )
 
 // rest says how the model can reach what is cut from a value.
 type rest struct {
-	id     func() string // of the kept result; nil or "" when there is none
-	path   string        // of the value in the kept result
-	offset int           // items, members or characters of the value that were skipped
+	onCut  func() (id string) // returns the id of the kept value, or ""; may be nil
+	path   string             // of the value in the kept one
+	offset int                // items, members or characters of the value that were skipped
+	advice advice             // for when nothing is kept
 }
 
+// advice tells the model what to do about a cut, in a long form and one for a tight limit.
+type advice struct{ full, brief string }
+
 func (r rest) keptID() string {
-	if r.id == nil {
+	if r.onCut == nil {
 		return ""
 	}
-	return r.id()
+	return r.onCut()
 }
 
 // showText returns text, or its start and a line that says what is missing.
@@ -36,13 +40,9 @@ func (l layout) showText(text []byte, r rest) []byte {
 	return append(out, ']')
 }
 
-// showJSON returns json within the limit. With a head, it is the "body" of an object that has
-// those members first.
-func (l layout) showJSON(head, json []byte, r rest) []byte {
-	whole := json
-	if head != nil {
-		whole = slices.Concat([]byte("{"), head, []byte(`"body":`), json, []byte("}"))
-	}
+// showJSON returns json in its wrapper, within the limit.
+func (l layout) showJSON(w wrapper, json []byte, r rest) []byte {
+	whole := w.wrap(json)
 	if indented, ok := rawjson.Indent(whole, l.indentedChars); ok {
 		return indented
 	}
@@ -52,8 +52,8 @@ func (l layout) showJSON(head, json []byte, r rest) []byte {
 
 	id := r.keptID()
 	wrap := func(cuts []cut, body []byte) []byte {
-		note := document.AppendQuoted(nil, truncationNote(cuts, id, l.jsonChars/2))
-		return fmt.Appendf(nil, `{"truncated":%s,%s"body":%s}`, note, head, body)
+		w.truncated = truncationNote(cuts, id, r.advice, l.jsonChars/2)
+		return w.wrap(body)
 	}
 	// The note depends on the cut and takes room from it, so a first try may run over a little.
 	const likelyDetail = 60
@@ -72,13 +72,11 @@ func (l layout) showJSON(head, json []byte, r rest) []byte {
 }
 
 // truncationNote says what was left out and how to get it, as fully as limit allows.
-func truncationNote(cuts []cut, id string, limit int) string {
-	advice := "A cursor or next page in the reply skips what was left out, so ask for a smaller page or narrow the request."
-	briefAdvice := "Ask for a smaller page."
+func truncationNote(cuts []cut, id string, advised advice, limit int) string {
 	if id != "" {
-		advice = "A cursor in the reply skips what was left out. To read it, call get_result within 15 minutes with id: " + id +
-			" and the path and offset that you need, or ask for a smaller page."
-		briefAdvice = "Call get_result with id: " + id
+		advised.full = "A cursor in the reply skips what was left out. To read it, call get_result within 15 minutes with id: " + id +
+			" and the path and offset that you need."
+		advised.brief = "Call get_result with id: " + id
 	}
 	const mostNamed = 3
 	slices.SortStableFunc(cuts, func(a, b cut) int { return b.lostBytes - a.lostBytes })
@@ -95,15 +93,15 @@ func truncationNote(cuts []cut, id string, limit int) string {
 		if len(cuts) > n {
 			what += fmt.Sprintf("; %d more cut", len(cuts)-n)
 		}
-		if note := what + ". " + advice; len(note) <= limit {
+		if note := what + ". " + advised.full; len(note) <= limit {
 			return note
 		}
-		if note := what + ". " + briefAdvice; n == 1 && len(note) <= limit {
+		if note := what + ". " + advised.brief; n == 1 && len(note) <= limit {
 			return note
 		}
 	}
-	if len(advice) <= limit {
-		return advice
+	if len(advised.full) <= limit {
+		return advised.full
 	}
-	return briefAdvice
+	return cmp.Or(advised.brief, "cut")
 }

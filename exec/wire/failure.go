@@ -2,12 +2,12 @@ package wire
 
 import "fmt"
 
-// FailureKind says why a call got no reply.
+// FailureKind says why a call gave no value.
 type FailureKind uint8
 
 // Up to Unavailable, nothing was sent and the cause is on this side.
 const (
-	BadArguments     FailureKind = iota + 1 // the model can mend it
+	BadArguments     FailureKind = iota + 1 // the model can fix it
 	NotConfigured                           // a secret, a variable or a mock is missing
 	RateLimited                             // a window is full
 	Busy                                    // too many calls are in flight
@@ -20,12 +20,15 @@ const (
 	Network                                 // certificates and replies that break off included
 	Timeout
 	Cancelled
+	OverLimit // of pages, requests, bytes or time
+	Rejected // errorWhen holds of the result of steps
+	BadReply // the API said no, or its reply cannot be used
 )
 
 // Failure is a call that got no whole reply. Package result words it for the model.
 type Failure struct {
 	Kind FailureKind
-	// Detail gives the cause and any cure. It names at most the host, never the URL.
+	// Detail gives the cause and any fix. It names at most the host, never the URL.
 	Detail string
 	// MayHaveArrived is set for a write of which some attempt may have reached the API.
 	MayHaveArrived bool

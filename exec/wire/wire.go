@@ -23,7 +23,10 @@ type Result struct {
 	Media   *Media // in place of Text
 	IsError bool
 	// Detail is the text that errorHandling: hide kept from the model, for the history.
+	// It also holds the values that a failed program's error leaves out.
 	Detail []byte
+	// Hints names the card fields that bear on a failure or a cut, for a person. "login" stands for the command.
+	Hints []string
 }
 
 // Media is a reply that is not text.
@@ -36,4 +39,6 @@ type Media struct {
 type Memory interface {
 	// Reserve waits until a reply of this size may be read. The room is the call's until it ends.
 	Reserve(ctx context.Context, bytes int) error
+	// Release gives back room that was reserved and is not needed.
+	Release(bytes int)
 }

@@ -33,8 +33,9 @@ func (NoLimits) Admit(context.Context, []exec.Window) (time.Duration, error) { r
 // Run runs the tests of every tool, in order.
 func Run(ctx context.Context, runner *exec.Runner, options Options) iter.Seq[Outcome] {
 	return func(yield func(Outcome) bool) {
-		for _, tool := range runner.Tools(nil).Tools {
-			if tool.Source == nil {
+		view := runner.Tools(nil)
+		for _, tool := range runner.Catalog() {
+			if !view.CanTest(tool) {
 				continue
 			}
 			for i := range tool.Source.Route.Tests {
@@ -55,17 +56,7 @@ func run(ctx context.Context, runner *exec.Runner, tool *exec.Tool, test *cards.
 		return
 	}
 	arguments := typedArguments(tool.Source.Route, test.Arguments)
-	var call *exec.Call
-	var err error
-	if options.Live {
-		call, err = runner.Prepare(nil, tool.Name, arguments)
-	} else {
-		call, err = runner.PrepareMock(nil, tool.Name, arguments, test.Mock)
-	}
-	if err != nil {
-		report.Fault(test.At("name"), "%v", err)
-		return
-	}
+	call := runner.PrepareTest(tool, arguments, options.Live, test.Mock)
 	c := comparison{test: test, report: report}
 	c.request(call.Request(), call.Preview())
 	call.Approve()

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -55,11 +56,10 @@ func (c *callCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	a.printProblems(problemsOf(runner, tool))
 	if c.DryRun {
-		a.printProblems(runner.Problems())
 		return a.dryRun(runner, tool, arguments)
 	}
-	a.printProblems(faultsOf(runner))
 	call, err := runner.Prepare(nil, tool, arguments)
 	if err != nil {
 		return a.printResult(errorResult(err))
@@ -67,7 +67,36 @@ func (c *callCommand) Run(a *app) error {
 	if call.NeedsApproval() {
 		c.approve(a, runner, call)
 	}
-	return a.printResult(runner.Do(a.ctx, call))
+	res := runner.Do(a.ctx, call)
+	if slices.Contains(res.Hints, "followRedirects") {
+		defer fmt.Fprintln(a.stderr, "To follow redirects, add followRedirects: true to the route or its card.")
+	}
+	return a.printResult(res)
+}
+
+// problemsOf returns every fault, and the warnings that concern one tool: those of its routes, and of its card as a whole.
+func problemsOf(runner *exec.Runner, name string) []document.Problem {
+	concerns := map[document.Position]bool{}
+	if tool := runner.Tools(nil).Find(name); tool != nil && !tool.BuiltIn {
+		card := tool.Source.Card
+		markPositions(concerns, card.Node, card.Config.Node.Field("routes"))
+		for _, route := range append(card.Reaches(tool.Source.Route), tool.Source.Route) {
+			markPositions(concerns, route.Node, nil)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(runner.Problems()), func(problem document.Problem) bool {
+		return problem.Warning && !concerns[problem.Position]
+	})
+}
+
+func markPositions(positions map[document.Position]bool, node, except *document.Node) {
+	if node == nil || node == except {
+		return
+	}
+	positions[node.At] = true
+	for _, child := range node.Children {
+		markPositions(positions, child, except)
+	}
 }
 
 func errorResult(err error) wire.Result {
@@ -105,10 +134,12 @@ func (c *callCommand) arguments(a *app, tool *exec.Tool, pairs []string) (argume
 		} else if seen[name] {
 			return nil, usagef(`%s is given twice; write a list as JSON, as in %[1]s='["a","b"]'`, name)
 		}
-		if seen[name] = true; len(arguments) > 1 {
+		seen[name] = true
+		if len(arguments) > 1 {
 			arguments = append(arguments, ',')
 		}
-		if arguments = append(document.AppendQuoted(arguments, name), ':'); isJSONFor(tool, name, value) {
+		arguments = append(document.AppendQuoted(arguments, name), ':')
+		if isJSONFor(tool, name, value) {
 			arguments = append(arguments, value...)
 		} else { // it becomes the parameter's type as a model's string would
 			arguments = document.AppendQuoted(arguments, value)
@@ -119,7 +150,7 @@ func (c *callCommand) arguments(a *app, tool *exec.Tool, pairs []string) (argume
 
 // isJSONFor reports whether a value means JSON that a string would not be converted to.
 func isJSONFor(tool *exec.Tool, name, value string) bool {
-	if tool == nil || tool.Source == nil {
+	if tool == nil {
 		return false
 	}
 	p := tool.Source.Route.Parameter(name)
@@ -152,17 +183,26 @@ func (c *callCommand) approve(a *app, runner *exec.Runner, call *exec.Call) {
 	}
 }
 
+// dryRun prints the first request, and then the plan of any steps.
 func (a *app) dryRun(runner *exec.Runner, tool string, arguments []byte) error {
 	preview, failure, err := runner.PrepareDry(nil, tool, arguments)
-	switch {
-	case err != nil:
+	if err != nil {
 		return a.printResult(errorResult(err))
-	case failure != nil:
-		return a.printResult((*result.Plan)(nil).Fail(failure, nil))
-	case preview == nil:
-		return fmt.Errorf("%s sends no request", tool)
 	}
-	return a.printResult(wire.Result{Text: []byte(strings.TrimSuffix(request.Show(preview), "\n"))})
+	if failure != nil {
+		return a.printResult((*result.Plan)(nil).Fail(failure, nil).Result)
+	}
+	var shown []string
+	if preview != nil {
+		shown = append(shown, request.Show(preview))
+	}
+	if call, _ := runner.PrepareMock(nil, tool, arguments, ""); call.Plan() != "" {
+		shown = append(shown, "Steps:\n"+call.Plan())
+	}
+	if shown == nil {
+		return fmt.Errorf("%s sends no request of its own", tool)
+	}
+	return a.printResult(wire.Result{Text: []byte(strings.TrimSuffix(strings.Join(shown, "\n"), "\n"))})
 }
 
 func (a *app) printResult(res wire.Result) (err error) {

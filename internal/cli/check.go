@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/config"
 )
 
 type checkCommand struct {
@@ -32,7 +33,7 @@ type checkReport struct {
 }
 
 func (c *checkCommand) Run(a *app) error {
-	runner, err := a.load(c.CardPaths, true)
+	runner, err := a.load(c.CardPaths, config.Listing{Blocking: true})
 	if err != nil {
 		return err
 	}

@@ -32,6 +32,8 @@ func commands() []command {
 		{"call", new(callCommand), "Make one call, or show its request."},
 		{"login", new(loginCommand), "Sign in to a card's API as a person."},
 		{"logout", new(logoutCommand), "Forget the tokens of that login."},
+		{"search", new(searchCommand), "Find tools as a model would."},
+		{"query", new(queryCommand), "Run a jq program over read tools, as a model would."},
 		{"test", new(testCommand), "Run the tests that routes have."},
 		{"history", new(historyCommand), "Show recent calls, or follow them."},
 		{"console", new(consoleCommand), "Build, test and watch tools in a browser."},

@@ -55,15 +55,14 @@ func hasValue(client access.Client, variable string, loading config.Loading) boo
 // namesIn returns the names that a variable would fill: a route's parameters, and its and its card's placeholders.
 func namesIn(tool *cards.Tool) map[string]bool {
 	names := map[string]bool{}
-	if tool == nil {
-		return names
-	}
 	for i := range tool.Route.Parameters {
 		if parameter := &tool.Route.Parameters[i]; !parameter.IsFixed() {
 			names[parameter.Name] = true
 		}
 	}
-	addPlaceholders(names, tool.Route.Node)
+	for _, route := range append(tool.Card.Reaches(tool.Route), tool.Route) {
+		addPlaceholders(names, route.Node)
+	}
 	if shared := tool.Card.Config.Node; shared != nil {
 		routes := shared.Field("routes")
 		for _, member := range shared.Children {

@@ -62,7 +62,7 @@ func (c *installCommand) Run(a *app, parsed *kong.Context, line *everyCommand) e
 		return err
 	}
 	view := runner.Tools(nil)
-	addsSearch := routeCount(view) > manyTools && !c.NoSearch && !isChosen(parsed, "search")
+	addsSearch := len(view.Tools) > manyTools && !c.NoSearch && !isChosen(parsed, "search")
 	if addsSearch {
 		server.Args = append(server.Args, "--search")
 	}
@@ -70,20 +70,10 @@ func (c *installCommand) Run(a *app, parsed *kong.Context, line *everyCommand) e
 		return err
 	}
 	if addsSearch {
-		a.note("%d tools would crowd a model's context, so --search was added; --no-search lists them all", routeCount(view))
+		a.note("%d tools would crowd a model's context, so --search was added; --no-search lists them all", len(view.Tools))
 	}
 	a.advise(client, server, view)
 	return nil
-}
-
-func routeCount(view *exec.View) int {
-	routes := 0
-	for _, tool := range view.Tools {
-		if tool.Source != nil {
-			routes++
-		}
-	}
-	return routes
 }
 
 // check loads the cards as the server will, and notes which variables it reads.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -24,7 +25,7 @@ func (*listCommand) Help() string {
 }
 
 func (c *listCommand) Run(a *app) error {
-	runner, err := a.load(c.CardPaths, c.Blocking)
+	runner, err := a.load(c.CardPaths, c.Listing)
 	if err != nil {
 		return err
 	}
@@ -33,7 +34,7 @@ func (c *listCommand) Run(a *app) error {
 	} else {
 		a.printProblems(faultsOf(runner))
 	}
-	listing := mcpserver.New(runner, mcpserver.Options{Version: a.version, Search: c.Search}).ListJSON(nil)
+	listing := mcpserver.New(runner, mcpserver.Options{Version: a.version}).ListJSON(nil)
 	if c.JSON {
 		_, err := fmt.Fprintf(a.stdout, "%s\n", listing)
 		return err
@@ -42,8 +43,8 @@ func (c *listCommand) Run(a *app) error {
 	fmt.Fprintln(table, "TOOL\tMETHOD\tARGUMENTS\tDESCRIPTION")
 	for _, listed := range gjson.GetBytes(listing, "tools").Array() {
 		name, method := listed.Get("name").Str, "-"
-		if tool := runner.Tools(nil).Find(name); tool != nil && tool.Source != nil {
-			method = tool.Source.Method
+		if tool := runner.Tools(nil).Find(name); tool != nil && !tool.BuiltIn {
+			method = cmp.Or(tool.Source.Method, "steps")
 		}
 		summary, _, _ := strings.Cut(listed.Get("description").Str, "\n\n")
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", name, method, clip(argumentNames(listed.Get("inputSchema")), 48), clip(oneLine(summary), 72))
@@ -59,7 +60,8 @@ func argumentNames(schema gjson.Result) string {
 	}
 	var names []string
 	for _, key := range schema.Get("properties.@keys").Array() {
-		if names = append(names, key.Str); !required[key.Str] {
+		names = append(names, key.Str)
+		if !required[key.Str] {
 			names[len(names)-1] += "?"
 		}
 	}

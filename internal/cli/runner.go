@@ -59,12 +59,13 @@ func newGuard(loading config.Loading) (*egress.Guard, error) {
 }
 
 // load returns a runner for a command that sends nothing.
-func (a *app) load(c CardPaths, blocking bool) (*exec.Runner, error) {
+func (a *app) load(c CardPaths, listing config.Listing) (*exec.Runner, error) {
 	options, err := a.runnerOptions(c.Paths, c.Loading)
 	if err != nil {
 		return nil, err
 	}
-	options.Blocking = blocking
+	options.Blocking = listing.Blocking
+	options.Scope.Search = listing.Search
 	return exec.New(options)
 }
 

@@ -49,14 +49,17 @@ func (c *serveCommand) Run(a *app) error {
 		defer stop()
 	}
 	if c.HTTP != "" {
-		c.History, c.MaxInFlight = cmp.Or(c.History, "brief"), cmp.Or(c.MaxInFlight, defaultMaxInFlight)
+		c.History = cmp.Or(c.History, "brief")
+		c.MaxInFlight = cmp.Or(c.MaxInFlight, defaultMaxInFlight)
 	}
 	options, serve, err := c.transport(a)
 	if err != nil {
 		return err
 	}
-	options.Blocking, options.MaxInFlight = c.Blocking, c.MaxInFlight
-	serverOptions := mcpserver.Options{Version: a.version, Search: c.Search, Log: a.log}
+	options.Blocking = c.Blocking
+	options.Scope.Search = c.Search
+	options.MaxInFlight = c.MaxInFlight
+	serverOptions := mcpserver.Options{Version: a.version, Log: a.log}
 
 	telemetry, err := a.startTelemetry(c.Metrics, &options, &serverOptions)
 	if err != nil {
@@ -88,7 +91,7 @@ func (c *serveCommand) report(a *app, runner *exec.Runner) error {
 	tools := len(runner.Tools(nil).Tools)
 	a.log.Info("cards loaded", "tools", tools, "files", len(runner.Files()))
 	if tools > manyTools && !c.Search {
-		a.log.Info("this many tools crowd a model's context; --search offers two that stand for all")
+		a.log.Info("this many tools crowd a model's context; --search offers three that stand for all")
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookcard/hookcard/config"
 	"github.com/hookcard/hookcard/exec"
+	"github.com/hookcard/hookcard/exec/wire"
 	"github.com/hookcard/hookcard/mcpserver"
 	"github.com/hookcard/hookcard/mcpserver/access"
 )
@@ -37,10 +38,12 @@ func (c *serveCommand) transport(a *app) (options exec.Options, serve func(*mcps
 		return options, nil, err
 	}
 	options.CallerVariables = gate.Variables()
+	options.Secrets = secretsOf(gate)
 	if c.Metrics != "" && c.Clients != "" {
 		metricsOf(&options).FollowClients(gate.ClientFaults)
 	}
 	return options, func(server *mcpserver.Server) error {
+		gate.OnReload(func() { server.Runner().AddSecrets(secretsOf(gate)...) })
 		a.logMissingVariables(gate, server.Runner(), c.Loading)
 		listener, err := net.ListenTCP("tcp", address)
 		if err != nil {
@@ -48,6 +51,14 @@ func (c *serveCommand) transport(a *app) (options exec.Options, serve func(*mcps
 		}
 		return server.Serve(a.ctx, listener, mcpserver.HTTPOptions{Gate: gate, Stateless: c.Stateless, TLSCert: c.TLSCert, TLSKey: c.TLSKey})
 	}, nil
+}
+
+func secretsOf(gate *access.Gate) []wire.Secret {
+	var secrets []wire.Secret
+	for _, secret := range gate.Secrets() {
+		secrets = append(secrets, wire.Secret(secret))
+	}
+	return secrets
 }
 
 // refuseHTTPSettings keeps anyone from believing that they narrow or guard stdio.

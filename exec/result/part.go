@@ -9,21 +9,16 @@ import (
 
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/rawjson"
-	"github.com/hookcard/hookcard/exec/wire"
 )
 
-// Page is get_result over a kept reply: the value at path, from its item, member or character
-// number offset on. A maxChars of 0 stands for the default limits.
-func Page(whole []byte, isJSON bool, id, path string, offset, maxChars int) wire.Result {
-	from := rest{id: func() string { return id }, path: cmp.Or(strings.TrimSpace(path), "$"), offset: offset}
-	text, err := newLayout(maxChars, false).page(whole, isJSON, from)
-	if err != nil {
-		return (*Plan)(nil).Fail(wire.Failf(wire.BadArguments, "%v", err), nil)
-	}
-	return wire.Result{Text: text}
+// Part is get_result over a kept reply: the value at path, from its item, member or character
+// number offset on. A maxChars of 0 stands for the default limits. more is that of the kept value.
+func Part(whole []byte, isJSON bool, id, path string, offset, maxChars int, more string) ([]byte, error) {
+	from := rest{onCut: func() string { return id }, path: cmp.Or(strings.TrimSpace(path), "$"), offset: offset}
+	return newLayout(maxChars, false).part(whole, isJSON, from, more)
 }
 
-func (l layout) page(whole []byte, isJSON bool, from rest) ([]byte, error) {
+func (l layout) part(whole []byte, isJSON bool, from rest, more string) ([]byte, error) {
 	if from.offset < 0 {
 		return nil, errors.New("offset is negative; it counts from 0")
 	}
@@ -32,7 +27,7 @@ func (l layout) page(whole []byte, isJSON bool, from rest) ([]byte, error) {
 			return nil, errors.New("this result is text, so it has no paths; give only an offset")
 		}
 		text, err := skipChars(whole, from.offset)
-		return l.showText(text, from), err
+		return withNotes(l.showText(text, from), more, ""), err
 	}
 	json, ok := rawjson.Compact(whole) // it has been in a store, and the walk trusts what it is given
 	if !ok {
@@ -45,7 +40,7 @@ func (l layout) page(whole []byte, isJSON bool, from rest) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.showJSON(nil, value, from), nil
+	return l.showJSON(wrapper{more: more}, value, from), nil
 }
 
 func valueAt(json []byte, text string) ([]byte, error) {
@@ -77,7 +72,9 @@ func skip(json []byte, n int) ([]byte, error) {
 		if count == n {
 			return append([]byte{json[0]}, json[at:]...), nil
 		}
-		if at, count = at+len(value)+len(","), count+1; name != nil {
+		count++
+		at += len(value) + len(",")
+		if name != nil {
 			at += len(name) + len(":")
 		}
 	}

@@ -1,0 +1,106 @@
+package cards
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/hookcard/hookcard/cards/document"
+)
+
+// HasSteps reports whether the route runs other routes in place of a request of its own.
+func (r *Route) HasSteps() bool { return r.Steps != nil }
+
+// Reaches returns the routes that a route's steps run, directly or through other steps, each once.
+func (c *Card) Reaches(route *Route) []*Route {
+	var reached []*Route
+	var visit func(from *Route)
+	visit = func(from *Route) {
+		for _, step := range from.Steps {
+			if next := c.Route(step.Call); next != nil && !slices.Contains(reached, next) {
+				reached = append(reached, next)
+				visit(next)
+			}
+		}
+	}
+	visit(route)
+	return reached
+}
+
+// inheritFromSteps gives a tool with steps the effects of their routes. The card's timeout, errorWhen and
+// responseFormat already apply to each request, so only the route's own apply to the whole.
+func (t *Tool) inheritFromSteps() {
+	route := t.Route
+	readOnly, destructive := true, false
+	for _, reached := range t.Card.Reaches(route) {
+		if reached.HasSteps() {
+			t.RequireApproval = t.RequireApproval || first(false, reached.RequireApproval)
+			continue
+		}
+		step := NewTool(t.Card, reached)
+		readOnly = readOnly && step.ReadOnly
+		destructive = destructive || step.Destructive
+		t.RequireApproval = t.RequireApproval || step.RequireApproval
+	}
+	t.ReadOnly = readOnly
+	t.Destructive = first(destructive, route.Destructive)
+	t.Idempotent = first(readOnly, route.Idempotent)
+	t.Timeout = time.Duration(first(0, route.Timeout))
+	t.ErrorWhen = route.ErrorWhen
+	if t.ResponseFormat == "envelope" {
+		t.ResponseFormat = cmp.Or(route.ResponseFormat, "auto")
+	}
+}
+
+// requestFields say how one request is made, and so mean nothing beside steps.
+var requestFields = []string{
+	"method", "path", "queryParams", "headers", "contentType", "bodyTemplate", "allowBody", "omitUnfilled", "extraArguments", "idempotencyHeader",
+	"retryOnError", "maxRetries", "retryOnStatus", "followRedirects", "responseType", "paging", "allPages", "maxPages",
+}
+
+func (t *Tool) checkSteps(report *document.Report) {
+	route := t.Route
+	if len(route.Steps) == 0 {
+		report.Fault(route.At("steps"), "steps is empty; add one, such as {call: Get order}")
+	}
+	for _, field := range requestFields {
+		if route.Node.Field(field).String() != "" {
+			report.Fault(route.At(field), "a route with steps sends no request of its own, so it has no %s; move that to the route that a step calls", field)
+		}
+	}
+	if route.ReadOnly != nil && *route.ReadOnly && !t.ReadOnly {
+		report.Fault(route.At("readOnly"), "readOnly is true, but a step writes; remove it, or mark that step's route readOnly if it changes nothing")
+	}
+	if route.ReadOnly != nil && !*route.ReadOnly && t.ReadOnly {
+		report.Warn(route.At("readOnly"), "a route with steps is read-only when all its steps are; put readOnly: false on the step's route that changes data")
+	}
+	for i := range route.Steps {
+		t.checkStep(&route.Steps[i], report)
+	}
+}
+
+func (t *Tool) checkStep(step *Step, report *document.Report) {
+	at := step.At("call")
+	called := t.Card.Route(step.Call)
+	switch {
+	case step.Faulty:
+	case step.Call == "":
+		report.Fault(at, "the step has no call; name a route of this card")
+	case called == nil:
+		var names []string
+		for i := range t.Card.Config.Routes {
+			names = append(names, t.Card.Config.Routes[i].Name)
+		}
+		report.Fault(at, "the step calls %q, which is no route of this card; did you mean %q?", step.Call, document.Nearest(step.Call, names)[0])
+	case called == t.Route || slices.Contains(t.Card.Reaches(called), t.Route):
+		report.Fault(at, "the step calls %q, which leads back to this route; remove the circle", step.Call)
+	case !first(true, called.Enabled):
+		report.Fault(at, "the step calls %q, which is disabled; to keep a route for steps only, write listed: false on it", step.Call)
+	case t.Card.signsInWith(called):
+		report.Fault(at, "the step calls %q, which is the card's login and runs by itself; remove the step", step.Call)
+	case step.Until != "" && !NewTool(t.Card, called).ReadOnly:
+		report.Fault(step.At("until"), "until would repeat %q, which is a write; poll in a further step that reads", step.Call)
+	case step.Every != nil && step.Until == "":
+		report.Fault(step.At("every"), "every is the pause between the reads of until; add until, or remove it")
+	}
+}

@@ -1,0 +1,199 @@
+package exec
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/exec/egress"
+	"github.com/hookcard/hookcard/exec/format"
+	"github.com/hookcard/hookcard/exec/paging"
+	"github.com/hookcard/hookcard/exec/rawjson"
+	"github.com/hookcard/hookcard/exec/result"
+	"github.com/hookcard/hookcard/exec/wire"
+)
+
+// runAllPages is the run of a route with allPages.
+func (x *execution) runAllPages(ctx context.Context, call *Call) (result.Value, *result.Failure) {
+	value, failure := x.gather(ctx, call, 0, false)
+	if failure != nil {
+		return value, failure
+	}
+	return call.tool.result.Reduce(ctx, value, x.env(call))
+}
+
+// gather returns the items of all of a call's pages as one list, or the first most of them if that is positive.
+// With reduceEach, they are those that the route's reducers leave of each page.
+func (x *execution) gather(ctx context.Context, call *Call, most int, reduceEach bool) (result.Value, *result.Failure) {
+	ctx, cancel := x.withTimeLimit(ctx, 0)
+	defer cancel()
+	plan := call.tool.paging
+	var list result.Value
+	var first sync.Once
+	previous := call // links are followed one at a time, and each is relative to the page that gave it
+	fetch := func(ctx context.Context, at paging.Position) (*paging.Page, error) {
+		pageCall := call.pageCall(at)
+		if at.URL != "" {
+			pageCall.follow(&previous.request.URL, at.URL)
+			previous = pageCall
+		}
+		page, value, failure := x.fetchPage(ctx, pageCall, reduceEach)
+		if failure != nil {
+			return nil, failure
+		}
+		first.Do(func() { list = value })
+		return page, nil
+	}
+	hasCursor := plan.Parameter() != "" && call.bound.Argument(plan.Parameter()).Exists()
+	items, err := plan.Gather(ctx, paging.Request{Fetch: fetch, Max: most, HasCursor: hasCursor})
+	if err != nil {
+		return result.Value{}, x.gatherFailure(ctx, call, err, list.Status != 0)
+	}
+	list.Content = format.Content{Kind: format.JSON, Data: rawjson.Array(items)}
+	return list, nil
+}
+
+func (x *execution) gatherFailure(ctx context.Context, call *Call, err error, readAny bool) *result.Failure {
+	if limit := stopped(ctx); limit != nil {
+		return call.fail(limit)
+	}
+	if unworded, ok := errors.AsType[*wire.Failure](err); ok {
+		return call.tool.result.Fail(unworded, x.env(call).Redactor)
+	}
+	failure, _ := errors.AsType[*result.Failure](err)
+	if !readAny {
+		return failure
+	}
+	return failure.Within("a later page failed, so the list is not given", "")
+}
+
+func (x *execution) fetchPage(ctx context.Context, call *Call, reduce bool) (*paging.Page, result.Value, *result.Failure) {
+	reply, failure := x.fetch(ctx, call)
+	if failure != nil {
+		return nil, result.Value{}, call.fail(failure)
+	}
+	value, unread := call.tool.result.Read(ctx, reply, call.env(), true)
+	if unread != nil {
+		return nil, value, unread
+	}
+	page := call.pageOf(reply, value)
+	if reduce {
+		reduced, failure := call.tool.result.Reduce(ctx, value, call.env())
+		if failure != nil {
+			return nil, value, failure
+		}
+		page.Reduced = reduced.JSON()
+	}
+	return page, value, nil
+}
+
+// pageCall returns the call for one of all pages.
+func (c *Call) pageCall(at paging.Position) *Call {
+	arguments := asObject(c.arguments)
+	if largest := c.tool.paging.Largest(); largest != nil {
+		arguments = rawjson.Merge(largest, arguments)
+	}
+	if at.Arguments != nil {
+		arguments = rawjson.Merge(arguments, at.Arguments)
+	}
+	return c.prepare(c.tool, arguments)
+}
+
+// asObject returns arguments that have been bound once as a compact object. A model may have sent none, or JSON as text.
+func asObject(arguments []byte) []byte {
+	object, _ := cards.Convert(cards.TypeObject, gjson.ParseBytes(arguments))
+	if compact, ok := rawjson.Compact([]byte(object.Raw)); ok && compact[0] == '{' {
+		return compact
+	}
+	return []byte("{}")
+}
+
+// follow points the call's request at a next page. Credentials must not leave the card's origin.
+func (c *Call) follow(current *url.URL, link string) {
+	next, err := current.Parse(link)
+	switch {
+	case c.refusal != nil:
+	case err != nil:
+		c.refusal = wire.Failf(wire.BadReply, "the next page's address is not a URL")
+	// A server behind a proxy often names the wrong host. With the same path, only the query is taken.
+	case egress.SameOrigin(current, next) || next.Path == current.Path:
+		c.bound.Follow(&c.request, next, false)
+		c.followed = next
+	default:
+		c.refusal = wire.Failf(wire.BadReply, "the next page is at another origin (%s), where the card's credentials must not go", next.Host)
+	}
+}
+
+func (c *Call) pageOf(reply wire.Reply, value result.Value) *paging.Page {
+	env := c.env()
+	page := &paging.Page{Header: reply.Header, Input: env.Input(nil)}
+	if value.Kind == format.JSON || value.Kind == format.Empty {
+		page.Input.JSON = value.JSON()
+	}
+	if c.tool.paging.Declared() && bytes.Contains(page.Input.JSON, []byte(wire.Redacted)) {
+		whole, _ := c.tool.result.Decode(reply, nil, true) // it has been decoded once
+		page.Unredacted = whole.Data
+	}
+	return page
+}
+
+// noteMore tells of what lies beyond the one page that a call read.
+func (c *Call) noteMore(ctx context.Context, reply wire.Reply, value *result.Value) {
+	plan := c.tool.paging
+	more := plan.Beyond(ctx, c.pageOf(reply, *value), c.bound.Argument(plan.Parameter()).String())
+	value.Paged = more != nil || plan.Declared()
+	showsTotal := slices.ContainsFunc(paging.TotalHeaders[:], func(name string) bool {
+		return c.tool.result.ShowsHeader(name) && reply.Header[name] != nil
+	})
+	if more == nil || more.OnlyTotal && showsTotal {
+		return
+	}
+	value.More = more.Extent
+	arguments := c.redact(c.nextArguments(more.Next))
+	switch {
+	case arguments != "" && !strings.Contains(arguments, wire.Redacted):
+		value.More += "; for the next page add " + arguments
+	case !more.OnlyTotal && c.view.canQuery(c.tool):
+		value.More += "; call_all in jq_query reads all pages"
+	case !more.OnlyTotal:
+		value.More += "; the list goes on, and no argument reaches the rest"
+	}
+}
+
+// nextArguments returns the arguments that fetch a page, as in `page: 2`, or "" if none can.
+func (c *Call) nextArguments(at paging.Position) string {
+	var shown []string
+	if at.Arguments != nil {
+		for name, value := range rawjson.Children(at.Arguments) {
+			shown = append(shown, rawjson.Unquote(name)+": "+string(value))
+		}
+		return strings.Join(shown, ", ")
+	}
+	next, err := c.request.URL.Parse(at.URL)
+	if err != nil {
+		return ""
+	}
+	sent, linked := c.request.URL.Query(), next.Query()
+	for _, entry := range slices.Sorted(maps.Keys(linked)) {
+		values := linked[entry]
+		argument, isCards := c.tool.request.QueryArgument(entry)
+		switch {
+		case isCards || slices.Equal(values, sent[entry]):
+		case argument == "" || len(values) > 1:
+			return ""
+		case strings.Trim(values[0], "0123456789") == "" && values[0] != "" && values[0][0] != '0':
+			shown = append(shown, argument+": "+values[0])
+		default:
+			shown = append(shown, argument+": "+string(rawjson.Quote(values[0])))
+		}
+	}
+	return strings.Join(shown, ", ")
+}
