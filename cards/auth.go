@@ -125,4 +125,8 @@ func (a *Auth) check(report *document.Report) {
 	if a.Type != AuthLogin && (a.Header != "" || a.Prefix != nil) {
 		report.Fault(a.At("header"), "header and prefix belong to auth of type login; for a fixed credential, use type api_key with apiKeyName, or custom_header")
 	}
+	// Decoding takes "" for a field that was left blank, but here it is a value.
+	if prefix := a.Node.Field("prefix"); a.Type == AuthLogin && prefix != nil && prefix.Kind == document.String {
+		a.Prefix = new(prefix.Text)
+	}
 }

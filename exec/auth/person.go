@@ -88,13 +88,14 @@ func (p *personSource) Credential(ctx context.Context, client Client) (Credentia
 
 func (p *personSource) fetch(ctx context.Context, client Client, stale *token) (*token, error) {
 	return p.saved.token(ctx, &p.tokens, stale, func(last issued) (issued, error) {
-		switch {
-		case last.AccessToken == "":
-			return issued{}, notSignedIn(client, "this API needs a person's login")
-		case last.RefreshToken == "":
-			// A 401 may concern one route alone, and nothing can replace this token, so the next call tries it again.
+		if last.RefreshToken == "" {
+			// The next call starts from the vault again. It may find that the token still works, as a 401 can concern one route alone.
 			p.tokens.current.Store(nil)
-			return issued{}, notSignedIn(client, "the login has expired or was turned down, and the provider gave no refresh token")
+			cause := "the login has expired or was turned down, and the provider gave no refresh token"
+			if last.AccessToken == "" {
+				cause = "this API needs a person's login"
+			}
+			return issued{}, notSignedIn(client, cause)
 		}
 		found, err := p.findEndpoints(ctx, client)
 		if err != nil {

@@ -73,6 +73,9 @@ func (routeLogin) Compile(card *cards.Card, fields Fields, report *document.Repo
 	if !httpguts.ValidHeaderFieldName(header) || !httpguts.ValidHeaderFieldValue(prefix) {
 		report.Fault(a.At("header"), "header and prefix do not make a valid header; write a name such as X-Auth-Token, and a prefix on one line")
 	}
+	if header == bearerHeader && prefix != "" && !strings.ContainsAny(prefix, " =:") {
+		report.Warn(a.At("prefix"), `the token follows the prefix with no space; if the API wants one, write "%s "`, prefix)
+	}
 	fields.Literal("header", header)
 	fields.Literal("prefix", prefix)
 	fields.Show(header, prefix)
