@@ -87,5 +87,3 @@ func comparisons(key string) string {
 func isWordCharacter(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '-'
 }
-
-func words(name string) []string { return credential.Words(name) }

@@ -114,6 +114,7 @@ func (r reply) findPage() (page, bool) {
 		next, ok := r.chooseList(nested)
 		if !ok {
 			next, ok = r.choose(nested)
+			ok = ok && next.kind == cards.TypeObject
 		}
 		if !ok {
 			return page{}, false

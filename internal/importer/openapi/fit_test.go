@@ -18,11 +18,11 @@ func listedNames(route *cards.Route) (names []string) {
 }
 
 func TestAWideListShowsItsPlainFiltersAndTakesAll(t *testing.T) {
-	var filters string
+	var filters []string
 	for _, ending := range []string{"__n", "__ic", "__nic", "__iew", "__isw", "__empty", ""} {
-		filters += repeat(60, "{name: field%d"+ending+", in: query, description: A filter., schema: {items: {type: string}}}") + ", "
+		filters = append(filters, repeat(60, "{name: field%d"+ending+", in: query, description: A filter., schema: {items: {type: string}}}"))
 	}
-	route := firstRoute(imported(t, reading(filters+query("q", text, "Search."), list)))
+	route := firstRoute(imported(t, reading(strings.Join(filters, ", ")+", "+query("q", text, "Search."), list)))
 	listed := listedNames(route)
 	if len(route.Parameters) != 421 || len(listed) != 61 || !slices.Contains(listed, "q") {
 		t.Errorf("of %d parameters, these are listed: %v", len(route.Parameters), listed)

@@ -133,6 +133,9 @@ func (in *inliner) keywords(s *schema, depth int) []*document.Node {
 	if s.kind == cards.TypeString && (isStandardFormat(s.format) && in.top > 0 || s.format == formatDateTime) {
 		out = append(out, tree.Named("format", document.Text(s.format)))
 	}
+	if s.format == formatDateTime {
+		in.spend(40) // the sentence that offers relative times
+	}
 	for _, keyword := range out {
 		in.spend(len(keyword.Key) + quotedSize(keyword.Text) + 6)
 	}

@@ -209,7 +209,7 @@ func (r *reader) convert(op operation, route *draft.Route) error {
 	}
 	r.setAccept(op, route)
 	reply := r.replies.read(op)
-	route.Returns = reply.returns()
+	route.Returns = reply.returns(min(maxReturns, r.ToolBytes/8))
 	if route.Method == http.MethodGet {
 		route.Paging = findPaging(reply, b.queryParameters())
 	}

@@ -75,11 +75,14 @@ const (
 	lastFlags          draft.Vocabulary = "islast islastpage lastpage last endofstream"
 )
 
+// saysUnusable matches a cursor that does nothing yet, or that comes back only if the first request asks for it.
+var saysUnusable = phrase("future use|^reserved|[>\"'`=]initial\\b")
+
 // byCursor finds a member of the reply that a parameter takes to give the next page.
 func (p pager) byCursor() *cards.Paging {
 	for name := range strings.SplitSeq(string(cursorParameters+" "+positionParameters), " ") {
 		parameter, ok := p.parameter(draft.Vocabulary(name))
-		if !ok || parameter.isTime() {
+		if !ok || parameter.isTime() || saysUnusable().MatchString(parameter.description) {
 			continue
 		}
 		if next, ok := p.cursorFor(parameter); ok {
@@ -174,7 +177,7 @@ func (p pager) isURL(f field) bool {
 	case mentions(f.description, "url uri link"):
 		return !mentions(f.description, "token cursor") || !mentions(f.description, "param")
 	}
-	return f.parent == "links" || f.path == ".next" && p.isDjango() && !mentions(f.description, "token cursor")
+	return f.parent == "links" || f.path == ".next" && p.isDjango() && !mentions(f.description, "token cursor value")
 }
 
 // isDjango reports whether the reply is laid out as Django's are, where next is a URL and count is the total.

@@ -47,12 +47,13 @@ func TestPagingByCursor(t *testing.T) {
 			cursor, envelope("next_cursor: {}, has_more: " + boolean),
 			"{parameter:cursor,next:if .has_more == false then null else .next_cursor end,items:.data}",
 		},
-		"the last item":         {after, envelope("has_more: " + boolean), "{parameter:starting_after,next:if .has_more == false then null else .data[-1].id end,items:.data}"},
-		"last_id":               {query("after", text, ""), envelope("last_id: {}, has_more: " + boolean), "{parameter:after,next:if .has_more == false then null else .last_id end,items:.data}"},
-		"after a date":          {query("after", "{type: string, format: date-time}", ""), envelope("last_id: {}, has_more: " + boolean), ""},
-		"an echo of the cursor": {cursor, envelope("cursor: {description: The cursor of the current page.}"), ""},
-		"no cursor comes back":  {cursor, list, ""},
-		"no parameter takes it": {"", envelope("next_cursor: " + text), ""},
+		"the last item":              {after, envelope("has_more: " + boolean), "{parameter:starting_after,next:if .has_more == false then null else .data[-1].id end,items:.data}"},
+		"last_id":                    {query("after", text, ""), envelope("last_id: {}, has_more: " + boolean), "{parameter:after,next:if .has_more == false then null else .last_id end,items:.data}"},
+		"after a date":               {query("after", "{type: string, format: date-time}", ""), envelope("last_id: {}, has_more: " + boolean), ""},
+		"an echo of the cursor":      {cursor, envelope("cursor: {description: The cursor of the current page.}"), ""},
+		"one that must be asked for": {query("cursor", text, `Send "initial" at first.`), envelope("cursor: {}"), ""},
+		"no cursor comes back":       {cursor, list, ""},
+		"no parameter takes it":      {"", envelope("next_cursor: " + text), ""},
 	})
 }
 
@@ -97,14 +98,15 @@ func TestPagingByCounting(t *testing.T) {
 func TestPagingFindsItemsAndTotal(t *testing.T) {
 	page := query("page", integer, "")
 	checkPaging(t, map[string]pagingCase{
-		"beside errors":       {page, "{properties: {errors: " + list + ", users: " + list + "}}", "{parameter:page,by:page,items:.users}"},
-		"named as the path":   {page, "{properties: {users: " + list + ", orders: " + list + "}}", "{parameter:page,by:page,items:.orders}"},
-		"further down":        {page, "{properties: {_embedded: {properties: {users: " + list + "}}}}", "{parameter:page,by:page,items:._embedded.users}"},
-		"two lists":           {page, "{properties: {users: " + list + ", teams: " + list + "}}", ""},
-		"a total":             {page, envelope("total_count: " + integer), "{parameter:page,by:page,items:.data,total:.total_count}"},
-		"a count of the page": {page, envelope("count: " + integer), "{parameter:page,by:page,items:.data}"},
-		"a total of pages":    {page, envelope("total: {type: integer, description: The number of pages.}"), "{parameter:page,by:page,items:.data}"},
-		"a sum of money":      {page, envelope("total: {type: number}"), "{parameter:page,by:page,items:.data}"},
+		"beside errors":        {page, "{properties: {errors: " + list + ", users: " + list + "}}", "{parameter:page,by:page,items:.users}"},
+		"named as the path":    {page, "{properties: {users: " + list + ", orders: " + list + "}}", "{parameter:page,by:page,items:.orders}"},
+		"further down":         {page, "{properties: {_embedded: {properties: {users: " + list + "}}}}", "{parameter:page,by:page,items:._embedded.users}"},
+		"two lists":            {page, "{properties: {users: " + list + ", teams: " + list + "}}", ""},
+		"ids beside two lists": {page, "{properties: {users: " + list + ", teams: " + list + ", objects: {items: " + text + "}}}", ""},
+		"a total":              {page, envelope("total_count: " + integer), "{parameter:page,by:page,items:.data,total:.total_count}"},
+		"a count of the page":  {page, envelope("count: " + integer), "{parameter:page,by:page,items:.data}"},
+		"a total of pages":     {page, envelope("total: {type: integer, description: The number of pages.}"), "{parameter:page,by:page,items:.data}"},
+		"a sum of money":       {page, envelope("total: {type: number}"), "{parameter:page,by:page,items:.data}"},
 	})
 }
 

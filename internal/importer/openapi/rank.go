@@ -30,7 +30,7 @@ const (
 	contents   draft.Vocabulary = "body content encoding text message description value data result results items metadata spec attributes fields " +
 		"user author owner creator createdby sender customer assignee assignees labels tags priority severity version"
 	quantities  draft.Vocabulary = "count total amount price currency quantity size"
-	mainTimes   draft.Vocabulary = "created createdat createtime updated updatedat updatetime date time timestamp"
+	mainTimes   draft.Vocabulary = "created createdat createtime updated updatedat updatetime lastupdated modified lastmodified date time timestamp"
 	timeEndings draft.Vocabulary = "at date time"
 	linkEndings draft.Vocabulary = "url urls uri href link links self etag"
 	pageLinks   draft.Vocabulary = "htmlurl weburl permalink" // what a person opens

@@ -17,12 +17,15 @@ const (
 	ellipsis    = "…"
 )
 
-// returns writes the reply's shape, as in [{id, state, user{login,…}, labels[{name,…}]}].
-func (r reply) returns() string {
+// returns writes the reply's shape in about room bytes, as in [{id, state, user{login,…}, labels[{name,…}]}].
+func (r reply) returns(room int) string {
+	if room == 0 {
+		return ""
+	}
 	if isScalar(r.body.kind) {
 		return r.body.kind
 	}
-	return r.shape(r.body, maxReturns, maxWrappers)
+	return r.shape(r.body, room, maxWrappers)
 }
 
 // shape writes a value in about room bytes. A scalar, or an object of which nothing is known, gives "".
