@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/tree"
@@ -167,7 +169,9 @@ func descriptionOf(n *document.Node, limit int) string {
 }
 
 // oneLine returns a name without credentials. Postman names an unnamed request by its whole URL, which may hold one.
-func oneLine(name string) string { return draft.RedactNamed(strings.Join(strings.Fields(name), " ")) }
+func oneLine(name string) string {
+	return draft.RedactNamed(strings.Join(strings.Fields(norm.NFKC.String(name)), " "))
+}
 
 func problem(at *document.Node, format string, args ...any) error {
 	return document.Problem{Position: at.At, Message: fmt.Sprintf(format, args...)}

@@ -109,15 +109,17 @@ func TestCards(t *testing.T) {
 		return single(`"url": "`+url+`"`, `"variable": [{"key": "h", "value": "`+value+`"}]`)
 	}
 	for source, want := range map[string]string{
-		server("{{h}}/a", "http://localhost:1/v1/"):         "baseUrl: http://localhost:1/v1\n",
-		server("{{h}}/a", "example.com"):                    "baseUrl: https://example.com\n",
-		server("{{h}}/a", ""):                               "baseUrl: ${CARD_SHOP_H}\n",
-		server("{{h}}/a", "{{h}}"):                          "baseUrl: ${CARD_SHOP_H}\n",
-		server("{{h}}/a", "/"):                              "baseUrl: ${CARD_SHOP_BASE_URL}\n",
-		server("{{h}}.example.com:{{port}}/a", "eu"):        "://eu.example.com:${CARD_SHOP_PORT}\n",
-		server("{{team}}.example.com/a", ""):                "baseUrl: https://${CARD_SHOP_TEAM}.example.com\n",
-		`{"collection": ` + single(`"url": "a"`) + `}`:      "name: Shop",
-		collection(`{"name": "订单", "request": "a/orders"}`): "name: get_orders",
+		server("{{h}}/a", "http://localhost:1/v1/"):                   "baseUrl: http://localhost:1/v1\n",
+		server("{{h}}/a", "example.com"):                              "baseUrl: https://example.com\n",
+		server("{{h}}/a", ""):                                         "baseUrl: ${CARD_SHOP_H}\n",
+		server("{{h}}/a", "{{h}}"):                                    "baseUrl: ${CARD_SHOP_H}\n",
+		server("{{h}}/a", "/"):                                        "baseUrl: ${CARD_SHOP_BASE_URL}\n",
+		server("{{h}}.example.com:{{port}}/a", "eu"):                  "://eu.example.com:${CARD_SHOP_PORT}\n",
+		server("{{team}}.example.com/a", ""):                          "baseUrl: https://${CARD_SHOP_TEAM}.example.com\n",
+		`{"collection": ` + single(`"url": "a"`) + `}`:                "name: Shop",
+		collection(`{"name": "订单", "request": "a/orders"}`):           "name: get_orders",
+		collection(`{"name": "Ｌｉｓｔ", "request": "a"}`):                "name: list",
+		collection(`{"request": "a", "response": [{"code": 404.0}]}`): "statusCode: 404",
 
 		single(`"method": "DELETE", "url": "a/{{n}}"`, variables):                                                       `{name: "n", example: "3"}`,
 		single(`"method": "PATCH", "url": "a", "body": ` + rawJSON(`{"a": null}`)):                                      "description: May be null.",

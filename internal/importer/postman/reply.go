@@ -43,11 +43,11 @@ func (c *converter) addReplies() {
 
 // statusOf returns a saved reply's status. One that was written by hand often has none.
 func statusOf(reply *document.Node) int {
-	status, err := strconv.Atoi(tree.Text(reply, "code"))
-	if err != nil || status < 200 || status > 599 {
-		return http.StatusOK
+	status, err := strconv.ParseFloat(tree.Text(reply, "code"), 64)
+	if err == nil && 200 <= status && status <= 599 {
+		return int(status)
 	}
-	return status
+	return http.StatusOK
 }
 
 // mockOf keeps no header but Content-Type: the others tell of one exchange, and hold its cookies.
