@@ -74,6 +74,8 @@ func TestShells(t *testing.T) {
 		"cmd's backslashes":         {`curl example.com -d "{\"a\":\"y\",\"b\":\"\"}"`, arguments, sent},
 		"cmd's variables":           {`C:\> curl "example.com/%E2%82%ACFOO%20" -H "X-A: %SHOP_ID%"`, `{}`, "GET /v/%E2%82%ACFOO%20\nX-A: shop-id"},
 		"cmd's carets":              {"curl ^\"example.com/a?x=1^&y=2^\" ^\r\n -H ^\"x-p: ^$5^\" ^\r\n -d ^\"^{^\\^\"a^\\^\":1^}^\"", `{"x":1,"y":2,"a":3}`, "POST /v/a?x=1&y=2\nX-P: $5\nbody: {\"a\":3}"},
+		"a caret in cmd's quotes":   {"curl example.com ^\n -H \"X-A: a^b\"", `{}`, "X-A: a^b"},
+		"percent signs in bash":     {`curl example.com -H "X-A: LIKE %ANN%"`, `{}`, "X-A: LIKE %ANN%"},
 		"bash joins its quotes":     {`curl example.com -H "X-A: a""b"'c''d'`, `{}`, "X-A: abcd"},
 	})
 }
@@ -116,7 +118,9 @@ func TestOptions(t *testing.T) {
 		`curl example.com -d '{"note":""}'`:   {`example: ""`},
 		`curl 'example.com?project_key=SHOP'`: {"example: SHOP"},
 	} {
-		importtest.Says(t, importtest.Import(t, command, importer.Options{}), want...)
+		result := importtest.Import(t, command, importer.Options{})
+		importtest.Says(t, result, want...)
+		importtest.Load(t, result)
 	}
 	for command, want := range map[string]string{
 		"curl localhost --aws-sigv4 aws:amz":       "needs a region and a service",

@@ -11,6 +11,10 @@ import (
 // A command does not say which shell it is for. These patterns match what only one of them would be given.
 var (
 	windowsSign = lazyPattern("curl\\.exe|(?i:\\$\\{?env:)| [`^]\\s*\\n")
+	// cmdSetting is a %NAME% that is no pattern for SQL's LIKE.
+	cmdSetting = lazyPattern(`%[A-Z_]*(?:_|TOKEN|KEY|SECRET|PASSWORD|URL)[A-Z_\d]*%`)
+	// escapingCaret tells a browser's command, which has one before each special character, from a^b in a value.
+	escapingCaret = lazyPattern(`\^[^\w\s]`)
 	// cmdVariable leaves out percent-encoding such as %E2FOO%20.
 	cmdVariable = lazyPattern(`%([A-Za-z_]\w{2,})%([[:xdigit:]]{2})?`)
 	// powerShellVariable also matches text in single quotes, so that a variable there stays text.
@@ -32,13 +36,17 @@ func isFromCmd(script string) bool {
 		return true
 	}
 	hasOtherSyntax := strings.ContainsAny(script, "$`") || strings.Contains(script, " '") || strings.Contains(script, "\\\n")
-	return !hasOtherSyntax && withCmdVariables(script) != script
+	return !hasOtherSyntax && (isFromWindows(script) || cmdSetting().MatchString(script))
 }
 
 // fromCmd undoes the escaping of cmd.exe, where ^ protects the next character and $ is nothing special.
 func fromCmd(script string) string {
 	script = withCmdVariables(strings.NewReplacer("$", `\$`, "`", "\\`").Replace(script))
-	return strings.NewReplacer("^\n\n", "\n", "^\n", "\\\n", "^^", "^", "^", "", " &\n", "\n").Replace(script)
+	replacements := []string{"^\n\n", "\n", "^\n", "\\\n", " &\n", "\n"}
+	if escapingCaret().MatchString(script) {
+		replacements = append(replacements, "^^", "^", "^", "")
+	}
+	return strings.NewReplacer(replacements...).Replace(script)
 }
 
 // withCmdVariables writes %NAME% as ${NAME}.

@@ -19,7 +19,10 @@ func SplitURL(marked string) URL {
 	rest, _, _ := strings.Cut(strings.TrimSpace(marked), "#")
 	rest, u.Query, _ = strings.Cut(rest, "?")
 	if scheme, after, ok := strings.Cut(rest, "://"); ok && !strings.Contains(scheme, "/") {
-		u.Scheme = strings.ToLower(scheme)
+		u.Scheme = scheme
+		if !isBlank(scheme) {
+			u.Scheme = strings.ToLower(scheme)
+		}
 		rest = after
 	}
 	if slash := strings.IndexByte(rest, '/'); slash >= 0 {

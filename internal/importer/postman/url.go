@@ -87,7 +87,7 @@ func (c *converter) setServer(address *draft.URL) (draft.URL, error) {
 	if server.Host == "" { // the value is only a path, as in a collection made from a document without servers
 		server = draft.URL{Host: c.Own("base_url", "", "the server's address, such as https://api.example.com"), Path: server.Path}
 	}
-	server.Scheme = cmp.Or(server.Scheme, c.markSettings(address.Scheme))
+	server.Scheme = cmp.Or(server.Scheme, strings.ToLower(c.markSettings(address.Scheme)))
 	server.User = cmp.Or(c.markVariables(address.User, true), server.User)
 	return server, c.SetOrigin(server, c.ConcealPath(server))
 }
