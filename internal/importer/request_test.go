@@ -1,106 +1,17 @@
 package importer_test
 
 import (
-	"cmp"
 	"encoding/base64"
-	"fmt"
-	"io"
-	"mime"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/hookcard/hookcard/exec"
-	"github.com/hookcard/hookcard/exec/egress"
 	"github.com/hookcard/hookcard/internal/importer"
+	"github.com/hookcard/hookcard/internal/importer/importtest"
 )
 
-// load serves the cards as the summary says to, and fails on any fault. Each variable's value is its name
-// in lower case, or 7 where a number is needed; any other variable of the environment is "private".
-func load(t testing.TB, result *importer.Result) *exec.Runner {
-	t.Helper()
-	file := filepath.Join(t.TempDir(), "card.yaml")
-	if err := os.WriteFile(file, result.YAML, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	environment, flags := map[string]string{"LIMIT": "7"}, map[string]string{}
-	for _, v := range result.Variables {
-		if v.IsFlag {
-			flags[v.Name] = "7"
-		} else {
-			environment[v.Name] = cmp.Or(environment[v.Name], strings.ToLower(strings.ReplaceAll(v.Name, "_", "-")))
-		}
-	}
-	guard, err := egress.New(egress.Options{Allow: "127.0.0.1", Getenv: func(string) string { return "" }})
-	if err != nil {
-		t.Fatal(err)
-	}
-	getenv := func(name string) string { return cmp.Or(environment[name], "private") }
-	runner, err := exec.New(exec.Options{Sources: exec.Sources{Paths: []string{file}, Getenv: getenv, Variables: flags}, Guard: guard, Blocking: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(runner.Close)
-	for _, problem := range runner.Problems() {
-		if !problem.Warning {
-			t.Errorf("%v in\n%s", problem, result.YAML)
-		}
-	}
-	return runner
-}
-
-type received struct {
-	*http.Request
-	body string
-}
-
-type recorder struct {
-	url      string
-	requests chan received
-}
-
-func newRecorder(t *testing.T) recorder {
-	requests := make(chan received, 1)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		requests <- received{r, string(body)}
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = io.WriteString(w, `{"booking": {"id": 5, "cost": 9}}`)
-	}))
-	t.Cleanup(server.Close)
-	return recorder{server.URL, requests}
-}
-
-// call imports a source for the recorder and calls one of its tools.
-func (r recorder) call(t *testing.T, source, tool, arguments string) (received, string) {
-	t.Helper()
-	result := mustImport(t, source, importer.Options{BaseURL: r.url + "/v"})
-	runner := load(t, result)
-	call, err := runner.Prepare(nil, cmp.Or(tool, result.Cards[0].Config.Routes[0].Name), []byte(arguments))
-	if err != nil {
-		t.Fatal(err)
-	}
-	answer := runner.Do(t.Context(), call)
-	if answer.IsError {
-		t.Fatalf("%s from\n%s", answer.Text, result.YAML)
-	}
-	return <-r.requests, string(answer.Text)
-}
-
-// String returns the request as text, with a fixed multipart boundary.
-func (r received) String() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s %s\n", r.Method, r.RequestURI)
-	_ = r.Header.Write(&text)
-	written := strings.ReplaceAll(text.String()+"body: "+r.body+"\n", "\r", "")
-	if _, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); parameters["boundary"] != "" {
-		return strings.ReplaceAll(written, parameters["boundary"], "B")
-	}
-	return written
-}
+var load = importtest.Load
 
 func TestRequests(t *testing.T) {
 	file := func(name string) string {
@@ -111,12 +22,12 @@ func TestRequests(t *testing.T) {
 		return string(data)
 	}
 	shop, forge, docs := file("shop.openapi.yaml"), file("forge.swagger.json"), file("docs.curl.sh")
-	api := newRecorder(t)
+	api := importtest.NewAPI(t)
 	for _, c := range []struct {
 		source, tool, arguments string
 		want                    []string // whole lines
 	}{
-		{shop, "list_order_ids", `{}`, []string{"GET /v/orders", "Authorization: Bearer card-shop-token"}},
+		{shop, "list_order_ids", `{}`, []string{"GET /v/orders", "Authorization: Bearer token"}},
 		{
 			shop, "list_order_ids", `{"query_top":5,"status":["open","paid"],"tag":["a","b"],"created":{"after":1},"page":{"size":2},"where":{"a":1},"region":"eu"}`,
 			[]string{"GET /v/orders?%24top=5&status=open,paid&tag%5B%5D=a&tag%5B%5D=b&created%5Bafter%5D=1&size=2&where=%7B%22a%22%3A1%7D", "Cookie: region=eu"},
@@ -132,21 +43,21 @@ func TestRequests(t *testing.T) {
 		}},
 		{shop, "map", `{"point":{"x":1,"y":2},"colours":["r","g"]}`, []string{"GET /v/map/;x=1;y=2/.r,g"}},
 		{forge, "", `{"owner":"me","labels":["a","b"],"ids":[1,2],"sort":["new","old"]}`, []string{
-			"GET /v/repos/me/issues?labels=a,b&ids=1&ids=2&sort=new%7Cold", "Authorization: token card-forge-token",
+			"GET /v/repos/me/issues?labels=a,b&ids=1&ids=2&sort=new%7Cold", "Authorization: token token",
 		}},
 		{forge, "call_tool_2", `{"title":"t"}`, []string{"POST /v/issues?action=create", `body: {"title":"t"}`}},
-		{docs, "post_charges_refunds", `{"charge_id":"c","amount":1,"metadata_order":"o","expand":["a"],"reason":"r&"}`, []string{
-			"Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("card-example-api-key:")), "body: amount=1&metadata%5Border%5D=o&expand%5B%5D=a&reason=r%26",
+		{docs, "post_v1_charges_by_charge_id_refunds", `{"charge_id":"c","amount":1,"metadata_order":"o","expand":["a"],"reason":"r&"}`, []string{
+			"Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("api-key:")), "body: amount=1&metadata%5Border%5D=o&expand%5B%5D=a&reason=r%26",
 		}},
-		{docs, "post_chat", `{"model":"m","role":"r","messages_2":{}}`, []string{
+		{docs, "post_v1_chat", `{"model":"m","role":"r","messages_2":{}}`, []string{
 			"Authorization: Bearer llm-token", `body: {"model":"m","max_tokens":7,"messages":[{"role":"r","content":"rules"},{}]}`,
 		}},
-		{docs, "post_services", `{"text":"t"}`, []string{"POST /v/services/T000/B000/card-slack-token"}},
+		{docs, "post_services_t000_b000", `{"text":"t"}`, []string{"POST /v/services/T000/B000/token"}},
 		{file("browser.curl.sh"), "", `{"filter_state":"s","n":[1],"title":"t","price":1.10,"tags":[]}`, []string{
-			"PATCH /v/api/items?raw&filter%5Bstate%5D=s&n=1", "Cookie: card-example-cookie", `body: {"title":"t","price":1.10,"tags":[],"password":"card-example-password"}`,
+			"PATCH /v/api/items?raw&filter%5Bstate%5D=s&n=1", "Cookie: cookie", `body: {"title":"t","price":1.10,"tags":[],"owner":null,"password":"password"}`,
 		}},
 		{file("agent.elevenlabs.json"), "book_table", `{"place":"p","guests":2,"name":"n"}`, []string{
-			"POST /v/places/p/7?source=voice&api_key=card-example-api-key&lang=en", "X-Caller: 7", `body: {"guests":2,"customer":{"name":"n","id":7}}`,
+			"POST /v/places/p/7?source=voice&api_key=api-key&lang=en", "X-Caller: 7", `body: {"guests":2,"customer":{"name":"n","id":7}}`,
 		}},
 		{file("agent.elevenlabs.json"), "leave_note", `{"text":"t"}`, []string{"X-Note: ${HOME}", "body: text=t&priority=2&user_id=7"}},
 		{"curl ^\"https://example.com/a?x=1^&y=2^\" ^\r\n  -H ^\"x-price: ^$5^\" ^\r\n  --data-raw ^\"^{^\\^\"a^\\^\":1^}^\"", "", `{"x":1,"y":2,"a":3}`, []string{
@@ -155,11 +66,11 @@ func TestRequests(t *testing.T) {
 		{"```sh\ncurl.exe example.com/a `\n  -X DELETE\n```", "", `{}`, []string{"DELETE /v/a"}},
 		{"curl example.com/users/:id/'<team>' \\  \n> -X delete -d why=x", "", `{"id":"1","team":"t","why":"y"}`, []string{"DELETE /v/users/1/t", "body: why=y"}},
 		{"curl example.com -H 'Content-Type: text/xml' -d '<a>1</a>'", "", `{"body":"<b>&amp;</b>"}`, []string{"body: <b>&amp;</b>"}},
-		{"curl example.com -H 'Content-Type: text/xml' -d '<a><password>x</password></a>'", "", `{}`, []string{"body: <a><password>card-example-password</password></a>"}},
+		{"curl example.com -H 'Content-Type: text/xml' -d '<a><password>x</password></a>'", "", `{}`, []string{"body: <a><password>password</password></a>"}},
 		{"curl\u00a0-X\u00a0PUT\u00a0example.com/a", "", `{}`, []string{"PUT /v/a"}},
 		{"curl example.com --json '\n{\"index\": {}}\n{\"a\": 1}\n'", "", `{"body":"{}\n{\"b\":2}\n"}`, []string{"Content-Type: application/x-ndjson", "body: {}", `{"b":2}`}},
-		{`curl example.com -d 'j={"a":"b","token":"x"}'`, "", `{}`, []string{"body: j=%7B%22a%22%3A%22b%22%2C%22token%22%3A%22card-example-token%22%7D"}},
-		{`curl example.com --json '{"password":1234,"pass":1}'`, "", `{"pass":2}`, []string{`body: {"password":"card-example-password","pass":2}`}},
+		{`curl example.com -d 'j={"a":"b","token":"x"}'`, "", `{}`, []string{"body: j=%7B%22a%22%3A%22b%22%2C%22token%22%3A%22token%22%7D"}},
+		{`curl example.com --json '{"password":1234,"pass":1}'`, "", `{"pass":2}`, []string{`body: {"password":"password","pass":2}`}},
 		{`curl example.com --json '{"u":"https://a.example.com/?page_token=1&key=a"}'`, "", `{"u":"x"}`, []string{`body: {"u":"x"}`}},
 		{"curl example.com/OWNER/ISSUE_ID/USD", "", `{"OWNER":"o","ISSUE_ID":"1"}`, []string{"GET /v/o/1/USD"}},
 		{"curl example.com --json @order.json", "", `{"body":[1]}`, []string{"body: [1]"}},
@@ -170,33 +81,28 @@ func TestRequests(t *testing.T) {
 		},
 	} {
 		t.Run(c.tool, func(t *testing.T) {
-			got, _ := api.call(t, c.source, c.tool, c.arguments)
-			for _, line := range c.want {
-				if !strings.Contains("\n"+got.String(), "\n"+line+"\n") {
-					t.Errorf("%s lacks %s", got, line)
-				}
-			}
+			api.Call(t, c.source, c.tool, c.arguments).HasLines(t, c.want...)
 		})
 	}
 }
 
 func TestAResponseFilterHidesTheRest(t *testing.T) {
 	const tool = `{"name": "t", "api_schema": {"url": "https://example.com", "response_filter": {"mode": "allow", "filters": ["booking.id", "booking.id.0"]}}}`
-	if _, answer := newRecorder(t).call(t, tool, "t", "{}"); !strings.Contains(answer, `"booking.id": 5`) || strings.Contains(answer, "cost") {
+	if answer := importtest.NewAPI(t).Call(t, tool, "t", "{}").Answer; !strings.Contains(answer, `"booking.id": 5`) || strings.Contains(answer, "cost") {
 		t.Errorf("got %s", answer)
 	}
 }
 
 func TestATimeoutThatIsNoNumberIsTold(t *testing.T) {
 	const tool = `{"type": "Webhook", "name": "t", "response_timeout_secs": "n/a", "api_schema": {"url": "https://example.com"}}`
-	if summary := mustImport(t, tool, importer.Options{}).String(); !strings.Contains(summary, `"n/a"`) {
+	if summary := importtest.Import(t, tool, importer.Options{}).String(); !strings.Contains(summary, `"n/a"`) {
 		t.Errorf("got %s", summary)
 	}
 }
 
 func TestSourcesCannotReachTheEnvironment(t *testing.T) {
 	const bait = "${PRIVATE}{{x}}${file:card.yaml}"
-	recorder := newRecorder(t)
+	recorder := importtest.NewAPI(t)
 	for _, source := range []string{
 		api(`'/a/BAIT?BAIT=BAIT': {post: {summary: 'BAIT', security: [{a: [], b: []}], requestBody: {content: {application/json: {schema: {properties: {'BAIT': {default: 'BAIT'}}}}}},
 			responses: {200: {content: {'BAIT/json': {}}}}}}`,
@@ -206,8 +112,8 @@ func TestSourcesCannotReachTheEnvironment(t *testing.T) {
 		`{"name": "t", "api_schema": {"url": "https://example.com/${PRIVATE}?a=${PRIVATE}", "method": "POST", "request_headers": {"X-A": "${PRIVATE}", "X-Key": "{{PRIVATE}}"},
 			"request_body_schema": {"properties": {"a": {"constant_value": "${PRIVATE}"}}}}}`,
 	} {
-		got, _ := recorder.call(t, strings.ReplaceAll(source, "BAIT", bait), "", "{}")
-		if text := strings.ReplaceAll(got.String(), "-private", ""); strings.Contains(text, "private") || strings.Contains(text, "baseUrl") {
+		got := recorder.Call(t, strings.ReplaceAll(source, "BAIT", bait), "", "{}")
+		if text := strings.ReplaceAll(got.String(), "private-secret", ""); strings.Contains(text, "private") || strings.Contains(text, "baseUrl") {
 			t.Errorf("%s sent\n%s", source, got)
 		}
 	}
@@ -230,7 +136,7 @@ func TestCredentialsAreNotWritten(t *testing.T) {
 		api(posting("{properties: {password: {type: string, example: %s, default: %s}, a: {example: {api_key: %s}}}}"), server),
 		`{"name": "t", "api_schema": {"url": "https://example.com/a?token=%s", "request_headers": {"Authorization": "Bearer %s"}}}`,
 	} {
-		result := mustImport(t, strings.ReplaceAll(source, "%s", secret), importer.Options{})
+		result := importtest.Import(t, strings.ReplaceAll(source, "%s", secret), importer.Options{})
 		if written := strings.ToLower(string(result.YAML) + result.String()); strings.Contains(written, "s3cr3t") {
 			t.Errorf("%s gave\n%s", source, written)
 		}

@@ -186,12 +186,12 @@ func (b *builder) tellUnlisted(unlisted map[int]bool, endings map[int]string) {
 	note := fmt.Sprintf("It takes %d more optional arguments than it shows.", len(unlisted))
 	if len(suffixes) > 0 {
 		example := b.route.Parameters[slices.Min(slices.Collect(maps.Keys(endings)))].Name
-		note += fmt.Sprintf(" Some are named as another with an ending, like %s: %s.", example, shorten(strings.Join(suffixes, ", "), maxUnlistedNote/2))
+		note += fmt.Sprintf(" Some are named as another with an ending, like %s: %s.", example, draft.Shorten(strings.Join(suffixes, ", "), maxUnlistedNote/2))
 	}
 	if len(others) > 0 {
-		note += " Their names include " + strings.Join(others, ", ") + "."
+		const intro = " Their names include "
+		note += intro + draft.Shorten(strings.Join(others, ", ")+".", maxUnlistedNote-len(note)-len(intro))
 	}
-	note = cutAtWord(note, maxUnlistedNote)
-	b.route.Description = sentences(shorten(b.route.Description, maxProse-len(note)), note)
+	b.route.Description = sentences(draft.Shorten(b.route.Description, maxProse-len(note)), note)
 	b.route.Note("%d optional parameters are not listed, to keep the tool small; they can still be sent", len(unlisted))
 }

@@ -17,11 +17,14 @@ type tester interface {
 	Context() context.Context
 }
 
-// imported imports a document with these paths, followed by any further top-level lines.
+// source returns a document with these paths, followed by any further top-level lines.
+func source(paths string, more ...string) string {
+	return "openapi: 3.1.0\ninfo: {title: Shop}\nservers: [{url: 'https://api.example.com'}]\npaths: {" + paths + "}\n" + strings.Join(more, "\n")
+}
+
 func imported(t tester, paths string, more ...string) *importer.Result {
 	t.Helper()
-	source := "openapi: 3.1.0\ninfo: {title: Shop}\nservers: [{url: 'https://api.example.com'}]\npaths: {" + paths + "}\n" + strings.Join(more, "\n")
-	result, err := importer.Import(t.Context(), []byte(source), importer.Options{})
+	result, err := importer.Import(t.Context(), []byte(source(paths, more...)), importer.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -90,6 +90,7 @@ func Read(ctx context.Context, root *document.Node, set *draft.Set, o Options) e
 		isSwagger:  major == "2",
 	}
 	r.indexHeirs(root)
+	r.hidesSubtypes = o.ToolBytes == 0
 	set.IsWholeAPI = true
 	r.Name = cmp.Or(o.Name, r.prose(strings.Join(strings.Fields(tree.Text(root.Member("info"), "title")), " "), 100), "API")
 	operations, err := r.operations()
@@ -238,7 +239,7 @@ func (r *reader) description(op operation) string {
 	if tree.IsTrue(op.node, "deprecated") {
 		description = sentences("Deprecated.", description)
 	}
-	return shorten(description, limit)
+	return draft.Shorten(description, limit)
 }
 
 // setAccept replaces the usual Accept: application/json where the API could answer that only with a 406.

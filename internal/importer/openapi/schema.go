@@ -63,11 +63,13 @@ const (
 type schemas struct {
 	*resolver
 	direction direction
-	heirs     map[*document.Node][]*document.Node // by the schema that their allOf names
-	merged    map[*document.Node]*schema
-	reduced   map[*schema]*schema
-	hops      int // of references and allOf being merged
-	work      int // parts copied by merging, which a document can make grow by the square
+	// hidesSubtypes saves room in a very large card: a base then takes any member, and does not show those of its subtypes.
+	hidesSubtypes bool
+	heirs         map[*document.Node][]*document.Node // by the schema that their allOf names
+	merged        map[*document.Node]*schema
+	reduced       map[*schema]*schema
+	hops          int // of references and allOf being merged
+	work          int // parts copied by merging, which a document can make grow by the square
 }
 
 func newSchemas(r *resolver, d direction) *schemas {

@@ -153,7 +153,7 @@ var statedPrefix = sync.OnceValue(func() *regexp.Regexp {
 
 // prefixInProse finds the word before a token, which a key in the Authorization header can state only in its description.
 func prefixInProse(description string) string {
-	if match := statedPrefix().FindStringSubmatch(plainText(description)); match != nil {
+	if match := statedPrefix().FindStringSubmatch(draft.PlainText(description)); match != nil {
 		return cmp.Or(match[1:]...)
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/tree"
 )
 
@@ -92,6 +93,11 @@ func (ss *schemas) addSubtypeFields(s *schema) {
 	if len(s.subtypes) == 0 || s.variants != nil {
 		return
 	}
+	if ss.hidesSubtypes {
+		s.open = true
+		s.closed = false
+		return
+	}
 	isOwn := map[string]bool{}
 	for _, p := range s.properties {
 		isOwn[p.name] = true
@@ -123,7 +129,7 @@ func (ss *schemas) addSubtypeFields(s *schema) {
 	}
 	for _, name := range order {
 		field := fields[name]
-		condition := fmt.Sprintf("Only when %s is %s.", s.discriminator, shorten(strings.Join(field.values, ", "), 100))
+		condition := fmt.Sprintf("Only when %s is %s.", s.discriminator, draft.Shorten(strings.Join(field.values, ", "), 100))
 		choice := tree.Mapping(tree.Named("anyOf", tree.List(field.schemas...)))
 		s.properties = append(s.properties, property{name, described(choice, sentences(condition, ss.merge(field.schemas[0]).description))})
 	}

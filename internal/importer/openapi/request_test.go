@@ -1,8 +1,9 @@
-package importer_test
+package openapi_test
 
 import (
-	"strings"
 	"testing"
+
+	"github.com/hookcard/hookcard/internal/importer/importtest"
 )
 
 func TestValuesAreSentAsTheDocumentMeansThem(t *testing.T) {
@@ -14,7 +15,7 @@ func TestValuesAreSentAsTheDocumentMeansThem(t *testing.T) {
 	}
 	const patch = "{properties: {name: {type: string}, spec: {properties: {size: {type: integer}, labels: {additionalProperties: {type: string}}}}}}"
 	const nulls = `{"name":null,"spec":{"size":null,"labels":{"a":null}}}`
-	recorder := newRecorder(t)
+	api := importtest.NewAPI(t)
 	for name, c := range map[string]struct{ paths, arguments, want string }{
 		"int-or-string": {
 			posting("{properties: {port: {type: string, format: int-or-string}, ports: {items: {x-kubernetes-int-or-string: true}}}}"),
@@ -28,10 +29,7 @@ func TestValuesAreSentAsTheDocumentMeansThem(t *testing.T) {
 		"a free querystring":    {querying("{type: object}"), `{"town":"Ely"}`, "GET /v/a?town=Ely"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, _ := recorder.call(t, api(c.paths, server), "", c.arguments)
-			if !strings.Contains("\n"+got.String(), "\n"+c.want+"\n") {
-				t.Errorf("%s lacks %s", got, c.want)
-			}
+			api.Call(t, source(c.paths), "", c.arguments).HasLines(t, c.want)
 		})
 	}
 }
