@@ -26,7 +26,7 @@ func declareSearch() *Tool {
 
 func newSearchTool(cardNames string) *Tool {
 	tool := *builtIns().search
-	tool.Description = "Finds tools of " + cardNames + ". Say what you want to do, or give exact tool names (comma-separated) for full detail."
+	tool.Description = "Finds tools of " + cardNames + `. Give a few keywords for each thing that you need, all in one query ("list orders, cancel order"), or exact tool names for full detail.`
 	return &tool
 }
 

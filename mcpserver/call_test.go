@@ -61,7 +61,8 @@ func TestMedia(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, setup{}, routes)
 	for _, test := range []struct{ revision, mediaType, want string }{
-		{legacy, "image/png", `{"type":"image","data":"AAEC","mimeType":"image/png"}`},
+		{legacy, "image/gif", `{"type":"image","data":"R0lGODlhAAEC","mimeType":"image/gif"}`},
+		{legacy, "image/tiff", `{"type":"resource","resource":{"uri":"hookcard://reply","blob":"AAEC","mimeType":"application/octet-stream"}}`},
 		{modern, "audio/wav", `{"type":"audio","data":"AAEC","mimeType":"audio/wav"}`},
 		{"2024-11-05", "audio/wav", `{"type":"resource","resource":{"uri":"hookcard://reply","blob":"AAEC","mimeType":"audio/wav"}}`},
 		{legacy, "application/pdf", `{"type":"resource","resource":{"uri":"hookcard://reply","blob":"AAEC","mimeType":"application/pdf"}}`},

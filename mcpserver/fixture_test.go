@@ -30,7 +30,7 @@ const (
 	routes = `
     - {name: echo, description: Repeats a value., method: POST, path: /echo, parameters: [{name: value, type: any}]}
     - {name: wait, description: Takes its time., path: /wait}
-    - {name: media, description: Fetches a picture., path: /media, parameters: [{name: type, in: query}]}
+    - {name: media, description: Fetches a picture., path: /media, responseType: file, parameters: [{name: type, in: query}]}
     - {name: refund, description: Returns money., method: POST, path: /echo, requireApproval: true, parameters: [{name: amount, type: number}]}
 `
 )
@@ -74,6 +74,9 @@ func newFixture(t testing.TB, o setup, routes string, callerVariables ...string)
 			}
 		case "/media":
 			w.Header().Set("Content-Type", r.FormValue("type"))
+			if r.FormValue("type") == "image/gif" {
+				fmt.Fprint(w, "GIF89a")
+			}
 			_, _ = w.Write([]byte{0, 1, 2})
 		default:
 			fmt.Fprint(w, r.URL.Path, " ", strings.ToUpper(r.Header.Get("Authorization"))) // in capitals, or it would be redacted
@@ -112,7 +115,7 @@ func (f *fixture) write(name, text string) string {
 }
 
 func (f *fixture) writeCard(routes string) {
-	f.write("card.yaml", "name: Test\nconfig:\n  baseUrl: "+f.api.URL+"\n  routes:"+routes)
+	f.write("card.yaml", "name: Test\nconfig:\n  baseUrl: "+f.api.URL+"\n  responseFormat: compact\n  routes:"+routes)
 }
 
 func (f *fixture) reload(routes string) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 )
@@ -114,7 +115,7 @@ func TestStdioStopsThoughItsClientReadsNothing(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		done := make(chan error, 1)
 		go func() { done <- f.ServeStdio(ctx, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping"}`), out) }()
-		time.Sleep(2*partingTime)
+		time.Sleep(2 * partingTime)
 		same(t, len(done), 0) // the end of input is no reason to drop an answer
 		stop()
 		same(t, await(t, done), nil)

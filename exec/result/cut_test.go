@@ -46,7 +46,7 @@ func TestCutKeepsWhatIsShortAndFillsTheLimit(t *testing.T) {
 			if chars := utf8.RuneCount(got); !json.Valid(got) || chars > 20_000 || chars < 19_500 {
 				t.Errorf("%d characters, valid %t", chars, json.Valid(got))
 			}
-			for _, want := range append(c.want, `{"truncated":"`, "smaller page") {
+			for _, want := range append(c.want, `{"truncated":"`, "The rest is not shown") {
 				if !strings.Contains(string(got), want) {
 					t.Errorf("%.300s lacks %.60s", got, want)
 				}

@@ -16,12 +16,14 @@ import (
 func TestMapping(t *testing.T) {
 	const reply = `{"z":{"y":1.10,"b":null,"a\"é":3},"rows":[{"id":9007199254740992},{"id":9007199254740993}],"want":9007199254740993}`
 	for mapping, want := range map[string]string{
-		`{z: $.z, gone: $.x, b: $.z.b, none: '$.x[*]'}`:   `{"z":{"y":1.10,"b":null,"a\"é":3},"b":null,"none":[]}`,
-		`{all: $.z.*, odd: '$.z["a\"\u00e9"]'}`:           `{"all":[1.10,null,3],"odd":3}`,
-		`{one: '$.rows[?@.id == 9007199254740993].id'}`:   `{"one":[9007199254740993]}`,
-		`{one: '$.rows[?@.id != $.want].id'}`:             `{"one":[9007199254740992]}`,
-		`{last: '$.rows[-1].id', ids: $..id}`:             `{"last":9007199254740993,"ids":[9007199254740992,9007199254740993]}`,
-		`{a: $.nothing, b: '$.rows[?@.id < 0]', c: $..x}`: reply,
+		`{z: $.z, gone: $.x, b: $.z.b, none: '$.x[*]'}`: `{"z":{"y":1.10,"b":null,"a\"é":3},"b":null,"none":[]}`,
+		`{all: $.z.*, odd: '$.z["a\"\u00e9"]'}`:         `{"all":[1.10,null,3],"odd":3}`,
+		`{one: '$.rows[?@.id == 9007199254740993].id'}`: `{"one":[9007199254740993]}`,
+		`{one: '$.rows[?@.id != $.want].id'}`:           `{"one":[9007199254740992]}`,
+		`{last: '$.rows[-1].id', ids: $..id}`:           `{"last":9007199254740993,"ids":[9007199254740992,9007199254740993]}`,
+		`{a: $.nothing, b: '$.rows[?@.id < 0]'}`:        `{"b":[]}`,
+		`{a: '$.z.b[*]'}`:                               `{"a":[]}`,
+		`{a: $.nothing, b: '$.nothing[*]', c: $..x}`:    reply,
 	} {
 		got := plan(t, "responseFormat: compact, responseMapping: "+mapping).shape(t.Context(), jsonReply(reply), nil, nil)
 		if string(got.Text) != want {

@@ -78,13 +78,16 @@ func (p *Plan) Read(ctx context.Context, reply wire.Reply, env Env, asValue bool
 		return Value{}, p.refusal(reply, env)
 	}
 	value := Value{Status: reply.Status, Header: reply.Header}
-	if reply.TooLarge {
-		failure := p.unreadable(value, env, "response too large", fmt.Errorf("it is over %d bytes (maxResponseBytes)", p.maxBytes))
+	var err error
+	value.Content, err = p.Decode(reply, env.Redactor, asValue || p.errorWhen != "" || p.Reduces())
+	if reply.TooLarge || errors.Is(err, format.ErrTooLarge) {
+		if reply.TooLarge {
+			err = fmt.Errorf("it is over %d bytes (maxResponseBytes)", p.maxBytes)
+		}
+		failure := p.unreadable(value, env, "response too large", err)
 		failure.Kind = wire.OverLimit
 		return Value{}, failure.withHint("maxResponseBytes")
 	}
-	var err error
-	value.Content, err = p.Decode(reply, env.Redactor, asValue || p.errorWhen != "" || p.Reduces())
 	if err != nil {
 		return Value{}, p.unreadable(value, env, "unreadable response", err).withHint("responseType")
 	}

@@ -7,9 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/wire"
+	"github.com/hookcard/hookcard/internal/property"
 )
 
 const secret = "tök/9f8e7d6c5b4a"
@@ -87,17 +90,37 @@ func TestShape(t *testing.T) {
 		{name: "compact", route: "responseFormat: compact", body: "[ 1 ]", want: "[1]"},
 		{name: "compact where indenting would pass the limit", route: "maxResponseChars: 8", body: "[1,2]", want: "[1,2]"},
 		{name: "broken JSON", body: `{"a":`, want: `{"a":`},
-		{name: "JSON sent as text", contentType: "text/plain", body: "[ 1 ]", want: "[ 1 ]"},
+		{name: "JSON sent as text", contentType: "text/plain", body: "[ 1 ]", want: "[\n  1\n]"},
 		{name: "no body", status: 204, want: "OK (HTTP 204)"},
 		{name: "Latin-1", contentType: "text/plain; charset=ISO-8859-1", body: "S\xe3o t\xf6k/9f8e7d6c5b4a", want: "São [redacted]"},
 		{name: "UTF-8 called Latin-1", contentType: "text/plain; charset=latin1", body: secret, want: "[redacted]"},
 		{name: "UTF-16", body: utf16LE("\uFEFF\"" + secret + `"`), want: `"[redacted]"`},
-		{name: "bad bytes", contentType: "text/html; charset=nonsense", body: "a\xffb", want: "a\uFFFDb"},
+		{name: "bad bytes", contentType: "text/plain; charset=nonsense", body: "a\xffb", want: "a\uFFFDb"},
 		{name: "an unknown type that is text", contentType: "application/x-ndjson", body: "1\n2", want: "1\n2"},
 		{name: "SVG", contentType: "image/svg+xml", body: "<svg/>", want: "<svg/>"},
 		{name: "cut text", route: "maxResponseChars: 3", contentType: "text/plain", body: "éééé", want: "ééé\n[Truncated: 3 of 4 characters are shown.]"},
-		{name: "a large file", contentType: "application/pdf", body: strings.Repeat("x", 1<<20+1),
-			want: "OK (HTTP 200): application/pdf, 1048577 bytes, which is too large to pass on (the limit is 1 MiB)"},
+		{name: "a file", contentType: "application/pdf", body: "%PDF-\x00", want: "OK (HTTP 200): application/pdf, 6 bytes"},
+		{name: "a large file", route: "responseType: file", contentType: "application/pdf", body: strings.Repeat("\x00", maxMediaBytes+1),
+			want: "OK (HTTP 200): application/pdf, 740001 bytes, which is too large to pass on (the limit is 740000 bytes)"},
+
+		{name: "a write behind a gateway", route: "method: POST", status: 504, want: "Error: HTTP 504 - (no body). " + mayHaveArrived, isError: true},
+		{name: "a read behind a gateway", status: 504, want: "Error: HTTP 504 - (no body)", isError: true},
+		{name: "a hidden write's 500", route: "method: POST, errorHandling: hide", status: 500, body: "x",
+			want: "Error: the call failed. " + mayHaveArrived, detail: "Error: HTTP 500 - x. " + mayHaveArrived, isError: true},
+		{name: "a write's 303", route: "method: POST", status: 303, header: http.Header{"Location": {"/7"}},
+			want: "Error: HTTP 303 - a redirect to /7, which was not followed. " + mayHaveArrived, isError: true},
+		{name: "a write's 500 in an envelope", route: "method: POST, responseFormat: envelope, maxResponseChars: 120", status: 500,
+			want: `{"note":"` + mayHaveArrived + `","status":500,"ok":false,"body":null}`, isError: true},
+		{name: "a write that was turned away", route: "method: POST", status: 503, header: http.Header{"Retry-After": {"120"}},
+			want: "Error: HTTP 503 - (no body). Retry-After: 120 seconds.", isError: true},
+		{name: "errorWhen that cannot judge a write", route: "method: POST, errorWhen: .error.code", body: `{"error":"no funds"}`,
+			want:   "Error: errorWhen failed (HTTP 200): expected an object but got: string. " + mayHaveArrived,
+			detail: `Error: errorWhen failed (HTTP 200): expected an object but got: string ("no funds")`, isError: true},
+		{name: "errorWhen on JSON behind a notice", route: "errorWhen: .bad", contentType: "text/plain", body: `Notice: x {"bad":1}`,
+			want: "Error: errorWhen failed (HTTP 200): the reply holds JSON, but is not valid JSON", isError: true},
+		{name: "a transform of text", route: "transform: .a", contentType: "text/plain", body: "private",
+			want: "Error: transform failed (HTTP 200): the reply is not JSON, nor another format that it can read", isError: true},
+		{name: "a transform of text that was asked for", route: "transform: length, responseType: text", body: "four", want: "4"},
 
 		{name: "an error", status: 404, body: `{"error": "no"}`, want: `Error: HTTP 404 - {"error": "no"}`, isError: true},
 		{name: "redaction comes before the cut", status: 401, body: strings.Repeat("é", 495) + secret,
@@ -145,14 +168,38 @@ func TestShape(t *testing.T) {
 	}
 }
 
-func TestBinaryRepliesBecomeMedia(t *testing.T) {
-	for contentType, want := range map[string]string{"image/PNG; q=1": "image/png", "application/zip": "application/zip", "": "application/octet-stream"} {
-		reply := wire.Reply{Status: 200, Header: http.Header{"Content-Type": {contentType}}, Body: []byte("\x89\x00" + secret)}
-		got := plan(t, "").shape(t.Context(), reply, redactor, nil).Media
-		if got == nil || got.Type != want || string(got.Data) != "\x89\x00[redacted]" {
-			t.Errorf("%q gave %+v", contentType, got)
+func TestAFileThatTheRouteAsksForBecomesMedia(t *testing.T) {
+	reply := wire.Reply{Status: 200, Header: http.Header{"Content-Type": {"application/zip"}}, Body: []byte("\x89\x00" + secret)}
+	got := plan(t, "responseType: file").shape(t.Context(), reply, redactor, nil).Media
+	if got == nil || got.Type != "application/zip" || string(got.Data) != "\x89\x00[redacted]" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestNoResultPassesAMillionCharacters(t *testing.T) {
+	for _, body := range []string{`"` + strings.Repeat("x", 2*MaxChars) + `"`, strings.Repeat("x", 2*MaxChars)} {
+		got := plan(t, "maxResponseChars: 5000000").shape(t.Context(), jsonReply(body), nil, nil).Text
+		if len(got) > MaxChars+2 || len(got) < MaxChars*9/10 { // the ellipsis is one character of three bytes
+			t.Errorf("got %d bytes", len(got))
 		}
 	}
+}
+
+func TestNoReplyGetsPastATransform(t *testing.T) {
+	const private = "078-05-1120"
+	plans := []*Plan{plan(t, "transform: '{name}'"), plan(t, "method: POST, transform: '{name: (.name + 1)}'"), plan(t, "transform: '.ssn[0] | {name}', responseFormat: envelope")}
+	property.Check(t, func(t *rapid.T) {
+		one := func(name string, of ...string) string { return rapid.SampledFrom(of).Draw(t, name) }
+		body := one("before", "", "[", "<b>Notice</b>: x\n", "\x89PNG\r\n\x1a\n", "\uFEFF", "\xff\xfe", "data: ", "a,b\n", "<a>") +
+			`{"name":"Ann","ssn":"` + private + `"` + one("after", "}", `,"n":NaN}`, "}]", "}\n{}", ",}", "}\x00", "}\n\n", "}</a>")
+		reply := jsonReply(body[:rapid.IntRange(len(body)-3, len(body)).Draw(t, "length")])
+		reply.Header.Set("Content-Type", one("type", "application/json", "text/html", "text/plain", "image/png", "text/csv", "text/xml",
+			"application/x-ndjson", "text/event-stream", "application/octet-stream", ""))
+		got := rapid.SampledFrom(plans).Draw(t, "plan").shape(t.Context(), reply, nil, nil)
+		if got.Media != nil || strings.Contains(string(got.Text), private) {
+			t.Fatalf("the model got %q, %v", got.Text, got.Media)
+		}
+	})
 }
 
 func TestBodyIsDecodedBeforeItIsRedacted(t *testing.T) {

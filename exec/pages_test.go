@@ -1,0 +1,186 @@
+package exec_test
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/hookcard/hookcard/exec"
+	"github.com/hookcard/hookcard/internal/property"
+)
+
+func TestAPageSaysThatItIsOne(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(linked)
+	const counts = "queryParams: {tenant: acme}, transform: length, "
+	f.start(exec.Options{}, f.card("responseFormat: compact",
+		"name: t, "+counts+pageParameter, "name: no_argument, "+counts, "name: off, paging: false, "+counts, "name: write, method: POST, "+counts,
+		"name: shown, responseHeaders: [x-total-count], "+counts+pageParameter, "name: counted, paging: {parameter: page, by: page}, "+counts+pageParameter))
+	f.equal(f.call(nil, "t", ""), `{"more":"10 of 25 items; for the next page add page: 2","body":10}`)
+	f.equal(f.call(nil, "t", `{"page":3}`), `{"more":"5 of 25 items","body":5}`)
+	f.equal(f.call(nil, "counted", `{"page":2}`), `{"more":"10 of 25 items; for the next page add page: 3","body":10}`)
+	f.equal(f.call(nil, "counted", `{"page":3}`), `{"more":"5 of 25 items, and there may be more; for the next page add page: 4","body":5}`)
+	f.has(f.call(nil, "no_argument", ""), "no argument reaches the rest")
+	f.equal(f.call(nil, "off", "")+f.call(nil, "write", ""), "1010")
+	f.equal(f.call(nil, "shown", `{"page":3}`), `{"status":200,"ok":true,"headers":{"x-total-count":"25"},"body":5}`)
+}
+
+func TestAllPagesKeepTheCardsOwnQueryAndAreOneCall(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(linked)
+	f.start(exec.Options{}, f.card("auth: {type: api_key, apiKeyName: key, apiKeyLocation: query, apiKey: "+token+"}",
+		"name: t, path: /x, allPages: true, queryParams: {tenant: acme}, transform: 'map(.n) | add'"))
+	f.equal(f.call(nil, "t", ""), "300")
+	own := "tenant=acme&key=" + token
+	f.equal(f.sent(), "GET /x?"+own+", GET /x?page=2&"+own+", GET /x?page=3&"+own)
+	f.equal(fmt.Sprint(len(f.records), f.records[0].Requests), "1 3")
+}
+
+func TestACursorThatHoldsACredentialIsWholeButNotShown(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) {
+		if r.URL.RawQuery == "" {
+			fmt.Fprintf(w, `{"data":[{"n":0}],"next":"?after=%s"}`, token)
+		} else {
+			fmt.Fprint(w, `{"data":[{"n":1}]}`)
+		}
+	})
+	f.start(searching, f.card("auth: {type: bearer, token: "+token+"}, paging: {next: .next}", "name: t, path: /x, parameters: [{name: after, in: query, required: false}]"))
+	f.equal(f.query(`call_all("t") | map(.n)`), "[0,1]")
+	f.equal(f.sent(), "GET /x, GET /x?after="+token)
+	one := f.call(nil, "t", "")
+	f.has(one, "call_all")
+	f.lacks(one, token)
+}
+
+func TestGatheringIsWholeOrAnError(t *testing.T) {
+	const counted = "paging: {parameter: page, by: page}, "
+	for name, c := range map[string]struct {
+		route  string
+		answer func(w http.ResponseWriter, page int)
+		want   string
+	}{
+		"it never ends":     {counted + "maxPages: 3", func(w http.ResponseWriter, page int) { fmt.Fprint(w, rows(page, page+1)) }, "more than 3 pages"},
+		"it ends just so":   {counted + "maxPages: 3", func(w http.ResponseWriter, page int) { fmt.Fprint(w, rows(page, min(page+1, 4))) }, "3"},
+		"it ignores pages":  {counted, func(w http.ResponseWriter, _ int) { fmt.Fprint(w, rows(0, 2)) }, "page 2 repeats page 1"},
+		"it is too large":   {counted + "maxResponseBytes: 30", func(w http.ResponseWriter, page int) { fmt.Fprint(w, rows(page, page+1)) }, "over 30 bytes"},
+		"it has no list":    {counted, func(w http.ResponseWriter, _ int) { fmt.Fprint(w, `{"a":[{}],"b":[{}]}`) }, "no list, or several"},
+		"items is mistaken": {"paging: {items: .dta}", func(w http.ResponseWriter, _ int) { fmt.Fprint(w, `{"data":[{}]}`) }, "finds nothing"},
+		"it leaves":         {"paging: {next: .next}", func(w http.ResponseWriter, _ int) { fmt.Fprint(w, `{"a":[{}],"next":"http://other.test/y"}`) }, "another origin"},
+		"its cursor stays": {"paging: {parameter: page, next: .next}", func(w http.ResponseWriter, _ int) {
+			fmt.Fprint(w, `{"a":[],"next":5}`)
+		}, "leads back"},
+		"only a total tells": {"", func(w http.ResponseWriter, _ int) {
+			w.Header().Set("X-Total", "9")
+			fmt.Fprint(w, rows(0, 2))
+		}, "counts 9 items"},
+		"page 7 fails": {counted, func(w http.ResponseWriter, page int) {
+			w.Header().Set("X-Total", "9")
+			if page == 7 {
+				w.WriteHeader(http.StatusInternalServerError)
+			}
+			fmt.Fprint(w, rows(page, page+1))
+		}, "a later page failed, so the list is not given: HTTP 500"},
+		"page 2 is an error with status 200": {counted, func(w http.ResponseWriter, page int) {
+			fmt.Fprint(w, map[int]string{1: `{"a":[{}]}`, 2: `{"error":"slow down"}`}[page])
+		}, "no list"},
+		"the last page leaves its list out": {counted, func(w http.ResponseWriter, page int) {
+			fmt.Fprint(w, map[int]string{1: `{"kind":"x","a":[{}]}`, 2: `{"kind":"x"}`}[page])
+		}, "1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) { c.answer(w, number(r, "page", 1)) })
+			f.start(exec.Options{}, f.card("", "name: t, path: /x, allPages: true, transform: length, "+pageParameter+", "+c.route))
+			got := f.call(nil, "t", "")
+			if _, err := strconv.Atoi(c.want); err == nil {
+				f.equal(got, c.want)
+			} else {
+				f.has(got, "Error: ", c.want)
+			}
+		})
+	}
+}
+
+func TestPagingFaults(t *testing.T) {
+	f := newFixture(t)
+	f.start(exec.Options{}, f.card("paging: {parameter: cursor, next: .next}",
+		"name: unbound", "name: a, method: POST, allPages: true", "name: b, paging: {parameter: p, by: page}", "name: c, paging: {by: page}",
+		"name: d, paging: {parameter: page}, "+pageParameter, "name: e, paging: {next: '.['}", "name: f, paging: {largest: {size: 9}}", "name: g, paging: false, allPages: true"))
+	f.equal(f.listed(nil), "unbound")
+	f.has(fmt.Sprint(f.Problems()), "card.yaml:2:", "allPages is for reads", `paging.parameter is "p"`, "names no parameter", "does not say what goes into page",
+		"paging.next is not a valid jq program", `paging.largest names "size"`, "paging is false")
+}
+
+// list is an API with a list of any length, which pages in every way at once.
+type list struct {
+	length    int
+	sizes     []int // of successive pages, where the way of paging lets them differ
+	withTotal bool
+	failAt    int32 // the request that fails, or 0
+	requests  atomic.Int32
+}
+
+func (l *list) answer(w http.ResponseWriter, r *http.Request) {
+	if l.requests.Add(1) == l.failAt {
+		w.WriteHeader(http.StatusBadGateway)
+		return
+	}
+	start := number(r, "at", 0)
+	size := l.sizes[start%len(l.sizes)]
+	if r.URL.Path == "/page" {
+		size = l.sizes[0]
+		start = (start - 1) * size
+	}
+	end := min(start+size, l.length)
+	next, nextURL := "null", "null"
+	if end < l.length {
+		next, nextURL = strconv.Itoa(end), fmt.Sprintf(`"?at=%d"`, end)
+		if r.URL.Path == "/link" {
+			w.Header().Set("Link", fmt.Sprintf(`<?at=%d>; rel="next"`, end))
+		}
+	}
+	if l.withTotal {
+		w.Header().Set("X-Total-Count", strconv.Itoa(l.length))
+	}
+	fmt.Fprintf(w, `{"data":%s,"next":%s,"url":%s}`, rows(start, end), next, nextURL)
+}
+
+func TestCallAllGivesEveryItemOnceInOrderOrAnError(t *testing.T) {
+	f := newFixture(t)
+	var current atomic.Pointer[list]
+	var lists atomic.Int32
+	f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) {
+		if number(r, "list", int(lists.Load())) == int(lists.Load()) { // a cancelled request of the last list may come late
+			current.Load().answer(w, r)
+		}
+	})
+	kinds := map[string]string{
+		"link": "{}", "url": "{next: .url}", "cursor": "{parameter: at, next: .next}",
+		"page": "{parameter: at, by: page}", "offset": "{parameter: at, by: offset, items: .data}",
+	}
+	var routes []string
+	for kind, paging := range kinds {
+		routes = append(routes, fmt.Sprintf("name: %s, path: /%[1]s, paging: %s, parameters: [{name: at, type: integer, in: query, required: false}, {name: list, in: query}]", kind, paging))
+	}
+	f.start(searching, f.card("", routes...))
+	property.Check(t, func(t *rapid.T) {
+		l := &list{
+			length: rapid.IntRange(0, 40).Draw(t, "length"), sizes: rapid.SliceOfN(rapid.IntRange(1, 9), 1, 3).Draw(t, "sizes"),
+			withTotal: rapid.Bool().Draw(t, "total"), failAt: rapid.SampledFrom([]int32{0, 0, 0, 1, 2, 7}).Draw(t, "failAt"),
+		}
+		current.Store(l)
+		kind := rapid.SampledFrom([]string{"link", "url", "cursor", "page", "offset"}).Draw(t, "kind")
+		most := rapid.SampledFrom([]int{1, 7, 1000}).Draw(t, "most")
+		got := f.query(fmt.Sprintf(`call_all(%q; {list: %d}; %d)`, kind, lists.Add(1), most))
+		failed := l.failAt > 0 && l.requests.Load() >= l.failAt
+		if got != rows(0, min(l.length, most)) && (!failed || !strings.HasPrefix(got, "Error: ")) {
+			t.Fatalf("got %s", got)
+		}
+	})
+}
