@@ -52,7 +52,7 @@ func TestRequests(t *testing.T) {
 		{docs, "post_v1_chat", `{"model":"m","role":"r","messages_2":{}}`, []string{
 			"Authorization: Bearer llm-token", `body: {"model":"m","max_tokens":7,"messages":[{"role":"r","content":"rules"},{}]}`,
 		}},
-		{docs, "post_services_t000_b000", `{"text":"t"}`, []string{"POST /v/services/T000/B000/token"}},
+		{docs, "post_services_t000_b000", `{"text":"t"}`, []string{"POST /v/services/T000/B000/token-2"}},
 		{file("browser.curl.sh"), "", `{"filter_state":"s","n":[1],"title":"t","price":1.10,"tags":[]}`, []string{
 			"PATCH /v/api/items?raw&filter%5Bstate%5D=s&n=1", "Cookie: cookie", `body: {"title":"t","price":1.10,"tags":[],"owner":null,"password":"password"}`,
 		}},
