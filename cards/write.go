@@ -20,7 +20,8 @@ func Marshal(cards ...*Card) ([]byte, error) {
 			out = append(out, "---\n"...)
 		}
 		var err error
-		if out, err = card.appendYAML(out); err != nil {
+		out, err = card.appendYAML(out)
+		if err != nil {
 			return nil, fmt.Errorf("writing card %q: %w", card.Name, err)
 		}
 	}
@@ -48,7 +49,8 @@ func (c *Card) appendYAML(out []byte) ([]byte, error) {
 	}
 	out = append(out, "  routes:\n"...)
 	for i := range c.Config.Routes {
-		if text, err = document.MarshalYAML(c.Config.Routes[i].YAML()); err != nil {
+		text, err := document.MarshalYAML(c.Config.Routes[i].YAML())
+		if err != nil {
 			return nil, err
 		}
 		if i > 0 {
@@ -59,7 +61,8 @@ func (c *Card) appendYAML(out []byte) ([]byte, error) {
 			if len(line) > 1 {
 				out = append(out, indent...)
 			}
-			out, indent = append(out, line...), "      "
+			out = append(out, line...)
+			indent = "      "
 		}
 	}
 	return out, nil
@@ -70,7 +73,8 @@ func (r *Route) YAML() *yaml.Node {
 	route := *r
 	omit(&route.Method, http.MethodGet)
 	omit(&route.ExecutionMode, ModeBlocking)
-	route.Parameters, route.Mocks = slices.Clone(r.Parameters), slices.Clone(r.Mocks)
+	route.Parameters = slices.Clone(r.Parameters)
+	route.Mocks = slices.Clone(r.Mocks)
 	for i := range route.Parameters {
 		p := &route.Parameters[i]
 		omit(&p.Type, TypeString)

@@ -53,15 +53,18 @@ func parseOptions(words []word) (options []option, err error) {
 			name, attached, hasValue = strings.Cut(current.text[2:], "=")
 		case strings.HasPrefix(current.text, "-"):
 			for at, letter := range current.text[1:] {
-				if name = longName(letter); takesValue(name) {
+				name = longName(letter)
+				if takesValue(name) {
 					attached = current.text[at+2:]
 					hasValue = attached != ""
 					break
 				}
-				options, name = append(options, option{name, current}), ""
+				options = append(options, option{name, current})
+				name = ""
 			}
 		default:
-			name, attached, hasValue = "url", current.text, true
+			options = append(options, option{"url", current})
+			continue
 		}
 		switch {
 		case hasValue || !takesValue(name):

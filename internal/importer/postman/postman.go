@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/tree"
@@ -93,6 +95,9 @@ func (r *reader) add(it *item, set *draft.Set) error {
 		return err
 	}
 	c.addReplies()
+	if c.Auth.Type == cards.AuthOAuth2Login {
+		set.Note("the API needs a person to sign in: set the variables, and run hookcard login on the card")
+	}
 	return set.Add(c.Route)
 }
 
@@ -125,9 +130,9 @@ type converter struct {
 func (r *reader) convert(it *item, set *draft.Set) (*converter, error) {
 	c := &converter{reader: r, Request: draft.NewRequest(set.NewRoute(r.Name)), item: it, request: it.request(), marks: map[string]string{}}
 	c.MarkVariables = c.markFieldVariables
-	// Credentials are read whatever the method, so that findCredentials sees them all.
-	methodErr := c.SetMethod(cmp.Or(tree.Text(c.request, "method"), "GET"))
-	c.NullsAreDefaults = c.Method != "PATCH" // where a null erases what is stored
+	// A request with a method that no card sends is still read, so that findCredentials sees its credentials.
+	methodErr := c.SetMethod(cmp.Or(tree.Text(c.request, "method"), http.MethodGet))
+	c.NullsAreDefaults = c.Method != http.MethodPatch // where a null erases what is stored
 	for _, step := range []func() error{c.addURL, c.addAuth, c.addHeaders, c.addBody} {
 		if err := step(); err != nil {
 			return nil, cmp.Or(methodErr, err)
