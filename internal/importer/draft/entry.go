@@ -3,6 +3,7 @@ package draft
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,6 +22,14 @@ type Entry struct {
 	// These are for the parts of a multipart body.
 	IsFile              bool
 	Filename, MediaType string
+}
+
+// CheckCount refuses more of something than a route can hold, before any work is spent on it.
+func CheckCount(count int, what string) error {
+	if count > maxSlots {
+		return fmt.Errorf("it has over %d %s", maxSlots, what)
+	}
+	return nil
 }
 
 // byKey groups the entries that share a key, in the order of the first of each.
@@ -45,6 +54,9 @@ func (r *Request) byKey(entries []Entry) ([][]Entry, error) {
 
 // AddQueryEntries adds a parameter for each key of a query. One that is given twice becomes a list.
 func (r *Request) AddQueryEntries(entries []Entry) error {
+	if err := CheckCount(len(entries), "query entries"); err != nil {
+		return err
+	}
 	hasValue := map[string]bool{}
 	for _, entry := range entries {
 		hasValue[entry.Key] = hasValue[entry.Key] || !entry.IsBare

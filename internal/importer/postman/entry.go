@@ -100,7 +100,11 @@ func headersOf(n *document.Node) *document.Node {
 }
 
 func (c *converter) addHeaders() error {
-	for _, header := range c.entriesOf(headersOf(c.request), cards.InHeader) {
+	headers := headersOf(c.request)
+	if err := draft.CheckCount(len(headers.Children), "headers"); err != nil {
+		return err
+	}
+	for _, header := range c.entriesOf(headers, cards.InHeader) {
 		if err := c.addHeader(header); err != nil {
 			return err
 		}

@@ -20,13 +20,18 @@ type item struct {
 }
 
 func newItem(node *document.Node, parent *item) *item {
-	it := &item{node: node, name: oneLine(tree.Text(node, "name")), parent: parent, variables: map[string]*document.Node{}}
-	for _, variable := range tree.Items(node.Member("variable")) {
+	return &item{node: node, name: oneLine(tree.Text(node, "name")), parent: parent, variables: variablesOf(node)}
+}
+
+// variablesOf returns the enabled variables of an item or a URL, by name.
+func variablesOf(n *document.Node) map[string]*document.Node {
+	variables := map[string]*document.Node{}
+	for _, variable := range tree.Items(n.Member("variable")) {
 		if !isDisabled(variable) {
-			it.variables[keyOf(variable)] = variable
+			variables[cmp.Or(tree.Text(variable, "key"), tree.Text(variable, "id"))] = variable
 		}
 	}
-	return it
+	return variables
 }
 
 func (it *item) isFolder() bool { return it.parent == nil || it.node.Member("item") != nil }
@@ -120,10 +125,6 @@ func (it *item) hasScript() bool {
 		script := event.Member("script")
 		return !isDisabled(event) && (script.Member("src") != nil || strings.TrimSpace(strings.Join(tree.Texts(script, "exec"), "")) != "")
 	})
-}
-
-func keyOf(entry *document.Node) string {
-	return cmp.Or(tree.Text(entry, "key"), tree.Text(entry, "id"))
 }
 
 func isDisabled(entry *document.Node) bool {

@@ -213,6 +213,17 @@ func TestACollectionCannotReachTheEnvironment(t *testing.T) {
 	}
 }
 
+func TestTheLimitOnEntries(t *testing.T) {
+	for count, isRefused := range map[int]bool{2000: false, 2001: true} {
+		for _, request := range []string{`"url": "a?` + strings.Repeat("b&", count) + `"`, `"url": "a", "header": "` + strings.Repeat(`B: c\n`, count) + `"`} {
+			_, err := importer.Import(t.Context(), []byte(single(request)), importer.Options{})
+			if (err != nil) != isRefused || isRefused && !strings.Contains(err.Error(), "over 2000") {
+				t.Errorf("%d in %.20s: got %v", count, request, err)
+			}
+		}
+	}
+}
+
 func TestALargeSavedReplyIsNoMock(t *testing.T) {
 	for size, want := range map[int]int{64 << 10: 1, 64<<10 + 1: 0} {
 		result := importtest.Import(t, collection(`{"request": "a", "response": [{"body": "`+strings.Repeat("a", size)+`"}]}`), importer.Options{})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -29,10 +28,11 @@ func addressOf(url *document.Node) draft.URL {
 	if port := tree.Text(url, "port"); port != "" {
 		host += ":" + port
 	}
-	var path string
+	segments := []string{""}
 	for _, segment := range tree.Items(url.Member("path")) {
-		path += "/" + cmp.Or(segment.Text, tree.Text(segment, "value"))
+		segments = append(segments, cmp.Or(segment.Text, tree.Text(segment, "value")))
 	}
+	path := strings.Join(segments, "/")
 	if url.Member("path").IsScalar() {
 		path = "/" + strings.TrimLeft(path, "/")
 	}
@@ -53,7 +53,7 @@ func (c *converter) addURL() error {
 	if err != nil {
 		return err
 	}
-	server.Path = c.markPath(address.Path, tree.Items(url.Member("variable")))
+	server.Path = c.markPath(address.Path, variablesOf(url))
 	if err := c.SetPath(server); err != nil {
 		return err
 	}
@@ -96,16 +96,12 @@ func (c *converter) setServer(address *draft.URL) (draft.URL, error) {
 var pathVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/:[^/.:{}]+`) })
 
 // markPath returns a path with marks for its :name and {{name}} variables. declared holds the values and descriptions of the first kind.
-func (c *converter) markPath(path string, declared []*document.Node) string {
+func (c *converter) markPath(path string, declared map[string]*document.Node) string {
 	marks := map[string]string{}
 	path = pathVariable().ReplaceAllStringFunc(path, func(written string) string {
 		name := written[len("/:"):]
 		if marks[name] == "" {
-			var variable *document.Node
-			if i := slices.IndexFunc(declared, func(v *document.Node) bool { return keyOf(v) == name }); i >= 0 {
-				variable = declared[i]
-			}
-			marks[name] = c.pathParameter(name, variable)
+			marks[name] = c.pathParameter(name, declared[name])
 		}
 		return "/" + marks[name]
 	})
