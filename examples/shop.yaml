@@ -3,6 +3,7 @@ name: Demo shop
 config:
   baseUrl: ${DEMO_SHOP_URL:-https://shop.example.com/v1}
   auth: {type: bearer, token: "${DEMO_SHOP_TOKEN}"}
+  query: true
   routes:
     - name: Check Order
       description: Looks up one order.
@@ -39,3 +40,12 @@ config:
         - {name: order_id, description: Order number, example: PED-10492}
         - {name: reason, description: The problem in one sentence, example: The box arrived crushed}
         - {name: priority, validValues: [low, normal, urgent], defaultValue: normal, description: How soon it must be seen to}
+
+    - name: List Orders
+      description: Lists the shop's orders, 20 a page.
+      whenToUse: A question concerns many orders.
+      path: /orders
+      returns: "[{id, status, items[], total}]"
+      paging: {parameter: page, by: page}
+      parameters:
+        - {name: page, in: query, type: integer, required: false}

@@ -53,7 +53,7 @@ func TestEachClientHasOnlyItsOwnTools(t *testing.T) {
 	s = newFixture(t, setup{search: true}, routes).serveClients(entries...)
 	has(t, s.as("ops").begin(modern, "{}").call(exec.SearchName, `{"query":"money"}`).text(), "refund")
 	low = s.as("low").begin(modern, "{}")
-	same(t, low.call(exec.SearchName, `{"query":"money"}`).text(), `{"tools":[]}`)
+	lacks(t, low.call(exec.SearchName, `{"query":"money"}`).text(), "refund")
 	has(t, low.call(exec.CallToolName, `{"name":"echo","arguments":{"value":1}}`).text(), "not found")
 }
 

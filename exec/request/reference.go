@@ -48,7 +48,7 @@ func (c *compiler) unresolved(problem string, at document.Position) {
 func (c *compiler) lookUp(part template.Part) (resolved, problem string) {
 	if part.Kind == template.Env {
 		resolved = c.env.Getenv(part.Text)
-		problem = "is not set; set it in the environment or with --env-file"
+		problem = "is not set; set it in the environment or with --env-file, and restart, since the env file is read only at start-up"
 	} else if data, err := c.readText(part.Text); err != nil {
 		problem = fmt.Sprintf("cannot be read (%v); check the path, which is relative to the card", err)
 	} else {

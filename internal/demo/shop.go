@@ -35,15 +35,34 @@ type apiError struct {
 	Error string `json:"error"`
 }
 
-var (
-	products = []product{{"A-100", "Notebook", 12.5}, {"B-200", "Fountain pen", 48}, {"B-210", "Pen case", 19.9}}
-	orders   = []order{{"PED-10492", "shipped", []string{"A-100", "B-200"}, 60.5}, {"PED-10517", "packing", []string{"B-210"}, 19.9}}
-)
+var products = []product{{"A-100", "Notebook", 12.5}, {"B-200", "Fountain pen", 48}, {"B-210", "Pen case", 19.9}}
+
+const ordersPerPage = 20
+
+// makeOrders returns the same orders every time.
+func makeOrders() []order {
+	orders := []order{{"PED-10492", "shipped", []string{"A-100", "B-200"}, 60.5}, {"PED-10517", "packing", []string{"B-210"}, 19.9}}
+	statuses := []string{"shipped", "shipped", "packing", "shipped", "returned", "shipped", "packing"}
+	for n := range 124 {
+		item := products[n%len(products)]
+		orders = append(orders, order{fmt.Sprintf("PED-%d", 10600+n), statuses[n%len(statuses)], []string{item.SKU}, item.Price})
+	}
+	return orders
+}
 
 // newShop returns the sample API, which demands this bearer token.
 func newShop(token string) http.Handler {
 	var tickets atomic.Int64
+	orders := makeOrders()
 	mux := http.NewServeMux()
+	mux.HandleFunc("GET /v1/orders", func(w http.ResponseWriter, r *http.Request) {
+		page, _ := strconv.Atoi(r.FormValue("page"))
+		page = min(max(page, 1), len(orders))
+		end := min(page*ordersPerPage, len(orders))
+		start := min((page-1)*ordersPerPage, end)
+		w.Header().Set("X-Total-Count", strconv.Itoa(len(orders)))
+		reply(w, http.StatusOK, orders[start:end])
+	})
 	mux.HandleFunc("GET /v1/orders/{id}", func(w http.ResponseWriter, r *http.Request) {
 		if i := slices.IndexFunc(orders, func(o order) bool { return o.ID == r.PathValue("id") }); i >= 0 {
 			reply(w, http.StatusOK, orders[i])

@@ -40,10 +40,13 @@ func (s *Sample) Tour(ctx context.Context, out io.Writer, serve func(in io.Reade
 	}{
 		{"An MCP client connects, and lists the tools that examples/shop.yaml makes", func() error { return errors.Join(t.connect(ctx), t.list(ctx)) }},
 		{"It calls one, and the request reaches the shop's API", func() error { return t.call(ctx, "check_order", `{"order_id": "PED-10492"}`) }},
-		{"Wrong arguments send nothing, and the model is told all that it must mend", func() error {
+		{"It counts 126 orders over 7 pages in one turn, and reads only the answer", func() error {
+			return t.call(ctx, "jq_query", `{"program": "call_all(\"list_orders\") | group_by(.status) | map({status: .[0].status, orders: length})"}`)
+		}},
+		{"Wrong arguments send nothing, and the model is told all that it must fix", func() error {
 			return t.call(ctx, "open_ticket", `{"order_id": "PED-10492", "priority": "asap"}`)
 		}},
-		{"Mended, the write goes out once", func() error {
+		{"Corrected, the write goes out once", func() error {
 			return t.call(ctx, "open_ticket", `{"order_id": "PED-10492", "reason": "The box arrived crushed"}`)
 		}},
 		{"A route is added to the card, and the client hears of it", func() error {
@@ -92,7 +95,10 @@ func (t tour) list(ctx context.Context) error {
 		return err
 	}
 	for _, tool := range listed.Tools {
-		summary, _, _ := strings.Cut(tool.Description, "\n")
+		summary := tool.Description
+		if end := strings.IndexAny(summary, "\n:"); end >= 0 {
+			summary = summary[:end]
+		}
 		fmt.Fprintf(t.out, "   %-16s %s\n", tool.Name, summary)
 	}
 	return nil
