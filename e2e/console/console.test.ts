@@ -1,33 +1,10 @@
+// The main paths, which run in Firefox too.
+
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open } from "./harness.ts";
-
-const shop = `# The shop's orders.
-name: Shop
-config:
-  baseUrl: API   # staging
-  routes:
-    # Asked for by support.
-    - name: Check Order
-      description: Looks up one order.  # keep it short
-      whenToUse: The customer names an order.
-      path: /orders/{{id}}
-      parameters:
-        - {name: id, example: A1}
-      mocks:
-        - {name: lost, statusCode: 404, body: {error: no such order}}
-
-    - name: Refund
-      description: Refunds an order.
-      whenToUse: The customer asks.
-      method: POST
-      path: /refunds
-      parameters:
-        - {name: amount, type: integer, example: 12345678901234567890}
-`;
-const withShop = { cards: { "shop.yaml": shop } };
+import { inFirefox, open, shop, withShop } from "./harness.ts";
 
 test("a newcomer pastes a curl line, gives its credential, and has a tested card", async (t) => {
   const c = await open(t);
@@ -58,7 +35,7 @@ test("a newcomer fills the form by keyboard, and has a tested card", async (t) =
   await c.page.keyboard.press("Control+Enter");
   await c.isFocused(c.view.getByLabel(/^Value of/));
   await c.page.keyboard.type("sk-typed-1234\n");
-  await c.isFocused(c.view.getByRole("textbox", { name: /^id/ }));
+  await c.isFocused(c.argument("id"));
   await c.page.keyboard.type("A 1\n");
   await c.sees('"/orders/A%201"', c.panel("What the model gets"));
   assert.match(c.read("check-order.yaml"), /description: Looks up one order\.\n\s+path: \/orders\/\{\{id\}\}/);
@@ -81,7 +58,7 @@ test("a live write asks first, and keeps its digits", async (t) => {
   await c.tab("Test");
   await c.press("Copy as curl");
   await c.sees("Copied");
-  assert.match(await c.page.evaluate("navigator.clipboard.readText()"), /^curl -X POST http.*--data-raw '\{"amount":12345678901234567890\}'$/s);
+  if (!inFirefox) assert.match(await c.page.evaluate("navigator.clipboard.readText()"), /^curl -X POST http.*--data-raw '\{"amount":12345678901234567890\}'$/s);
   await c.press("Send");
   await c.press("Cancel");
   assert.equal(c.received.length, 0);
@@ -159,7 +136,6 @@ test("form edits change only their lines, and a credential survives unseen", asy
   await c.field("Description").fill("Finds: one order.");
   await c.press("Add parameter");
   await c.view.getByLabel("Sent in").nth(1).selectOption("query");
-  await c.view.getByText("More settings").first().click();
   await c.view.getByRole("group", { name: /^Headers/ }).first().getByRole("button").click();
   await c.page.keyboard.type("X-Shop");
   await c.page.keyboard.press("Tab");
@@ -202,19 +178,11 @@ test("a route is added, switched off and removed in the form", async (t) => {
 test("a list keeps an item that holds a comma", async (t) => {
   const c = await open(t, { cards: { "shop.yaml": shop.replace("example: A1", 'validValues: ["Lyon, FR", Bern]') } });
   await c.tab("Edit");
-  await c.view.getByText("More").first().click();
+  await c.press("More");
   await c.field("Valid values").fill((await c.field("Valid values").inputValue()).replace("Bern", "Basel"));
   await c.press("Save");
   await c.sees("Saved shop.yaml");
   assert.match(c.read("shop.yaml"), /validValues: \["Lyon, FR", Basel\]/);
-});
-
-test("a change that an anchor would spread is refused, and the form goes on saying so", async (t) => {
-  const c = await open(t, { cards: { "shop.yaml": shop.replace("Looks up", "&shared Looks up").replace("Refunds an order.", "*shared") } });
-  await c.tab("Edit");
-  await c.field("Description").fill("Only here.");
-  await c.sees(/^One of your changes is not in the file.*anchor/, c.view);
-  assert.equal(await c.field("Description").inputValue(), "Only here.");
 });
 
 test("a text that does not parse shows its fault as it is typed, and is not saved", async (t) => {
@@ -290,7 +258,7 @@ test("markup in a card, an argument or a reply is shown as text", async (t) => {
   await c.sees(markup, c.panel("What the model sees"));
   await c.sees(`unknown key "${markup}"`);
   await c.tab("Test");
-  await c.view.getByLabel("id").fill(markup);
+  await c.argument("id").fill(markup);
   await c.press("Send");
   for (const title of ["The API's reply", "What the model gets"]) await c.sees(`<b id=injected>${markup}`, c.panel(title));
   await c.tab("History");

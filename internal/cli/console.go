@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,7 +18,7 @@ import (
 const defaultCardFolder = "cards"
 
 type consoleCommand struct {
-	Path           string `arg:"" optional:"" help:"A card file, or a folder of them. Default: $HOOKCARD_CARDS, else the folder cards, which is made."`
+	Path           string `arg:"" optional:"" help:"A card file, or a folder of them, which is made if it is new. Default: $HOOKCARD_CARDS, else cards."`
 	HTTP           string `name:"http" placeholder:"ADDR" help:"The port or loopback address of the page. Default: 7447, else any free port."`
 	Demo           bool   `help:"Open the sample card, against a built-in sample API."`
 	config.Loading `group:"Cards:"`
@@ -44,7 +46,8 @@ func (c *consoleCommand) Run(a *app) error {
 		return err
 	}
 	variables := new(console.Variables)
-	options.Getenv, options.Blocking = variables.Getenv, true
+	options.Getenv = variables.Getenv
+	options.Blocking = true
 	runner, closeAll, err := a.open(options, c.State)
 	if err != nil {
 		return err
@@ -67,29 +70,36 @@ func (c *consoleCommand) Run(a *app) error {
 
 // cards returns the one PATH that the console works on.
 func (c *consoleCommand) cards() (cards CardPaths, stop func(), err error) {
-	cards, stop = CardPaths{Loading: c.Loading}, func() {}
+	cards = CardPaths{Loading: c.Loading}
+	stop = func() {}
 	switch {
 	case c.Demo && c.Path != "":
 		err = usagef("--demo opens the sample card; leave out either it or PATH")
 	case c.Demo:
 		stop, err = useSample(&cards)
-	case c.Path != "":
-		cards.Paths = []string{c.Path}
-	case c.Cards == "":
-		cards.Paths, err = []string{defaultCardFolder}, os.MkdirAll(defaultCardFolder, 0o755)
+	case c.Path == "" && len(filepath.SplitList(c.Cards)) > 1:
+		err = usagef("HOOKCARD_CARDS names several paths, and the console works on one; give it as PATH")
 	default:
-		if cards.Paths = filepath.SplitList(c.Cards); len(cards.Paths) > 1 {
-			err = usagef("HOOKCARD_CARDS names several paths, and the console works on one; give it as PATH")
-		}
+		path := cmp.Or(c.Path, c.Cards, defaultCardFolder)
+		cards.Paths = []string{path}
+		err = makeFolderIfNew(path)
 	}
 	return cards, stop, err
+}
+
+// makeFolderIfNew leaves a path with an extension alone, since that is more likely a mistyped file.
+func makeFolderIfNew(path string) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || filepath.Ext(path) != "" {
+		return nil
+	}
+	return os.MkdirAll(path, 0o755)
 }
 
 // forPage names the page's field in place of import's flag.
 func forPage(message string) string { return strings.ReplaceAll(message, "--base-url", "Base URL") }
 
-func importPasted(ctx context.Context, source []byte, baseURL string) (console.Imported, error) {
-	result, err := importer.Import(ctx, source, importer.Options{Source: "pasted text", BaseURL: baseURL})
+func importPasted(ctx context.Context, source []byte, options console.ImportOptions) (console.Imported, error) {
+	result, err := importer.Import(ctx, source, importer.Options{Source: "pasted text", Name: options.Name, BaseURL: options.BaseURL})
 	if err != nil {
 		return console.Imported{}, errors.New(forPage(err.Error()))
 	}

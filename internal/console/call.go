@@ -1,30 +1,36 @@
 package console
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"encoding/hex"
 	"fmt"
-	"maps"
 	"net/http"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/hookcard/hookcard/exec"
 	"github.com/hookcard/hookcard/exec/request"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-// maxShownBytes is how much of a reply's body the page gets.
-const maxShownBytes = 64 << 10
-
 type callRequest struct {
 	Tool      string  `json:"tool"`
 	Arguments string  `json:"arguments"` // JSON as it was typed, for the Runner to judge
 	Mock      *string `json:"mock"`      // nil is live, and "" the first that matches
-	// Confirmed is the digest of the request that the person said yes to.
+	// Confirmed is the state of the question that the person said yes to.
 	Confirmed string `json:"confirmed"`
+	// Again is where a call of the history went. One that would now go elsewhere is refused.
+	Again *destination `json:"again"`
+}
+
+type destination struct {
+	Card   string `json:"card"`
+	Method string `json:"method"`
+	Host   string `json:"host"`
+	Path   string `json:"path"` // "" in a brief history
+}
+
+func (d destination) String() string {
+	return fmt.Sprintf("%s %s%s of the card %q", d.Method, d.Host, d.Path, d.Card)
 }
 
 type preview struct {
@@ -34,42 +40,60 @@ type preview struct {
 }
 
 func (c *Console) preview(_ context.Context, in callRequest) (preview, error) {
-	req, failure, err := c.options.Runner.PrepareDry(nil, in.Tool, []byte(in.Arguments))
+	req, failure, err := c.options.Runner.PrepareDry(c.callerOf(in.Tool), in.Tool, []byte(in.Arguments))
 	var shown preview
 	if failure != nil {
 		shown.Failure = failure.Detail
 	}
 	if req != nil {
-		shown.Request, shown.Curl = request.Show(req), curlCommand(req)
+		shown.Request = request.Show(req)
+		shown.Curl = curlCommand(req)
+		call, _ := c.options.Runner.PrepareMock(c.callerOf(in.Tool), in.Tool, []byte(in.Arguments), "")
+		if call != nil && call.Plan() != "" {
+			shown.Request = strings.TrimSpace(shown.Request) + "\n\nThat is the first of these steps:\n" + call.Plan()
+		}
 	}
 	return shown, err
 }
 
-// outcome holds a question to confirm, or else the result and any reply.
+// outcome holds a question to confirm, or else the result and the requests that led to it.
 type outcome struct {
 	Question *question `json:"question"`
-	Reply    *reply    `json:"reply"`
-	Result   string    `json:"result"`
-	IsError  bool      `json:"isError"`
-	Detail   string    `json:"detail"` // what errorHandling: hide kept from the model
+	// ID names the call for as long as its replies are kept.
+	ID        string            `json:"id"`
+	Exchanges []exchangeSummary `json:"exchanges"`
+	Result    modelResult       `json:"result"`
+	// CanTransform says that the reply is what the route's transform reads.
+	CanTransform bool `json:"canTransform"`
 }
 
 type question struct {
-	Request string `json:"request"`
-	Digest  string `json:"digest"`
+	Text  string `json:"text"`
+	State string `json:"state"`
 }
 
-type reply struct {
-	Status       int         `json:"status"` // 0 when none came
+// exchangeSummary is an [exec.Exchange] without its body, which the page asks for when it shows it.
+type exchangeSummary struct {
+	Tool         string      `json:"tool"`
+	Method       string      `json:"method"`
+	URL          string      `json:"url"` // from the path on
+	Request      string      `json:"request"`
+	Status       int         `json:"status"` // 0 when no reply came
 	StatusText   string      `json:"statusText"`
 	Milliseconds float64     `json:"ms"`
 	Attempts     int         `json:"attempts"`
 	Headers      http.Header `json:"headers"`
-	Body         string      `json:"body"`
 	Bytes        int         `json:"bytes"`
-	Cut          bool        `json:"cut"`
-	Binary       bool        `json:"binary"`
 	TooLarge     bool        `json:"tooLarge"`
+}
+
+// modelResult is a [wire.Result].
+type modelResult struct {
+	Text    string   `json:"text"`
+	Picture string   `json:"picture"`
+	IsError bool     `json:"isError"`
+	Detail  string   `json:"detail"`
+	Hints   []string `json:"hints"`
 }
 
 func (c *Console) call(ctx context.Context, in callRequest) (outcome, error) {
@@ -77,81 +101,83 @@ func (c *Console) call(ctx context.Context, in callRequest) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	if in.Mock == nil && call.Failure() == nil && (!call.Tool().ReadOnly || call.NeedsApproval()) {
-		req := call.Preview()
-		if digest := hex.EncodeToString(request.Digest(req)); digest != in.Confirmed {
-			return outcome{Question: &question{Request: request.Show(req), Digest: digest}}, nil
-		}
+	if err := checkDestination(call, in.Again); err != nil {
+		return outcome{}, err
 	}
-	call.Approve()
-	if !call.Tool().ReadOnly {
-		ctx = context.WithoutCancel(ctx) // a write that the page no longer waits for still gets its outcome into the history
+	if asked := c.approve(ctx, call, in); asked != nil {
+		return outcome{Question: asked}, nil
+	}
+	// A single write that the page no longer waits for still gets its outcome into the history. Steps and batches stop by themselves.
+	if !call.Tool().ReadOnly && call.Plan() == "" && in.Tool != exec.CallToolName {
+		ctx = context.WithoutCancel(ctx)
 	}
 	var out outcome
-	call.Inspect = func(exchange exec.Exchange) { out.Reply = replyOf(exchange, c.catalog().redactor) }
-	result := c.options.Runner.Do(ctx, call)
-	out.Result, out.IsError, out.Detail = string(result.Text), result.IsError, string(result.Detail)
-	if media := result.Media; media != nil {
-		out.Result = fmt.Sprintf("[%s, %d bytes, as an attachment]", media.Type, len(media.Data))
+	kept := &keptCall{tool: call.Tool()}
+	call.Inspect = func(exchange exec.Exchange) {
+		kept.exchanges = append(kept.exchanges, exchange)
+		out.Exchanges = append(out.Exchanges, summarise(exchange))
 	}
+	out.Result = resultOf(c.options.Runner.Do(ctx, call))
+	out.ID = c.kept.add(kept)
+	out.CanTransform = kept.canTransform() && call.Tool().Name == in.Tool
 	return out, nil
+}
+
+// approve returns the question that a live write must first get a yes to. The yes holds for that request alone, and once.
+func (c *Console) approve(ctx context.Context, call *exec.Call, in callRequest) *question {
+	if !call.Tool().ReadOnly {
+		call.RequireApproval()
+	}
+	switch {
+	case in.Mock != nil:
+		call.Approve()
+	case in.Confirmed != "":
+		c.options.Runner.Answer(ctx, call, in.Confirmed, true)
+	case call.NeedsApproval():
+		if state, text, ok := c.options.Runner.Ask(ctx, call); ok {
+			return &question{Text: text, State: state}
+		}
+	}
+	return nil
 }
 
 func (c *Console) prepare(in callRequest) (*exec.Call, error) {
 	if in.Mock != nil {
-		return c.options.Runner.PrepareMock(nil, in.Tool, []byte(in.Arguments), *in.Mock)
+		return c.options.Runner.PrepareMock(c.callerOf(in.Tool), in.Tool, []byte(in.Arguments), *in.Mock)
 	}
-	return c.options.Runner.Prepare(nil, in.Tool, []byte(in.Arguments))
+	return c.options.Runner.Prepare(c.callerOf(in.Tool), in.Tool, []byte(in.Arguments))
 }
 
-func replyOf(exchange exec.Exchange, redactor *wire.Redactor) *reply {
-	body := redactor.Redact(exchange.Body) // before the cut, which could leave half of a credential
-	shown := &reply{
-		Status: exchange.Status, StatusText: http.StatusText(exchange.Status), Attempts: exchange.Attempts, Headers: exchange.Header,
-		Milliseconds: float64(exchange.Duration.Microseconds()) / 1000,
-		Bytes:        len(body), Cut: len(body) > maxShownBytes, TooLarge: exchange.TooLarge, Binary: !isText(body),
+// checkDestination keeps a call of the history from going to another API that has a tool of the same name.
+func checkDestination(call *exec.Call, was *destination) error {
+	req := call.Preview()
+	if was == nil || req == nil || call.Tool().BuiltIn {
+		return nil
 	}
-	if !shown.Binary {
-		shown.Body = strings.ToValidUTF8(string(body[:min(len(body), maxShownBytes)]), "")
+	now := destination{Card: call.Tool().Source.Card.Name, Method: req.Method, Host: req.URL.Host, Path: req.URL.RawPath}
+	if strings.Contains(now.Host, wire.Mask) {
+		now.Host = wire.Mask // as the history has it
+	}
+	was.Path = cmp.Or(was.Path, now.Path)
+	if now != *was {
+		return fmt.Errorf("nothing was sent: that call went to %s, and here it would go to %s; press Send if you mean that", was, now)
+	}
+	return nil
+}
+
+func summarise(exchange exec.Exchange) exchangeSummary {
+	return exchangeSummary{
+		Tool: exchange.Tool, Method: exchange.Request.Method, URL: exchange.Request.URL.RequestURI(), Request: request.Show(exchange.Request),
+		Status: exchange.Status, StatusText: http.StatusText(exchange.Status), Attempts: exchange.Attempts, Headers: exchange.Header,
+		Milliseconds: float64(exchange.Duration.Microseconds()) / 1000, Bytes: len(exchange.Body), TooLarge: exchange.TooLarge,
+	}
+}
+
+func resultOf(res wire.Result) modelResult {
+	shown := modelResult{Text: string(res.Text), IsError: res.IsError, Detail: string(res.Detail), Hints: res.Hints}
+	if media := res.Media; media != nil {
+		shown.Text = fmt.Sprintf("[%s, %d bytes, as an attachment]", media.Type, len(media.Data))
+		shown.Picture = pictureURL(media.Type, media.Data)
 	}
 	return shown
-}
-
-func isText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
-
-// curlCommand writes a masked request for a POSIX shell.
-func curlCommand(req *wire.Request) string {
-	first := []string{"curl"}
-	if req.Method != http.MethodGet || len(req.Body) > 0 {
-		first = append(first, "-X", req.Method)
-	}
-	address := req.URL.String()
-	if strings.ContainsAny(address, "[]{}") {
-		first = append(first, "--globoff")
-	}
-	lines := []string{shellCommand(append(first, address)...)}
-	for _, name := range slices.Sorted(maps.Keys(req.Header)) {
-		for _, value := range req.Header[name] {
-			header := name + ": " + value
-			if value == "" {
-				header = name + ";" // curl's way to send an empty one
-			}
-			lines = append(lines, shellCommand("-H", header))
-		}
-	}
-	if len(req.Body) > 0 {
-		lines = append(lines, shellCommand("--data-raw", string(req.Body)))
-	}
-	return strings.Join(lines, " \\\n  ")
-}
-
-func shellCommand(words ...string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:,"
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if word == "" || strings.Trim(word, plain) != "" {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

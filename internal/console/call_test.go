@@ -6,28 +6,63 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
+	"github.com/hookcard/hookcard/exec"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
 func TestAWriteIsSentOnlyAsItWasConfirmed(t *testing.T) {
 	f := start(t, "", map[string]string{"shop.yaml": shop + "      contentType: multipart/form-data\n      idempotencyHeader: Idempotency-Key\n"})
-	asked := post[outcome](f, "call", callRequest{Tool: "write", Arguments: `{"n":"1"}`}).Question
-	other := post[outcome](f, "call", callRequest{Tool: "write", Arguments: `{"n":"2"}`, Confirmed: asked.Digest})
-	if other.Question == nil || f.received.Load() != 0 {
+	send := func(arguments, confirmed string) outcome {
+		return post[outcome](f, "call", callRequest{Tool: "write", Arguments: arguments, Confirmed: confirmed})
+	}
+	if other := send(`{"n":"2"}`, send(`{"n":"1"}`, "").Question.State); !other.Result.IsError || f.received.Load() != 0 {
 		t.Fatalf("got %+v", other)
 	}
-	if sent := post[outcome](f, "call", callRequest{Tool: "write", Arguments: `{"n":"1"}`, Confirmed: asked.Digest}); sent.Reply == nil || f.received.Load() != 1 {
-		t.Errorf("got %+v", sent)
+	yes := send(`{"n":"1"}`, "").Question.State
+	if first, second := send(`{"n":"1"}`, yes), send(`{"n":"1"}`, yes); first.Result.IsError || !second.Result.IsError || f.received.Load() != 1 {
+		t.Errorf("got %+v, then %+v", first, second)
 	}
 }
 
-func TestALargeReplyIsCutAndFlagged(t *testing.T) {
+func TestALargeReplyIsShownWhole(t *testing.T) {
 	f := start(t, "", map[string]string{"shop.yaml": strings.Replace(shop, "/read", "/large", 1)})
-	reply := post[outcome](f, "call", callRequest{Tool: "read"}).Reply
-	if !reply.Cut || reply.Bytes < 3*maxShownBytes || len(reply.Body) != maxShownBytes-1 || !utf8.ValidString(reply.Body) || reply.Attempts != 1 {
-		t.Errorf("got %d of %d bytes, cut: %v", len(reply.Body), reply.Bytes, reply.Cut)
+	sent := post[outcome](f, "call", callRequest{Tool: "read"})
+	if body := post[replyBody](f, "body", bodyRequest{Call: sent.ID}); len(body.Text) < 3<<20 || len(body.Text) != sent.Exchanges[0].Bytes {
+		t.Errorf("got %d of %d bytes", len(body.Text), sent.Exchanges[0].Bytes)
+	}
+}
+
+func TestOlderRepliesMakeRoom(t *testing.T) {
+	var kept keptCalls
+	add := func(bytes int) string {
+		return kept.add(&keptCall{exchanges: []exec.Exchange{{Body: make([]byte, bytes)}}})
+	}
+	isKept := func(id string) bool {
+		_, err := kept.find(id)
+		return err == nil
+	}
+	first := add(maxKeptBytes - 1)
+	add(1)
+	if !isKept(first) {
+		t.Error("a reply went while there was room")
+	}
+	if huge := add(maxKeptBytes + 1); isKept(first) || !isKept(huge) {
+		t.Error("the newest reply is not the only one kept")
+	}
+}
+
+func TestACallIsRunAgainOnlyToWhereItWent(t *testing.T) {
+	f := start(t, "", map[string]string{"shop.yaml": shop})
+	post[outcome](f, "call", callRequest{Tool: "read"})
+	f.log.Close()
+	entry := post[callList](f, "history", historyRequest{Tool: "EA"}).Calls[0]
+	same := destination{Card: entry.Card, Method: entry.Method, Host: entry.Host, Path: entry.Path}
+	other := same
+	other.Host = "api.example.com"
+	post[outcome](f, "call", callRequest{Tool: "read", Again: &same})
+	if _, refusal := try[outcome](f, "call", callRequest{Tool: "read", Again: &other}); !strings.Contains(refusal, other.Host) || f.received.Load() != 2 {
+		t.Errorf("got %q after %d requests", refusal, f.received.Load())
 	}
 }
 
@@ -36,7 +71,7 @@ func TestOnlyAMissingVariableCanBeSet(t *testing.T) {
 	f := start(t, "", map[string]string{"shop.yaml": strings.Replace(shop, "/read", "/${CONSOLE_TEST_SET}/${CONSOLE_TEST_UNSET}", 1)})
 	try[struct{}](f, "variable", variableRequest{Name: "CONSOLE_TEST_SET", Value: "replaced"})
 	post[struct{}](f, "variable", variableRequest{Name: "CONSOLE_TEST_UNSET", Value: " given\n"})
-	if got := post[outcome](f, "call", callRequest{Tool: "read"}).Result; !strings.HasPrefix(got, "GET /kept/given ") {
+	if got := post[outcome](f, "call", callRequest{Tool: "read"}).Result.Text; !strings.HasPrefix(got, "GET /kept/given ") {
 		t.Error(got)
 	}
 }
@@ -46,7 +81,7 @@ func TestAToolHasItsOwnProblemsAndItsCards(t *testing.T) {
 	for id, want := range map[string]string{"read": "timeout: 5|pth: /read", "write": "timeout: 5"} {
 		var got []string
 		for _, p := range post[toolDetail](f, "tool", toolRequest{ID: id}).Problems {
-			if !strings.Contains(p.Message, "whenToUse") {
+			if p.Source != "- name: write" && p.Source != "- name: read # a comment" { // which lack descriptions
 				got = append(got, p.Source)
 			}
 		}

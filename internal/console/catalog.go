@@ -3,10 +3,7 @@ package console
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/exec"
@@ -42,7 +39,7 @@ type toolRow struct {
 	Summary string `json:"summary"`
 	File    string `json:"file"`
 	Line    int    `json:"line"`
-	State   string `json:"state"` // served, off, withheld or filtered
+	State   string `json:"state"` // served, off, withheld, unlisted or filtered
 	Tokens  int    `json:"tokens"`
 }
 
@@ -63,7 +60,8 @@ func (c *Console) newCatalog(revision string, known *wire.Redactor) *catalog {
 		name := c.files.nameOf(path)
 		loaded.files = append(loaded.files, name)
 		if file, err := c.files.read(name); err == nil { // the Runner reports one that cannot be read
-			loaded.sources[name], secrets = file, append(secrets, file.secrets...)
+			loaded.sources[name] = file
+			secrets = append(secrets, file.secrets...)
 			if len(file.data) > slowToOutline {
 				go file.outline()
 			}
@@ -81,10 +79,12 @@ func (c *Console) newCatalog(revision string, known *wire.Redactor) *catalog {
 	loaded.redactor = known.With(secrets...)
 	loaded.problems = c.describe(runner.Problems(), loaded.redactor, loaded.sources)
 
-	view, seen := runner.Tools(nil), map[string]int{}
+	view := runner.Tools(nil)
+	seen := map[string]int{}
 	for _, tool := range loaded.tools {
 		row := c.rowOf(tool, view)
-		if seen[tool.Name]++; seen[tool.Name] > 1 || tool.Name == "" {
+		seen[tool.Name]++
+		if seen[tool.Name] > 1 || tool.Name == "" {
 			row.ID += fmt.Sprintf("~%d", seen[tool.Name])
 		}
 		loaded.rows = append(loaded.rows, row)
@@ -101,11 +101,16 @@ func (c *Console) rowOf(tool *exec.Tool, view *exec.View) toolRow {
 		File: c.files.nameOf(route.Node.At.File), Line: route.Node.At.Line,
 		State: "served", Tokens: len(mcpserver.Definition(tool)) / bytesPerToken,
 	}
+	if len(route.Steps) > 0 {
+		row.Method = "STEPS"
+	}
 	switch {
 	case !tool.Source.Enabled:
 		row.State = "off"
 	case tool.Withheld:
 		row.State = "withheld"
+	case !tool.Source.Listed:
+		row.State = "unlisted"
 	case view.Find(tool.Name) == nil:
 		row.State = "filtered"
 	}
@@ -122,66 +127,19 @@ type toolList struct {
 	Given       []string  `json:"given"` // the variables that were set in the page
 	Files       []string  `json:"files"`
 	Tools       []toolRow `json:"tools"`
+	BuiltIns    []toolRow `json:"builtIns"`
 	Problems    []problem `json:"problems"`
 }
 
 func (c *Console) listTools(context.Context, struct{}) (toolList, error) {
-	loaded, argument := c.catalog(), c.files.path
+	loaded := c.catalog()
+	argument := c.files.path
 	if c.options.Demo {
 		argument = "--demo"
 	}
 	return toolList{
 		Revision: loaded.revision, Path: c.files.path, Demo: c.options.Demo, Mock: c.options.Mock,
 		Restart: shellCommand("hookcard", "console", argument), EgressAllow: c.options.EgressAllow, Given: c.options.Variables.names(),
-		Files: loaded.files, Tools: loaded.rows, Problems: loaded.problems,
+		Files: loaded.files, Tools: loaded.rows, BuiltIns: c.builtInRows(), Problems: loaded.problems,
 	}, nil
-}
-
-type toolRequest struct {
-	ID string `json:"id"`
-}
-
-type toolDetail struct {
-	Row        toolRow           `json:"row"`
-	Definition jsontext.Value    `json:"definition"`
-	ReadOnly   bool              `json:"readOnly"`
-	Examples   map[string]string `json:"examples"` // by parameter: text as it is, anything else as JSON
-	Mocks      []string          `json:"mocks"`    // those with a name
-	HasMock    bool              `json:"hasMock"`
-	Problems   []problem         `json:"problems"`
-}
-
-func (c *Console) showTool(_ context.Context, in toolRequest) (toolDetail, error) {
-	loaded := c.catalog()
-	i := slices.IndexFunc(loaded.rows, func(row toolRow) bool { return row.ID == in.ID })
-	if i < 0 {
-		return toolDetail{}, fmt.Errorf("there is no tool %q", in.ID)
-	}
-	tool, route := loaded.tools[i], loaded.tools[i].Source.Route
-	detail := toolDetail{
-		Row: loaded.rows[i], Definition: mcpserver.Definition(tool), ReadOnly: tool.ReadOnly, Examples: examplesOf(route),
-		HasMock: len(route.Mocks) > 0 || route.ResponseExample.String() != "", Problems: loaded.problemsOf(i),
-	}
-	for _, mock := range route.Mocks {
-		if mock.Name != "" {
-			detail.Mocks = append(detail.Mocks, mock.Name)
-		}
-	}
-	return detail, nil
-}
-
-// examplesOf takes a parameter's example, else what the route's first test gives it.
-func examplesOf(route *cards.Route) map[string]string {
-	examples := map[string]string{}
-	for i := range route.Parameters {
-		p := &route.Parameters[i]
-		example := p.Example
-		if example == nil && len(route.Tests) > 0 {
-			example = route.Tests[0].Arguments.Member(p.Name)
-		}
-		if example != nil && !p.IsFixed() {
-			examples[p.Name] = example.String()
-		}
-	}
-	return examples
 }

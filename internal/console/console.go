@@ -40,13 +40,19 @@ type Options struct {
 	// StateDir holds the history. With "" there is none.
 	StateDir string
 	// Import turns a curl command or an API's description into cards.
-	Import func(ctx context.Context, source []byte, baseURL string) (Imported, error)
+	Import func(ctx context.Context, source []byte, options ImportOptions) (Imported, error)
 	// EgressAllow is AGENT_EGRESS_ALLOW, which the page extends for someone whose destination is refused.
 	EgressAllow string
 	// Demo says that Path is the sample's, and is removed when the console stops.
 	Demo bool
 	// Mock says that the Runner answers every call from mocks.
 	Mock bool
+}
+
+// ImportOptions are those of the importer's that the page offers.
+type ImportOptions struct {
+	Name    string // of the route
+	BaseURL string
 }
 
 // Imported is what came of an import.
@@ -61,6 +67,7 @@ type Console struct {
 	listener net.Listener
 	gate     gate
 	files    *workspace
+	kept     keptCalls
 
 	started string // tells this process's revisions from an earlier one's
 	reloads atomic.Int64
@@ -137,6 +144,9 @@ func (c *Console) routes() http.Handler {
 		"variable": answer(c, c.setVariable),
 		"preview":  answer(c, c.preview),
 		"call":     answer(c, c.call),
+		"body":     answer(c, c.showBody),
+		"reshape":  answer(c, c.reshape),
+		"search":   answer(c, c.search),
 		"history":  answer(c, c.history),
 		"usage":    answer(c, c.usage),
 		"fields":   answer(c, formFields),
@@ -144,6 +154,7 @@ func (c *Console) routes() http.Handler {
 		"check":    answer(c, c.check),
 		"edit":     answer(c, c.edit),
 		"save":     answer(c, c.save),
+		"compare":  answer(c, compare),
 		"create":   answer(c, c.create),
 	} {
 		mux.Handle("POST /api/"+name, handler)
@@ -174,7 +185,8 @@ func answer[In, Out any](c *Console, handle func(context.Context, In) (Out, erro
 			out, err = handle(r.Context(), in)
 		}
 		if err != nil {
-			status, out = http.StatusBadRequest, map[string]string{"error": err.Error()}
+			status = http.StatusBadRequest
+			out = map[string]string{"error": err.Error()}
 		}
 		body, err := json.Marshal(out, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 		if err != nil {

@@ -3,31 +3,19 @@ package console
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards"
-	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/cards/template"
 	"github.com/hookcard/hookcard/internal/console/cardtext"
 )
 
 // createRequest is a pasted text, or else the short form.
 type createRequest struct {
-	Pasted  string `json:"pasted"`
-	BaseURL string `json:"baseUrl"` // for a pasted document that names no server
-
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	WhenToUse   string `json:"whenToUse"`
-	Method      string `json:"method"`
-	URL         string `json:"url"`
-	Body        string `json:"body"`
-	Auth        string `json:"auth"`
-	KeyHeader   string `json:"keyHeader"`
-
+	Pasted  string    `json:"pasted"`
+	BaseURL string    `json:"baseUrl"` // for a pasted document that names no server
+	Form    shortForm `json:"form"`
 	// Unsaved are the page's drafts: a new file avoids their names, and the only file goes on from its own.
 	Unsaved []draftRequest `json:"unsaved"`
 }
@@ -50,7 +38,8 @@ func (c *Console) create(ctx context.Context, in createRequest) (draft, error) {
 	if err != nil {
 		return draft{}, err
 	}
-	if text, err = cardtext.Append(home.File, text, string(added)); err != nil {
+	text, err = cardtext.Append(home.File, text, string(added))
+	if err != nil {
 		return draft{}, err
 	}
 	d, err := c.draftOf(home.File, home.Version, text)
@@ -59,78 +48,38 @@ func (c *Console) create(ctx context.Context, in createRequest) (draft, error) {
 }
 
 func (c *Console) newCards(ctx context.Context, in createRequest) (Imported, error) {
-	if strings.TrimSpace(in.Pasted) != "" {
-		return c.options.Import(ctx, []byte(in.Pasted), strings.TrimSpace(in.BaseURL))
+	if strings.TrimSpace(in.Pasted) == "" {
+		return c.importForm(ctx, in.Form)
 	}
-	card, err := in.card()
-	return Imported{Cards: []*cards.Card{card}}, err
+	return c.options.Import(ctx, []byte(in.Pasted), ImportOptions{BaseURL: strings.TrimSpace(in.BaseURL)})
 }
 
 // homeFor returns a new file for a card, or PATH itself when that is a file.
 func (c *Console) homeFor(card *cards.Card, unsaved []draftRequest) (draftRequest, error) {
-	drafts := map[string]draftRequest{}
-	for _, d := range unsaved {
-		drafts[d.File] = d
+	draftAt := func(name string) int {
+		return slices.IndexFunc(unsaved, func(d draftRequest) bool { return d.File == name })
 	}
-	stem := cmp.Or(strings.ReplaceAll(cards.ToolName(card.Name), "_", "-"), "card")
-	for name, n := stem+".yaml", 2; ; name, n = fmt.Sprintf("%s-%d.yaml", stem, n), n+1 {
-		if c.files.single {
-			name = c.files.nameOf(c.files.path)
+	if c.files.single {
+		name := c.files.nameOf(c.files.path)
+		if i := draftAt(name); i >= 0 {
+			return unsaved[i], nil
 		}
 		file, err := c.files.read(name)
-		switch d, isDraft := drafts[name]; {
-		case c.files.single && isDraft:
-			return d, nil
-		case err != nil:
+		if err != nil {
 			return draftRequest{}, err
-		case c.files.single, !isDraft && file.version == "":
-			return draftRequest{File: name, Version: file.version, Text: file.masked}, nil
 		}
+		return draftRequest{File: name, Version: file.version, Text: file.masked}, nil
 	}
-}
-
-// withDoubleBraces makes a placeholder of each {name}, which is how most API references write one.
-func withDoubleBraces(path string) string {
-	return regexp.MustCompile(`\$?\{+[\w.-]+\}`).ReplaceAllStringFunc(path, func(braced string) string {
-		if !template.IsName(braced[1 : len(braced)-1]) { // it is {{name}} or ${NAME} already
-			return braced
+	stem := cmp.Or(strings.ReplaceAll(cards.ToolName(card.Name), "_", "-"), "card")
+	name := stem + ".yaml"
+	for n := 2; ; n++ {
+		file, err := c.files.read(name)
+		if err != nil {
+			return draftRequest{}, err
 		}
-		return "{" + braced + "}"
-	})
-}
-
-func (in createRequest) card() (*cards.Card, error) {
-	scheme, rest, hasScheme := strings.Cut(strings.TrimSpace(in.URL), "://")
-	if !hasScheme {
-		scheme, rest = "https", scheme
-	}
-	rest, _, _ = strings.Cut(rest, "#") // a browser's address may have one, which is never sent
-	host := rest[:strings.IndexAny(rest+"/", "/?")]
-	if host == "" {
-		return nil, errors.New("the URL has no host; write one such as https://api.example.com/orders/{{order_id}}")
-	}
-	route := cards.Route{Name: in.Name, Description: in.Description, WhenToUse: in.WhenToUse, Method: in.Method, Path: withDoubleBraces(rest[len(host):])}
-	if strings.TrimSpace(in.Body) != "" {
-		route.BodyTemplate = document.Text(strings.TrimSpace(in.Body))
-	}
-	parts, err := template.Parse(route.Path + " " + in.Body)
-	if err != nil {
-		return nil, err
-	}
-	for _, part := range parts {
-		if part.Kind == template.Placeholder && route.Parameter(part.Text) == nil {
-			route.Parameters = append(route.Parameters, cards.Parameter{Name: part.Text})
+		if file.version == "" && draftAt(name) < 0 {
+			return draftRequest{File: name}, nil
 		}
+		name = fmt.Sprintf("%s-%d.yaml", stem, n)
 	}
-	card := &cards.Card{Name: in.Name, Config: cards.Config{BaseURL: scheme + "://" + host, Routes: []cards.Route{route}}}
-	variable := func(suffix string) string { return "${CARD_" + strings.ToUpper(cards.ToolName(in.Name)) + suffix + "}" }
-	switch in.Auth {
-	case cards.AuthBearer:
-		card.Config.Auth = cards.Auth{Type: in.Auth, Token: variable("_TOKEN")}
-	case cards.AuthAPIKey:
-		card.Config.Auth = cards.Auth{Type: in.Auth, APIKey: variable("_API_KEY"), APIKeyName: in.KeyHeader}
-	case cards.AuthBasic:
-		card.Config.Auth = cards.Auth{Type: in.Auth, Username: variable("_USER"), Password: variable("_PASSWORD")}
-	}
-	return card, nil
 }

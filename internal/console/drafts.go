@@ -20,18 +20,17 @@ type draftRequest struct {
 
 // editRequest is a [cardtext.Edit].
 type editRequest struct {
-	Path   []string `json:"path"`
-	Value  string   `json:"json"` // as text, so that the page keeps the digits of numbers
-	Rename string   `json:"rename"`
-	After  []string `json:"after"`
+	Path  []string `json:"path"`
+	Value string   `json:"json"` // as text, so that the page keeps the digits of numbers
+	After []string `json:"after"`
 }
 
 type draft struct {
-	File     string        `json:"file"`
-	Version  string        `json:"version"`
-	Text     string        `json:"text"` // masked
-	Cards    []cardOutline `json:"cards"`
-	Problems []problem     `json:"problems"`
+	File    string `json:"file"`
+	Version string `json:"version"`
+	Text    string `json:"text"` // masked
+	outline
+	Problems []problem `json:"problems"`
 	// Conflict says that nothing was saved, and that this is what the disk holds.
 	Conflict bool     `json:"conflict"`
 	Notes    []string `json:"notes"`
@@ -39,12 +38,16 @@ type draft struct {
 
 func (draft) preMasked() {}
 
+func newDraft(name, version string, file *source, problems []problem) draft {
+	return draft{File: name, Version: version, Text: file.masked, outline: file.outline(), Problems: file.withPaths(problems)}
+}
+
 func (c *Console) open(_ context.Context, in draftRequest) (draft, error) {
 	file, err := c.files.read(in.File)
 	if err != nil {
 		return draft{}, err
 	}
-	return draft{File: in.File, Version: file.version, Text: file.masked, Cards: file.outline(), Problems: c.catalog().problemsInFile(in.File)}, nil
+	return newDraft(in.File, file.version, file, c.catalog().problemsInFile(in.File)), nil
 }
 
 // check returns the problems of a text that is being typed.
@@ -52,10 +55,12 @@ func (c *Console) check(_ context.Context, in draftRequest) ([]problem, error) {
 	text, err := c.unmask(in)
 	if damaged, ok := errors.AsType[document.Problem](err); ok {
 		return []problem{{File: in.File, Line: damaged.Line, Column: damaged.Column, Message: damaged.Message}}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	return c.problemsIn(in.File, &source{text: text, masked: in.Text}), nil
+	file := newSource(text, in.Text, nil)
+	return file.withPaths(c.problemsIn(in.File, file)), nil
 }
 
 func (c *Console) problemsIn(name string, file *source) []problem {
@@ -79,7 +84,7 @@ func (c *Console) unmask(in draftRequest) (text string, err error) {
 func (c *Console) edit(_ context.Context, in draftRequest) (draft, error) {
 	text, err := c.unmask(in)
 	if err == nil && in.Edit != nil {
-		text, err = c.apply(in.File, text, in.Edit)
+		text, err = c.apply(in, text)
 	}
 	if err != nil {
 		return draft{}, err
@@ -87,43 +92,48 @@ func (c *Console) edit(_ context.Context, in draftRequest) (draft, error) {
 	return c.draftOf(in.File, in.Version, text)
 }
 
-func (c *Console) apply(file, text string, in *editRequest) (string, error) {
-	edit := cardtext.Edit{Path: in.Path, Rename: in.Rename, After: in.After}
-	values, err := document.ParseJSON("the value", []byte(in.Value))
-	if len(values) > 0 {
-		edit.Value = values[0]
-		err = c.files.withMasker(file, func(masker *cardtext.Masker) error { return masker.RestoreValue(edit.Value) })
-	}
+// apply makes the request's edit in its unmasked text.
+func (c *Console) apply(in draftRequest, text string) (edited string, err error) {
+	values, err := document.ParseJSON("the value", []byte(in.Edit.Value))
 	if err != nil {
 		return "", err
 	}
-	return cardtext.Apply(file, text, edit)
+	edit := cardtext.Edit{Path: in.Edit.Path, After: in.Edit.After}
+	err = c.files.withMasker(in.File, func(masker *cardtext.Masker) (err error) {
+		if len(values) > 0 {
+			edit.Value = values[0]
+			if err := masker.RestoreValue(edit.Value); err != nil {
+				return err
+			}
+		}
+		edited, err = cardtext.Apply(in.File, text, carryRename(in.File, text, edit))
+		if err != nil {
+			return err
+		}
+		return masker.CheckPlaces(in.Text+in.Edit.Value+strings.Join(in.Edit.Path, " "), edited)
+	})
+	if misplaced, ok := errors.AsType[document.Problem](err); ok {
+		return "", errors.New(misplaced.Message) // the form has no lines
+	}
+	return edited, err
 }
 
 func (c *Console) draftOf(name, version, text string) (draft, error) {
-	file := &source{text: text}
+	var file *source
 	err := c.files.withMasker(name, func(masker *cardtext.Masker) error {
-		file.masked, file.secrets = masker.Mask(text)
+		masked, secrets := masker.Mask(text)
+		file = newSource(text, masked, secrets)
 		return nil
 	})
 	if err != nil {
 		return draft{}, err
 	}
-	return draft{File: name, Version: version, Text: file.masked, Cards: outlineOf(file.masked), Problems: c.problemsIn(name, file)}, nil
+	return newDraft(name, version, file, c.problemsIn(name, file)), nil
 }
 
 // save refuses only a text that does not parse. Any other fault withholds no more than its route or card.
 func (c *Console) save(ctx context.Context, in draftRequest) (draft, error) {
-	text, err := c.unmask(in)
-	if err == nil {
-		_, err = document.Parse(in.File, []byte(text))
-		if syntax, ok := errors.AsType[document.Problem](err); ok { // its message may quote a credential
-			err = fmt.Errorf("the text does not parse; mend the fault on line %d first", syntax.Line)
-		}
-	}
-	if err == nil {
-		err = c.files.write(in.File, in.Version, strings.ReplaceAll(text, "\r\n", "\n"))
-	}
+	err := c.write(in)
 	conflict := errors.Is(err, errChanged)
 	if err != nil && !conflict {
 		return draft{}, fmt.Errorf("not saved: %w", err)
@@ -132,4 +142,44 @@ func (c *Console) save(ctx context.Context, in draftRequest) (draft, error) {
 	saved, err := c.open(ctx, in)
 	saved.Conflict = conflict
 	return saved, err
+}
+
+func (c *Console) write(in draftRequest) error {
+	text, err := c.unmask(in)
+	if err != nil {
+		return err
+	}
+	_, err = document.Parse(in.File, []byte(text))
+	if syntax, ok := errors.AsType[document.Problem](err); ok { // its message may quote a credential
+		return fmt.Errorf("the text does not parse; fix the fault on line %d first", syntax.Line)
+	}
+	if err != nil {
+		return err
+	}
+	return c.files.write(in.File, in.Version, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// versions are the masked texts of a file that changed on disk while it was being edited.
+type versions struct {
+	Base string `json:"base"`
+	Mine string `json:"mine"`
+	Disk string `json:"disk"`
+}
+
+type comparison struct {
+	// Mine and Disk are unified diffs from the base: all that is lost by choosing the other.
+	Mine string `json:"mine"`
+	Disk string `json:"disk"`
+	// Merged has the changes of both. It is "" when they clash.
+	Merged string `json:"merged"`
+}
+
+func (comparison) preMasked() {}
+
+func compare(_ context.Context, in versions) (comparison, error) {
+	merged, _ := cardtext.Merge(in.Base, in.Mine, in.Disk)
+	if _, err := document.Parse("", []byte(merged)); err != nil {
+		merged = ""
+	}
+	return comparison{Mine: cardtext.Diff(in.Base, in.Mine), Disk: cardtext.Diff(in.Base, in.Disk), Merged: merged}, nil
 }

@@ -3,6 +3,7 @@ package console
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -45,35 +46,67 @@ func TestASingleFileIsTheOnlyOne(t *testing.T) {
 		t.Error("a neighbour was opened")
 	}
 	before := f.readFile("shop.yaml")
-	made := post[draft](f, "create", createRequest{Name: "Second", URL: "api.example.com/a/{{id}}?q={{q}}", Auth: "bearer"})
+	made := post[draft](f, "create", createRequest{Form: shortForm{Name: "Second", URL: "api.example.com/a"}})
 	post[draft](f, "save", made.request())
 	want := before + `---
 name: Second
 config:
   baseUrl: https://api.example.com
-  auth: {type: bearer, token: "${CARD_SECOND_TOKEN}"}
   routes:
     - name: Second
-      path: /a/{{id}}?q={{q}}
-      parameters:
-        - {name: id}
-        - {name: q}
+      path: /a
 `
 	if got := f.readFile("shop.yaml"); got != want || f.options.Runner.Tools(nil).Find("second") == nil {
 		t.Errorf("got\n%s", got)
 	}
 }
 
-func TestTheShortFormTakesAURLAsAReferenceWritesIt(t *testing.T) {
-	f := start(t, "", nil)
-	made := post[draft](f, "create", createRequest{Name: "Shop", URL: "https://example.com/${V}/{a}{b}/{{c}}?q={q}#top"})
-	if !strings.Contains(made.Text, "path: /${V}/{{a}}{{b}}/{{c}}?q={{q}}\n") || slices.ContainsFunc(made.Problems, func(p problem) bool { return !p.Warning }) {
-		t.Errorf("got %+v for\n%s", made.Problems, made.Text)
+func TestTheShortFormKeepsWhatWasTypedAsText(t *testing.T) {
+	got := shortForm{Name: "A shop", Method: "POST", URL: "-x/$(id)", Body: "@it's", Auth: "api_key", KeyHeader: "X-$Key"}.curl()
+	if want := `curl -X POST --url '-x/$(id)' --data-raw '@it'\''s' -H 'X-$Key: '"${CARD_A_SHOP_API_KEY}"`; got != want {
+		t.Error(got)
+	}
+}
+
+func TestARenameCarries(t *testing.T) {
+	const card = `config:
+  baseUrl: API
+  auth: {type: login, route: OLD}
+  routes:
+    - name: OLD # a comment
+      path: /a/{{was}}/{{wasp}}
+      headers: {X-A: "{{ was }}"}
+      bodyTemplate: {was: ['{{was}}']}
+      paging: {parameter: was, by: page}
+      parameters: [{name: was}, {name: wasp}]
+      mocks: [{when: {was: 1}}]
+      tests: [{arguments: {was: 1, wasp: 2}}]
+    - {name: other, dependsOn: OLD, triggers: [OLD], steps: [{call: OLD}]}
+`
+	f := start(t, "", map[string]string{"card.yaml": card})
+	edited := post[draft](f, "open", draftRequest{File: "card.yaml"})
+	want := strings.NewReplacer("OLD", "NEW", "wasp", "wasp", "{was: [", "{was: [", "was", "is").Replace(edited.Text)
+	for path, name := range map[string]string{"name": `"NEW"`, "parameters/0/name": `"is"`} {
+		request := edited.request()
+		request.Edit = &editRequest{Path: strings.Split("0/config/routes/0/"+path, "/"), Value: name}
+		edited = post[draft](f, "edit", request)
+	}
+	if edited.Text != want {
+		t.Error(edited.Text)
+	}
+}
+
+func TestAFaultNamesItsValue(t *testing.T) {
+	f := start(t, "", map[string]string{"shop.yaml": strings.Replace(shop, "{name: n}", "{name: n, type: int, in: query}", 1)})
+	problems := post[draft](f, "open", draftRequest{File: "shop.yaml"}).Problems
+	if !slices.ContainsFunc(problems, func(p problem) bool { return strings.Join(p.Path, "/") == "0/config/routes/1/parameters/0/type" }) {
+		t.Errorf("got %+v", problems)
 	}
 }
 
 func TestTheFormShowsCardsAndEveryPlaceInTheirRoutes(t *testing.T) {
-	outlines := outlineOf("x-shared: {config: {baseUrl: a}}\n---\nconfig:\n  routes:\n    -\n    - text\n    - name: third\n")
+	const text = "x-shared: {config: {baseUrl: a}}\n---\nconfig:\n  routes:\n    -\n    - text\n    - name: third\n"
+	outlines := newSource(text, text, nil).outline().Cards
 	if len(outlines) != 1 || len(outlines[0].Routes) != 3 || outlines[0].Routes[2].Line != 7 {
 		t.Errorf("got %+v", outlines)
 	}
@@ -81,7 +114,7 @@ func TestTheFormShowsCardsAndEveryPlaceInTheirRoutes(t *testing.T) {
 
 func TestANewCardTakesAFreeName(t *testing.T) {
 	f := start(t, "", map[string]string{"shop.yaml": shop})
-	made := post[draft](f, "create", createRequest{Name: "Shop", URL: "https://example.com", Unsaved: []draftRequest{{File: "shop-2.yaml"}}})
+	made := post[draft](f, "create", createRequest{Form: shortForm{Name: "Shop", URL: "https://example.com"}, Unsaved: []draftRequest{{File: "shop-2.yaml"}}})
 	if made.File != "shop-3.yaml" {
 		t.Errorf("got %q", made.File)
 	}
@@ -179,7 +212,8 @@ func TestALiteralCredentialIsInNoResponse(t *testing.T) {
 			post[toolDetail](f, "tool", toolRequest{ID: row.ID})
 			try[preview](f, "preview", callRequest{Tool: row.Name})
 			if asked, _ := try[outcome](f, "call", callRequest{Tool: row.Name}); asked.Question != nil {
-				post[outcome](f, "call", callRequest{Tool: row.Name, Confirmed: asked.Question.Digest})
+				sent := post[outcome](f, "call", callRequest{Tool: row.Name, Confirmed: asked.Question.State})
+				post[replyBody](f, "body", bodyRequest{Call: sent.ID})
 			}
 		}
 		for _, name := range list.Files {
@@ -191,7 +225,7 @@ func TestALiteralCredentialIsInNoResponse(t *testing.T) {
 			post[[]problem](f, "check", request)
 			post[draft](f, "edit", request)
 			try[draft](f, "save", request)
-			request.Edit = &editRequest{Path: []string{"0", "config", "defaultHeaders", "X-Api-Key"}, Rename: "X-Plain"}
+			request.Edit = &editRequest{Path: []string{"0", "config", "defaultHeaders"}, Value: `{"X-Plain": "` + regexp.MustCompile(`••••\w{10}`).FindString(opened.Text) + `"}`}
 			try[draft](f, "edit", request)
 		}
 		f.log.Close()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/exec"
 	"github.com/hookcard/hookcard/exec/egress"
 	"github.com/hookcard/hookcard/exec/history"
@@ -49,7 +50,7 @@ func start(t *testing.T, name string, files map[string]string) *fixture {
 		f.received.Add(1)
 		w.Header().Set("X-Echo", r.URL.String())
 		if r.URL.Path == "/large" {
-			_, _ = w.Write(bytes.Repeat([]byte("é."), maxShownBytes))
+			_, _ = w.Write(bytes.Repeat([]byte("é."), 1<<20))
 		}
 		_ = r.Write(w)
 	}))
@@ -59,7 +60,7 @@ func start(t *testing.T, name string, files map[string]string) *fixture {
 		f.writeFile(name, strings.ReplaceAll(text, "API", api.URL))
 	}
 
-	options := Options{Path: filepath.Join(f.dir, name), Variables: new(Variables), StateDir: t.TempDir()}
+	options := Options{Path: filepath.Join(f.dir, name), Variables: new(Variables), StateDir: t.TempDir(), Import: importCurl}
 	guard, err := egress.New(egress.Options{Allow: api.Listener.Addr().String()})
 	must(t, err)
 	f.log = history.Open(options.StateDir, history.Options{})
@@ -82,6 +83,12 @@ func start(t *testing.T, name string, files map[string]string) *fixture {
 	must(t, err)
 	must(t, page.Body.Close())
 	return f
+}
+
+// importCurl stands in for the importer, which only the command joins to the console.
+func importCurl(context.Context, []byte, ImportOptions) (Imported, error) {
+	card := &cards.Card{Config: cards.Config{BaseURL: "https://api.example.com", Routes: []cards.Route{{Path: "/a"}}}}
+	return Imported{Cards: []*cards.Card{card}}, nil
 }
 
 func must(t *testing.T, err error) {

@@ -14,7 +14,7 @@ import (
 // defaultPort is tried first, so that a page left open finds the console again after a restart.
 const defaultPort = "7447"
 
-const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 func listenOnLoopback(address string) (net.Listener, error) {
@@ -62,7 +62,8 @@ func (g gate) guard(next http.Handler) http.Handler {
 		} {
 			w.Header().Set(name, value)
 		}
-		switch cookie, err := r.Cookie(g.cookie); {
+		cookie, err := r.Cookie(g.cookie)
+		switch {
 		case !isLoopbackHost(r.Host):
 			http.Error(w, "The console answers only at a loopback address. Open the link that hookcard console printed.", http.StatusForbidden)
 		case isFromElsewhere(r):

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hookcard/hookcard/exec"
@@ -17,7 +18,7 @@ const (
 )
 
 type historyRequest struct {
-	Tool   string `json:"tool"`
+	Tool   string `json:"tool"` // any part of its name
 	Failed bool   `json:"failed"`
 	Limit  int    `json:"limit"`
 	// After asks only for what has come since an earlier answer.
@@ -36,16 +37,37 @@ type recordedCall struct {
 	Whole     bool   `json:"whole"`
 }
 
+func (in historyRequest) takes(entry history.Entry) bool {
+	return strings.Contains(entry.Tool, strings.ToLower(in.Tool))
+}
+
+// newest looks for part of a name only among the charted calls, since each must be parsed. A whole name is found at any age.
+func (in historyRequest) newest(dir string, limit int) ([]history.Entry, history.Cursor, error) {
+	filter := history.Filter{Failed: in.Failed}
+	if in.Tool != "" {
+		entries, cursor, err := history.Newest(dir, filter, chartedCalls)
+		entries = slices.DeleteFunc(entries, func(entry history.Entry) bool { return !in.takes(entry) })
+		if len(entries) > 0 {
+			return entries[:min(len(entries), limit)], cursor, err
+		}
+		filter.Tool = in.Tool
+	}
+	return history.Newest(dir, filter, limit)
+}
+
 func (c *Console) history(_ context.Context, in historyRequest) (list callList, err error) {
-	dir, filter, limit := c.options.StateDir, history.Filter{Tool: in.Tool, Failed: in.Failed}, min(max(in.Limit, 1), chartedCalls)
+	dir := c.options.StateDir
+	limit := min(max(in.Limit, 1), chartedCalls)
 	var entries []history.Entry
 	switch {
 	case dir == "":
 	case in.After == nil:
-		entries, list.Cursor, err = history.Newest(dir, filter, limit)
+		entries, list.Cursor, err = in.newest(dir, limit)
 	default:
-		list.Cursor, err = history.Read(dir, *in.After, filter, func(entry history.Entry) error {
-			entries = append(entries[max(0, len(entries)+1-limit):], entry)
+		list.Cursor, err = history.Read(dir, *in.After, history.Filter{Failed: in.Failed}, func(entry history.Entry) error {
+			if in.takes(entry) {
+				entries = append(entries[max(0, len(entries)+1-limit):], entry)
+			}
 			return nil
 		})
 		slices.Reverse(entries)
@@ -62,7 +84,7 @@ type usage struct {
 	To      time.Time   `json:"to"`
 	Partial bool        `json:"partial"` // older calls are left out
 	All     toolUsage   `json:"all"`
-	Tools   []toolUsage `json:"tools"`   // the most called first
+	Tools   []toolUsage `json:"tools"`   // those that gave the model most come first
 	Buckets []toolUsage `json:"buckets"` // equal spans of time
 }
 
@@ -70,6 +92,7 @@ type toolUsage struct {
 	Tool     string  `json:"tool,omitempty"`
 	Calls    int     `json:"calls"`
 	Failures int     `json:"failures"`
+	Chars    int     `json:"chars"` // that the model got
 	Median   float64 `json:"median"`
 	P95      float64 `json:"p95"`
 
@@ -77,15 +100,19 @@ type toolUsage struct {
 }
 
 func (u *toolUsage) add(entry *history.Entry) {
-	u.Calls, u.latencies = u.Calls+1, append(u.latencies, entry.Milliseconds)
+	u.Calls++
+	u.Chars += entry.Chars
+	u.latencies = append(u.latencies, entry.Milliseconds)
 	if entry.Outcome != exec.OutcomeOK {
 		u.Failures++
 	}
 }
 
 func (u *toolUsage) finish() {
-	if slices.Sort(u.latencies); u.Calls > 0 {
-		u.Median, u.P95 = u.latencies[(u.Calls-1)/2], u.latencies[(u.Calls*95-1)/100]
+	slices.Sort(u.latencies)
+	if u.Calls > 0 {
+		u.Median = u.latencies[(u.Calls-1)/2]
+		u.P95 = u.latencies[(u.Calls*95-1)/100]
 	}
 }
 
@@ -93,14 +120,15 @@ func (c *Console) usage(_ context.Context, in historyRequest) (usage, error) {
 	if c.options.StateDir == "" {
 		return usage{}, nil
 	}
-	entries, _, err := history.Newest(c.options.StateDir, history.Filter{Tool: in.Tool}, chartedCalls)
+	entries, _, err := in.newest(c.options.StateDir, chartedCalls)
 	if len(entries) == 0 {
 		return usage{}, err
 	}
 	byTime := func(a, b history.Entry) int { return a.Time.Compare(b.Time) }
 	sum := usage{From: slices.MinFunc(entries, byTime).Time, To: slices.MaxFunc(entries, byTime).Time, Partial: len(entries) == chartedCalls}
 	span := max(sum.To.Sub(sum.From), time.Minute)
-	sum.From, sum.Buckets = sum.To.Add(-span), make([]toolUsage, chartBuckets)
+	sum.From = sum.To.Add(-span)
+	sum.Buckets = make([]toolUsage, chartBuckets)
 	tools := map[string]*toolUsage{}
 	for i := range entries {
 		entry := &entries[i]
@@ -119,6 +147,6 @@ func (c *Console) usage(_ context.Context, in historyRequest) (usage, error) {
 		tool.finish()
 		sum.Tools = append(sum.Tools, *tool)
 	}
-	slices.SortFunc(sum.Tools, func(a, b toolUsage) int { return cmp.Or(b.Calls-a.Calls, cmp.Compare(a.Tool, b.Tool)) })
+	slices.SortFunc(sum.Tools, func(a, b toolUsage) int { return cmp.Or(b.Chars-a.Chars, b.Calls-a.Calls, cmp.Compare(a.Tool, b.Tool)) })
 	return sum, nil
 }

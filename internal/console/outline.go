@@ -1,115 +1,112 @@
 package console
 
 import (
-	"context"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 )
 
-// cardOutline is a card as the form shows it: with its keys in their usual spelling, and where to edit it.
+// outline is what the form needs of a text: its cards as they are written, and where to edit them.
+type outline struct {
+	Cards []cardOutline `json:"cards"`
+	// Shared are the paths of the values that a YAML anchor shares, which the form cannot change.
+	Shared [][]string `json:"shared"`
+}
+
 type cardOutline struct {
 	Path   []string       `json:"path"`
-	Line   int            `json:"line"`
-	Value  jsontext.Value `json:"value"` // less its routes
+	JSON   string         `json:"json"` // less its routes; as text, so that the page keeps order and digits
 	Routes []routeOutline `json:"routes"`
 	// Foreign is set for a Fish Audio tool, whose fields are not the form's.
 	Foreign bool `json:"foreign"`
 }
 
 type routeOutline struct {
-	Path  []string       `json:"path"`
-	Line  int            `json:"line"`
-	Value jsontext.Value `json:"value"`
+	Path   []string `json:"path"`
+	Line   int      `json:"line"`
+	JSON   string   `json:"json"`
+	Name   string   `json:"name"`
+	Method string   `json:"method"`
+	Off    bool     `json:"off"`
 }
 
-// outlineOf returns the cards in a masked text, in whatever they are wrapped. A text that does not parse has none.
-func outlineOf(masked string) (outlines []cardOutline) {
-	documents, _ := document.Parse("", []byte(masked))
-	var search func(n *document.Node, path []string)
-	search = func(n *document.Node, path []string) {
-		switch config := n.Field("config"); {
-		case strings.HasPrefix(n.Key, "x-"): // it only holds anchors
-		case config.Field("baseUrl") != nil || config.Field("routes") != nil:
-			outlines = append(outlines, outlineCard(n, path))
-		case n.Field("tool_type") != nil || n.Field("url") != nil && n.Field("arguments") != nil:
-			name := document.Encode(&cards.Card{Name: n.Field("name").String()}).AppendJSON(nil)
-			outlines = append(outlines, cardOutline{Path: path, Line: n.At.Line, Value: name, Foreign: true, Routes: []routeOutline{{path, n.At.Line, name}}})
-		default:
-			for i, child := range n.Children {
-				step := child.Key
-				if n.Kind == document.List {
-					step = strconv.Itoa(i)
-				}
-				search(child, append(slices.Clip(path), step))
-			}
-		}
+// cardsIn returns the cards below a node, in whatever they are wrapped.
+func cardsIn(n *document.Node, path []string) (found []cardOutline) {
+	config := n.Field("config")
+	switch {
+	case strings.HasPrefix(n.Key, "x-"): // it only holds anchors
+		return nil
+	case config.Field("baseUrl") != nil || config.Field("routes") != nil:
+		return []cardOutline{outlineCard(n, path)}
+	case n.Field("tool_type") != nil || n.Field("url") != nil && n.Field("arguments") != nil:
+		return []cardOutline{{Path: path, JSON: "{}", Foreign: true, Routes: []routeOutline{outlineRoute(n, path)}}}
 	}
-	search(&document.Node{Kind: document.List, Children: documents}, nil)
-	return outlines
+	for i, child := range n.Children {
+		found = append(found, cardsIn(child, pathOfChild(path, n, i))...)
+	}
+	return found
+}
+
+func pathOfChild(path []string, parent *document.Node, i int) []string {
+	if parent.Kind == document.List {
+		return append(slices.Clip(path), strconv.Itoa(i))
+	}
+	return append(slices.Clip(path), parent.Children[i].Key)
 }
 
 func outlineCard(n *document.Node, path []string) cardOutline {
-	var card cards.Card
-	document.Decode(n, &card, new(document.Report)) // the faults come from the Runner
-	outline := cardOutline{Path: path, Line: n.At.Line}
-	for i := range card.Config.Routes {
-		route := &card.Config.Routes[i]
-		outline.Routes = append(outline.Routes, routeOutline{
-			Path:  slices.Concat(path, []string{"config", "routes", strconv.Itoa(i)}),
-			Line:  route.Node.At.Line,
-			Value: document.Encode(route).AppendJSON(nil),
-		})
+	card := cardOutline{Path: path}
+	routes := n.Field("config").Field("routes")
+	for i, route := range routes.Items() {
+		card.Routes = append(card.Routes, outlineRoute(route, slices.Concat(path, []string{"config", "routes", strconv.Itoa(i)})))
 	}
-	card.Config.Routes = nil
-	outline.Value = document.Encode(&card).AppendJSON(nil)
-	return outline
+	card.JSON = string(appendAsWritten(nil, n, routes))
+	return card
 }
 
-// formField is what the form needs to know of one key of a card.
-type formField struct {
-	Key    string      `json:"key"`
-	Doc    string      `json:"doc"`
-	Kind   string      `json:"kind"` // text, number, boolean, value, pairs, list, group or groups
-	Enum   []string    `json:"enum,omitempty"`
-	Secret bool        `json:"secret,omitzero"`
-	Fields []formField `json:"fields,omitempty"`
-}
-
-func formFields(context.Context, struct{}) ([]formField, error) {
-	return fieldsOf(reflect.TypeFor[cards.Card]()), nil
-}
-
-func fieldsOf(t reflect.Type) (fields []formField) {
-	for _, declared := range document.Fields(t) {
-		field := formField{Key: declared.Key, Doc: declared.Doc, Kind: "text", Enum: declared.Enum, Secret: declared.Secret}
-		t := declared.Type
-		if t.Kind() == reflect.Pointer {
-			t = t.Elem()
-		}
-		switch {
-		case t == reflect.TypeFor[document.Node]():
-			field.Kind = "value"
-		case t == reflect.TypeFor[document.Pairs]():
-			field.Kind = "pairs"
-		case t.Kind() == reflect.Struct:
-			field.Kind, field.Fields = "group", fieldsOf(t)
-		case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Struct:
-			field.Kind, field.Fields = "groups", fieldsOf(t.Elem())
-		case t.Kind() == reflect.Slice:
-			field.Kind = "list"
-		case t.Kind() == reflect.Bool:
-			field.Kind = "boolean"
-		case t.Kind() != reflect.String:
-			field.Kind = "number"
-		}
-		fields = append(fields, field)
+func outlineRoute(n *document.Node, path []string) routeOutline {
+	enabled, isBool := document.ParseBool(n.Field("enabled").String())
+	return routeOutline{
+		Path: path, Line: n.At.Line, JSON: string(appendAsWritten(nil, n, nil)),
+		Name: n.Field("name").String(), Method: strings.ToUpper(n.Field("method").String()), Off: isBool && !enabled,
 	}
-	return fields
+}
+
+// appendAsWritten appends a node as JSON, with null for the part to leave out and with an unquoted {{placeholder}} as its text.
+func appendAsWritten(dst []byte, n, leftOut *document.Node) []byte {
+	switch {
+	case n == leftOut:
+		return append(dst, "null"...)
+	case n.Kind == document.Unquoted:
+		return document.AppendQuoted(dst, n.Text)
+	case len(n.Children) > 0:
+		return n.AppendContainer(dst, func(dst []byte, child *document.Node) []byte { return appendAsWritten(dst, child, leftOut) })
+	}
+	return n.AppendJSON(dst)
+}
+
+// pathAt returns the path of the innermost value that starts on a line, at or before a column.
+func pathAt(root *document.Node, line, column int) (found []string) {
+	var visit func(n *document.Node, path []string)
+	visit = func(n *document.Node, path []string) {
+		if n.At.Line == line && n.At.Column <= column {
+			found = path
+		}
+		for i, child := range n.Children {
+			if child.At.Line <= line && line <= lastLine(child) {
+				visit(child, pathOfChild(path, n, i))
+			}
+		}
+	}
+	visit(root, nil)
+	return found
+}
+
+func lastLine(n *document.Node) int {
+	if len(n.Children) == 0 {
+		return n.At.Line
+	}
+	return max(n.At.Line, lastLine(n.Children[len(n.Children)-1]))
 }

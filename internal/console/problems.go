@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,12 +12,13 @@ import (
 )
 
 type problem struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Column  int    `json:"column"`
-	Warning bool   `json:"warning"`
-	Message string `json:"message"`
-	Source  string `json:"source,omitempty"` // the line, masked
+	File    string   `json:"file"`
+	Line    int      `json:"line"`
+	Column  int      `json:"column"`
+	Warning bool     `json:"warning"`
+	Message string   `json:"message"`
+	Source  string   `json:"source,omitempty"` // the line, masked
+	Path    []string `json:"path,omitempty"`   // of the value, for a fault of a draft
 }
 
 // describe makes problems, which are in file order, fit for the page. sources has their files by name.
@@ -26,9 +28,9 @@ func (c *Console) describe(found []document.Problem, redactor *wire.Redactor, so
 	for i, p := range found {
 		name := c.files.nameOf(p.File)
 		if i == 0 || p.File != found[i-1].File {
-			if lines, masked = nil, nil; sources[name] != nil {
-				lines, masked = strings.Split(sources[name].text, "\n"), strings.Split(sources[name].masked, "\n")
-			}
+			file := cmp.Or(sources[name], new(source))
+			lines = strings.Split(file.text, "\n")
+			masked = strings.Split(file.masked, "\n")
 		}
 		shown := problem{File: name, Line: p.Line, Column: p.Column, Warning: p.Warning, Message: string(redactor.Redact([]byte(p.Message)))}
 		if at := p.Line - 1; at >= 0 && at < len(lines) {
@@ -60,16 +62,18 @@ func withoutHidden(message, line, masked string) string {
 
 // problemsOf returns those of a tool's file, less the ones that stand in another route or another card.
 func (loaded *catalog) problemsOf(i int) []problem {
-	own, name := loaded.tools[i].Source, loaded.rows[i].File
+	own := loaded.tools[i].Source
+	name := loaded.rows[i].File
 	problems := loaded.problemsInFile(name)
 	// A file that can no longer be read or parsed is served as it last was, so its routes' lines say nothing.
 	isFault := func(p problem) bool { return !p.Warning }
-	if file := loaded.sources[name]; slices.ContainsFunc(problems, isFault) && (file == nil || !file.parses()) {
+	if file := loaded.sources[name]; slices.ContainsFunc(problems, isFault) && (file == nil || file.tree() == nil) {
 		return problems
 	}
 	var others []*document.Node
 	for j, tool := range loaded.tools {
-		switch other := tool.Source; {
+		other := tool.Source
+		switch {
 		case j == i || loaded.rows[j].File != name:
 		case other.Card == own.Card:
 			others = append(others, other.Route.Node)
@@ -85,11 +89,4 @@ func (loaded *catalog) problemsOf(i int) []problem {
 
 func (loaded *catalog) problemsInFile(name string) []problem {
 	return slices.DeleteFunc(slices.Clone(loaded.problems), func(p problem) bool { return p.File != name })
-}
-
-func lastLine(n *document.Node) int {
-	if len(n.Children) == 0 {
-		return n.At.Line
-	}
-	return max(n.At.Line, lastLine(n.Children[len(n.Children)-1]))
 }

@@ -2,7 +2,6 @@ package console
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,9 +11,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/natefinch/atomic"
+
 	"github.com/hookcard/hookcard/cards"
-	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/exec/wire"
 	"github.com/hookcard/hookcard/internal/console/cardtext"
 )
 
@@ -27,17 +26,6 @@ type workspace struct {
 	mutex   sync.Mutex // guards the rest, and keeps saves apart
 	sources map[string]*source
 	maskers map[string]*cardtext.Masker
-}
-
-// source is a file as it was read. It does not change.
-type source struct {
-	data    []byte
-	version string // "" for a file that does not exist
-	text    string
-	masked  string
-	secrets []wire.Secret
-	outline func() []cardOutline
-	parses  func() bool
 }
 
 func newWorkspace(path string, key []byte) (*workspace, error) {
@@ -80,11 +68,16 @@ func (w *workspace) locate(name string) (root *os.Root, place string, err error)
 	if err != nil {
 		return nil, "", err
 	}
-	if w.single {
+	target, err := resolve(w.pathOf(name))
+	switch {
+	case w.single:
 		folder, place = filepath.Split(folder)
-	} else if target, err := resolve(w.pathOf(name)); err != nil {
-		place = filepath.FromSlash(name) // it is new
-	} else if place, _ = filepath.Rel(folder, target); !filepath.IsLocal(place) {
+	case err != nil: // it is new
+		place = filepath.FromSlash(name)
+	default:
+		place, _ = filepath.Rel(folder, target)
+	}
+	if !filepath.IsLocal(place) {
 		return nil, "", fmt.Errorf("%s is a link that leaves %s, so the console neither shows nor changes it; open it in an editor", name, w.path)
 	}
 	root, err = os.OpenRoot(folder)
@@ -114,29 +107,29 @@ func (w *workspace) read(name string) (*source, error) {
 func (w *workspace) readAt(root *os.Root, place, name string) (*source, error) {
 	data, err := readRegular(root, place)
 	if errors.Is(err, fs.ErrNotExist) {
-		return &source{outline: func() []cardOutline { return nil }, parses: func() bool { return true }}, nil
-	} else if err != nil {
+		return newSource("", "", nil), nil
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
 	if known := w.sources[name]; known != nil && bytes.Equal(known.data, data) {
 		return known, nil
 	}
-	s := &source{data: data, version: cardtext.Fingerprint(w.key, data)}
-	if s.text, err = cardtext.Decode(name, data); err != nil {
+	text, err := cardtext.Decode(name, data)
+	if err != nil {
 		return nil, err
 	}
-	s.masked, s.secrets = w.masker(name).MaskSaved(s.text)
-	s.outline = sync.OnceValue(func() []cardOutline { return outlineOf(s.masked) })
-	s.parses = sync.OnceValue(func() bool {
-		_, err := document.Parse(name, data)
-		return err == nil
-	})
+	masked, secrets := w.masker(name).MaskSaved(text)
+	s := newSource(text, masked, secrets)
+	s.data = data
+	s.version = cardtext.Fingerprint(w.key, data)
 	w.sources[name] = s
 	return s, nil
 }
 
 func readRegular(root *os.Root, place string) ([]byte, error) {
-	switch info, err := root.Stat(place); {
+	info, err := root.Stat(place)
+	switch {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
@@ -182,42 +175,29 @@ func (w *workspace) write(name, version, text string) error {
 	data, err := cardtext.Encode(text, old.data)
 	if err != nil {
 		return err
-	} else if len(data) > cards.MaxFileBytes {
+	}
+	if len(data) > cards.MaxFileBytes {
 		return cards.ErrTooLarge
 	}
-	temporary, err := writeBeside(root, place, data)
-	defer func() { _ = root.Remove(temporary) }() // it is gone unless something failed
-	if err != nil {
-		return err
-	}
-	// Checked after the slow part, so that an editor's save can hardly come between.
-	if now, err := w.readAt(root, place, name); err != nil {
-		return err
-	} else if now.version != version {
+	if old.version != version {
 		return errChanged
 	}
-	return root.Rename(temporary, place)
+	if err := makeWritable(root, place); err != nil {
+		return err
+	}
+	return atomic.WriteFile(filepath.Join(root.Name(), place), bytes.NewReader(data))
 }
 
-// writeBeside writes a file that loading skips, with the permissions of the one that it is to replace.
-func writeBeside(root *os.Root, place string, data []byte) (temporary string, err error) {
-	temporary = filepath.Join(filepath.Dir(place), ".hookcard-"+rand.Text())
-	mode, keepMode := fs.FileMode(0o644), false
+// makeWritable creates a missing file through root, which keeps it inside PATH and gives it the usual permissions.
+func makeWritable(root *os.Root, place string) error {
 	if info, err := root.Stat(place); err == nil {
-		mode, keepMode = info.Mode().Perm(), true
-	}
-	if mode&0o200 == 0 {
-		return temporary, errors.New("the file is read-only")
+		if info.Mode()&0o200 == 0 {
+			return errors.New("the file is read-only")
+		}
+		return nil
 	}
 	if err := root.MkdirAll(filepath.Dir(place), 0o755); err != nil {
-		return temporary, err
+		return err
 	}
-	file, err := root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return temporary, err
-	}
-	if _, err = file.Write(data); err == nil && keepMode {
-		err = file.Chmod(mode) // past the umask
-	}
-	return temporary, errors.Join(err, file.Sync(), file.Close())
+	return root.WriteFile(place, nil, 0o644)
 }

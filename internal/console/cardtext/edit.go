@@ -18,41 +18,92 @@ type Edit struct {
 	// Path is the number of a document, then keys and list positions. "-" is the end of a list.
 	// Mappings and lists on the way are made as needed.
 	Path []string
-	// Value is what to put there. Without it or Rename, the value is removed, with what that leaves empty.
+	// Value is what to put there. Without it, the value is removed, with what that leaves empty.
 	Value *document.Node
-	// Rename is a new key for the value.
-	Rename string
 	// After are keys that a new one should follow. Without any of them it goes last.
 	After []string
+
+	newKey string // renames the value, in place of changing it
+	exact  bool   // Path is spelled as the file spells it
 }
 
 // errNotEditable is the error for a change that would alter more than was asked.
 var errNotEditable = errors.New("the form cannot change this part without changing others, as with a YAML anchor; change it under Text")
 
 // Apply returns text with the edit made, and no other line changed.
+// Of a list or mapping, only the parts that differ are written, so the rest keeps its style and comments.
 func Apply(file, text string, edit Edit) (string, error) {
+	root, err := Tree(file, text)
+	if err != nil {
+		return "", err
+	}
+	path, old := edit.find(root)
+	if old == nil || edit.Value == nil {
+		return applyOne(file, text, root, edit)
+	}
+	for i, smaller := range differences(path, old, edit.Value) {
+		if i > 0 {
+			root, _ = Tree(file, text) // applyOne has read it back
+		}
+		text, err = applyOne(file, text, root, smaller)
+		if err != nil {
+			return "", err
+		}
+	}
+	return text, nil
+}
+
+// Tree returns the documents of a text as one list, which is where an Edit's path starts.
+func Tree(file, text string) (*document.Node, error) {
 	documents, err := document.Parse(file, []byte(text))
 	if err != nil { // its message may quote a credential
-		return "", errors.New(file + " does not parse; mend it under Text first")
+		return nil, errors.New(file + " does not parse; fix it under Text first")
 	}
+	return &document.Node{Kind: document.List, Children: documents}, nil
+}
+
+// Find returns the value at an Edit's path, or nil.
+func Find(root *document.Node, path []string) *document.Node {
+	_, node := Edit{Path: path}.find(root)
+	return node
+}
+
+// find returns the value that the edit names, or nil, and its path as the file spells it.
+func (e Edit) find(root *document.Node) (path []string, node *document.Node) {
+	node = root
+	for _, step := range e.Path {
+		child := e.childOf(node, step)
+		if child == nil {
+			return nil, nil
+		}
+		if node.Kind == document.Map {
+			step = child.Key
+		}
+		path = append(path, step)
+		node = child
+	}
+	return path, node
+}
+
+// applyOne makes an edit in the text and in its tree, and checks that the two still agree.
+func applyOne(file, text string, root *document.Node, edit Edit) (string, error) {
 	parts, err := parse(text)
 	if err != nil || len(edit.Path) < 2 {
 		return "", errNotEditable
 	}
-	want := &document.Node{Kind: document.List, Children: documents}
-	change, err := edit.resolve(want)
+	change, err := edit.resolve(root)
 	if err != nil || change.path == nil {
 		return text, err
 	}
-	// Writing YAML by hand has many corners, so each result is read back, and the plainer way is the fallback.
-	for _, inline := range []bool{false, true} {
-		w := writer{text: text, comments: commentsOf(text, parts), isJSON: isJSON(text), inline: inline}
+	// Writing YAML by hand has many corners, so each result is read back, and a plainer style is the fallback.
+	for _, style := range []style{keepLayout, freshBlock, oneLine} {
+		w := writer{text: text, comments: commentsOf(text, parts), isJSON: isJSON(text), style: style}
 		edited, ok := w.apply(parts, change)
 		if !ok {
 			continue
 		}
-		got, err := document.Parse(file, []byte(edited))
-		if err == nil && equal(want, &document.Node{Kind: document.List, Children: got}) {
+		got, err := Tree(file, edited)
+		if err == nil && equal(root, got) {
 			return edited, nil
 		}
 	}
@@ -74,22 +125,20 @@ func (e Edit) resolve(root *document.Node) (change, error) {
 	trail := []*document.Node{root}
 	for i, step := range e.Path {
 		parent := trail[i]
-		child := childOf(parent, step)
+		child := e.childOf(parent, step)
 		if child == nil {
 			return c.create(parent, e.Path[i:])
 		}
 		if parent.Kind == document.Map {
 			step = child.Key
 		}
-		c.path, trail = append(c.path, step), append(trail, child)
+		c.path = append(c.path, step)
+		trail = append(trail, child)
 	}
 	last := len(trail) - 1
 	switch node := trail[last]; {
-	case e.Rename != "":
-		if taken := trail[last-1].Member(e.Rename); taken != nil && taken != node {
-			return c, errors.New(strconv.Quote(e.Rename) + " is there already; choose another name")
-		}
-		node.Key = e.Rename
+	case e.newKey != "":
+		node.Key = e.newKey
 	case e.Value != nil:
 		node.Kind, node.Text, node.Children = e.Value.Kind, e.Value.Text, e.Value.Children
 	default:
@@ -115,15 +164,19 @@ func (c change) create(parent *document.Node, steps []string) (change, error) {
 	}
 	for _, step := range slices.Backward(steps) {
 		inner := *c.Value
-		if inner.Key, c.Value = step, (&document.Node{Kind: document.Map, Children: []*document.Node{&inner}}); step == "-" {
-			inner.Key, c.Value.Kind = "", document.List
+		c.Value = &document.Node{Kind: document.Map, Children: []*document.Node{&inner}}
+		inner.Key = step
+		if step == "-" {
+			c.Value.Kind = document.List
+			inner.Key = ""
 		}
 	}
 	switch {
 	case len(parent.Children) == 0 && parent.Text == "" || parent.Kind == document.Null:
 		parent.Kind, parent.Children = c.Value.Kind, c.Value.Children
 	case parent.Kind == c.Value.Kind:
-		c.Value, c.path = c.Value.Children[0], append(c.path, steps[0])
+		c.Value = c.Value.Children[0]
+		c.path = append(c.path, steps[0])
 		parent.Children = append(parent.Children, c.Value)
 	default:
 		return c, errNotEditable
@@ -131,13 +184,11 @@ func (c change) create(parent *document.Node, steps []string) (change, error) {
 	return c, nil
 }
 
-func childOf(parent *document.Node, step string) *document.Node {
+func (e Edit) childOf(parent *document.Node, step string) *document.Node {
 	if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(parent.Items()) {
 		return parent.Children[i]
 	}
-	// The names of headers and query entries are as written; only a card's own fields have several spellings.
-	isFree := slices.Contains([]string{"headers", "defaultheaders", "queryparams", "params", "responsemapping"}, document.Fold(parent.Key))
-	if member := parent.Member(step); member != nil || isFree {
+	if member := parent.Member(step); member != nil || e.exact {
 		return member
 	}
 	return parent.Field(step)

@@ -2,6 +2,7 @@ package cardtext
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,17 +26,24 @@ func value(t testing.TB, json string) *document.Node {
 }
 
 func TestApply(t *testing.T) {
-	for _, c := range []struct{ name, text, path, value, rename, after, want string }{
+	for _, c := range []struct{ name, text, path, value, after, want string }{
 		{name: "scalar keeps comment and spacing", text: "# é\na:   old  # why\nb: 1\n", path: "a", value: `"new"`, want: "# é\na:   new  # why\nb: 1\n"},
 		{name: "after other letters", text: "a: {é: ü, b: old}\n", path: "a/b", value: `"x, y"`, want: "a: {é: ü, b: \"x, y\"}\n"},
 		{name: "keeps quotes", text: "a: 'old'\n", path: "a", value: `"it's"`, want: "a: 'it''s'\n"},
 		{name: "but not those of an empty text", text: "a: \"\"\n", path: "a", value: `"b"`, want: "a: b\n"},
 		{name: "quotes a placeholder", text: "a: b\n", path: "a", value: `"{{x}}"`, want: "a: \"{{x}}\"\n"},
 		{name: "other spelling", text: "when_to_use: a\n", path: "whenToUse", value: `"b"`, want: "when_to_use: b\n"},
-		{name: "header names are exact", text: "headers:\n  a_b: 1\n", path: "headers/a-b", value: `"x"`, want: "headers:\n  a_b: 1\n  a-b: x\n"},
+		{name: "header names are exact", text: "headers:\n  a_b: 1\n", path: "headers", value: `{"a_b":1,"a-b":"x"}`, want: "headers:\n  a_b: 1\n  a-b: x\n"},
 		{name: "to a block", text: "- a: b\n  c: d\n", path: "0/a", value: `"x\n\ny"`, want: "- a: |-\n    x\n\n    y\n  c: d\n"},
 		{name: "lines before a comment", text: "a: b # c\n", path: "a", value: `"x\ny"`, want: "a: \"x\\ny\" # c\n"},
-		{name: "from a block", text: "a: >\n  one\n  two\n\n# c\nb: 1\n", path: "a", value: `"x"`, want: "a: x\n\n# c\nb: 1\n"},
+		{name: "a block stays one", text: "a: >\n  one\n  two\n\n# c\nb: 1\n", path: "a", value: `"x"`, want: "a: >-\n  x\n\n# c\nb: 1\n"},
+		{name: "a folded block keeps its breaks", text: "a: >\n  öne two\n  three four\n  five\n", path: "a", value: `"öne two three, and four five\n"`, want: "a: >\n  öne two\n  three, and four\n  five\n"},
+		{name: "a literal block gets a line", text: "a: |\n    {\n      x\n    }\n", path: "a", value: `"{\n  x\n\n  y \n}\n"`, want: "a: |\n    {\n      x\n\n      y \n    }\n"},
+		{name: "a block ends in a space", text: "a: |\n  x\n  y\n", path: "a", value: `"x\ny "`, want: "a: |-\n  x\n  y \n"},
+		{name: "a wrapped text keeps its breaks", text: "a: one\n  two\n", path: "a", value: `"one two three"`, want: "a: one\n  two three\n"},
+		{name: "an equal value changes nothing", text: "a: {b:   'x', c: [ 1 ]}\n", path: "a", value: `{"b":"x","c":[1]}`, want: "a: {b:   'x', c: [ 1 ]}\n"},
+		{name: "only what differs in a mapping", text: "a:\n  b: 'x' # c\n  d:\n    - 1\n  e: 2\n", path: "a", value: `{"b":"y","n":0,"d":[1,2]}`, want: "a:\n  b: 'y' # c\n  \"n\": 0\n  d:\n    - 1\n    - 2\n"},
+		{name: "brackets stay brackets", text: "a: {b: 1, c: 2}\n", path: "a", value: `{"c":2,"b":1}`, want: "a: {c: 2, b: 1}\n"},
 		{name: "folded plain", text: "a: one\n  two\nb: 1\n", path: "a", value: `"x"`, want: "a: x\nb: 1\n"},
 		{name: "empty value", text: "a: # c\nb: 1\n", path: "a", value: `"x"`, want: "a: x # c\nb: 1\n"},
 		{name: "new key in order", text: "- name: a # n\n  # about path\n  path: /\n", path: "0/enabled", value: `false`, after: "name", want: "- name: a # n\n  enabled: false\n  # about path\n  path: /\n"},
@@ -47,7 +55,7 @@ func TestApply(t *testing.T) {
 		{name: "second document", text: "---\n---\na: 1\n---\na: 2\n", path: "1:a", value: `3`, want: "---\n---\na: 1\n---\na: 3\n"},
 		{name: "override a merge", text: "x: &x {a: 1}\nb:\n  <<: *x\n", path: "b/a", value: `2`, want: "x: &x {a: 1}\nb:\n  <<: *x\n  a: 2\n"},
 		{name: "replace an alias", text: "x: &x 1\nb: *x\n", path: "b", value: `2`, want: "x: &x 1\nb: 2\n"},
-		{name: "rename", text: "h:\n  a: 1 # c\n", path: "h/a", rename: "X-B", want: "h:\n  X-B: 1 # c\n"},
+		{name: "rename", text: "h:\n  a: 1 # c\n", path: "h", value: `{"X-B":"1"}`, want: "h:\n  X-B: 1 # c\n"},
 		{name: "remove a line", text: "a: 1\n# keep\nb: 2\nc: 3\n", path: "b", want: "a: 1\n# keep\nc: 3\n"},
 		{name: "remove before a comment", text: "a: 1\nb: 2 # keep\n", path: "b", want: "a: 1\n# keep\n"},
 		{name: "remove after a dash", text: "- a: 1\n  b: 2\n", path: "0/a", want: "- b: 2\n"},
@@ -56,7 +64,7 @@ func TestApply(t *testing.T) {
 		{name: "remove in brackets", text: "a: {b: 1, c: 2}\n", path: "a/b", want: "a: {c: 2}\n"},
 		{name: "remove what is absent", text: "a: 1\n", path: "b/c", want: "a: 1\n"},
 		{name: "keys in other letters", text: "名前: 1\n'住所': 2\n", path: "住所", value: `3`, want: "名前: 1\n'住所': 3\n"},
-		{name: "comment on a block's header", text: "a: | # c\n  #x\n", path: "a", value: `"y"`, want: "# c\na: \"y\"\n"},
+		{name: "comment on a block's header", text: "a: | # c\n  #x\n", path: "a", value: `"y"`, want: "a: |- # c\n  y\n"},
 		{name: "comments in a list that is replaced", text: "a:\n  b:\n    - x # c\n    - z # d\n", path: "a/b", value: `"w"`, want: "a:\n  # c\n  # d\n  b: w\n"},
 		{name: "comment in brackets stays with its key", text: "a: {\n  b: 1 # c\n}\n", path: "a/d", value: `2`, want: "a: {\n  b: 1, # c\n  d: 2,\n}\n"},
 		{name: "remove a line in brackets", text: "a: [\n  1, # c\n  2 # d\n]\n", path: "a/1", want: "a: [\n  1, # c\n]\n"},
@@ -70,7 +78,7 @@ func TestApply(t *testing.T) {
 			if !numbered {
 				number, path = "0", c.path
 			}
-			edit := Edit{Path: strings.Split(number+"/"+path, "/"), Value: value(t, c.value), Rename: c.rename, After: strings.Fields(c.after)}
+			edit := Edit{Path: strings.Split(number+"/"+path, "/"), Value: value(t, c.value), After: strings.Fields(c.after)}
 			if got, err := Apply("card.yaml", c.text, edit); err != nil || got != c.want {
 				t.Errorf("got %q, %v\nwant %q", got, err, c.want)
 			}
@@ -170,7 +178,7 @@ func TestEncodingSurvives(t *testing.T) {
 func FuzzApply(f *testing.F) {
 	f.Add("a: [b: c, {d}]\n? e\n: &f !!str g\n", "a", 1, "x")
 	f.Fuzz(func(t *testing.T, text, key string, item int, typed string) {
-		for _, edit := range []Edit{{Value: document.Text(typed)}, {Rename: typed}, {}} {
+		for _, edit := range []Edit{{Value: document.Text(typed)}, {newKey: typed}, {}} {
 			edit.Path = []string{"0", key, strconv.Itoa(item)}
 			if got, err := Apply("card.yaml", text, edit); err == nil {
 				if _, err := document.Parse("card.yaml", []byte(got)); err != nil {
@@ -179,4 +187,54 @@ func FuzzApply(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnyMappingCanReplaceAnother(t *testing.T) {
+	mapping := rapid.Custom(func(t *rapid.T) string {
+		var members []string
+		for _, key := range rapid.SliceOfDistinct(rapid.SampledFrom([]string{"a", "b", "a_b", "ab", "0"}), rapid.ID).Draw(t, "keys") {
+			members = append(members, strconv.Quote(key)+":"+rapid.SampledFrom([]string{`1`, `"x"`, `null`, `[1]`, `[1,2]`, `{"a":1}`, `{"b":{}}`}).Draw(t, "value"))
+		}
+		return "{" + strings.Join(members, ",") + "}"
+	})
+	property.Check(t, func(rt *rapid.T) {
+		text := "top: 1\n"
+		for range 2 {
+			wanted := value(t, mapping.Draw(rt, "mapping"))
+			want := value(t, wanted.String())
+			var err error
+			text, err = Apply("card.yaml", text, Edit{Path: []string{"0", "body"}, Value: wanted})
+			if err != nil {
+				rt.Fatal(err)
+			}
+			if root, _ := Tree("card.yaml", text); !equal(Find(root, []string{"0", "body"}), want) {
+				rt.Fatalf("got\n%s", text)
+			}
+		}
+	})
+}
+
+func TestSharedPaths(t *testing.T) {
+	got := SharedPaths("a: &a x\nb: *a\nc: &c {d: [1], e: 2}\nf: *c\ng: {<<: *c}\nh: &unused 1\n")
+	if want := "[[0 a] [0 c] [0 f] [0 g d]]"; fmt.Sprint(got) != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}
+
+func TestMerge(t *testing.T) {
+	lines := func(letters string) string { return strings.Join(strings.Split(letters, ""), "\n") + "\n" }
+	for _, c := range [][3]string{
+		{"Xbcdefghijk", "abcdefghijY", "XbcdefghijY"},
+		{"aXcdefghijk", "abYcdefghijk", "aXYcdefghijk"},
+		{"acdefghijk", "abcdefghijkY", "acdefghijkY"},
+		{"aXcdefghijk", "aXcdefghijk", "aXcdefghijk"},
+		{"aXcdefghijk", "aYcdefghijk", ""},
+		{"abXcdefghijk", "abYcdefghijk", ""},
+		{"aefghijk", "abXdefghijk", ""},
+	} {
+		got, ok := Merge(lines("abcdefghijk"), lines(c[0]), lines(c[1]))
+		if ok != (c[2] != "") || ok && got != lines(c[2]) {
+			t.Errorf("%s and %s: got %q, %v", c[0], c[1], got, ok)
+		}
+	}
 }

@@ -50,9 +50,11 @@ func withEndings(text, old string) string {
 	for line := range strings.Lines(text) {
 		content, ended := strings.CutSuffix(line, "\n")
 		if had := endings[content]; len(had) > 0 {
-			ending, endings[content] = had[0], had[1:]
+			ending = had[0]
+			endings[content] = had[1:]
 		}
-		if out.WriteString(content); ended {
+		out.WriteString(content)
+		if ended {
 			out.WriteString(ending)
 		}
 	}

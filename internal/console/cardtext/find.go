@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 )
 
@@ -18,26 +18,23 @@ type vocabulary struct {
 	// secret says, for each folded field name of a card, whether its value is a credential.
 	secret map[string]bool
 
-	reference, scheme, authorization, curlUser, userInfo, entry, member, opaque, botToken, privateKey, comment, key, word *regexp.Regexp
+	scheme, authorization, curlUser, userInfo, entry, member, opaque, comment, key, word *regexp.Regexp
 }
 
 var known = sync.OnceValue(func() *vocabulary {
 	v := &vocabulary{
 		secret:        map[string]bool{"url": false, "label": false, "kind": false, "tooltype": false, "hassecret": false, "id": false},
-		reference:     regexp.MustCompile(`\$\$\{|\$\{([^{}]*?)(?::-([^{}]*))?\}|\{\{ *([\w.-]+) *\}\}`),
 		scheme:        regexp.MustCompile(`(?i)^\s*(bearer|basic|token) `),
 		authorization: regexp.MustCompile(`\bBearer +([\w.~+/-]{7,}[\w=]+)|\bBasic +([A-Za-z\d+/=]{12,})`),
 		curlUser:      regexp.MustCompile(`\s(?:-u|--user) +["']?([^\s"':]*:[^\s"']*)`),
 		// A password may hold a slash, but a port and a path are no password.
-		userInfo:   regexp.MustCompile(`:\\?/\\?/([^/\s"']+|[\w.-]+:\d*[^\d/\s"'][^\s"']*)@`),
-		entry:      regexp.MustCompile(`(?:^|[?&;\s"']|\\u0026)([\w.%\[\]-]+)=((?:\{\{[^{}]*\}\}|[^&\s"'#\\])+)`),
-		member:     regexp.MustCompile(`([\w.-]+)(?:\\?"\s*:\s*\\?"((?:[^"\\]|\\[^"])+)|>([^<>]+)</)`),
-		opaque:     regexp.MustCompile(`/([\w-]{20,})`),
-		botToken:   regexp.MustCompile(`/bot(\d+:[\w-]{20,})`),
-		privateKey: regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----((?:[\w+/=\s#]|\\.)+)`),
-		comment:    regexp.MustCompile(`([\w.-]+)["']?: *("[^"]*"|'[^']*'|(?:(?i:bearer|basic|token) )?(?:[^\s,{}]+ *(?:[,}#]|$)|[^\s,{}"']*\d[^\s,{}"']*))`),
-		key:        regexp.MustCompile(`([\w$.-]*)["']? *:`),
-		word:       regexp.MustCompile(`^[\s"'{\[-]*([\w-]+)`),
+		userInfo: regexp.MustCompile(`:\\?/\\?/([^/\s"']+|[\w.-]+:\d*[^\d/\s"'][^\s"']*)@`),
+		entry:    regexp.MustCompile(`(?:^|[?&;\s"']|\\u0026)([\w.%\[\]-]+)=((?:\{\{[^{}]*\}\}|[^&\s"'#\\])+)`),
+		member:   regexp.MustCompile(`([\w.-]+)(?:\\?"\s*:\s*\\?"((?:[^"\\]|\\[^"])+)|>([^<>]+)</)`),
+		opaque:   regexp.MustCompile(`/([\w-]{20,})`),
+		comment:  regexp.MustCompile(`([\w.-]+)["']?: *("[^"]*"|'[^']*'|(?:(?i:bearer|basic|token) )?(?:[^\s,{}]+ *(?:[,}#]|$)|[^\s,{}"']*\d[^\s,{}"']*))`),
+		key:      regexp.MustCompile(`([\w$.-]*)["']? *:`),
+		word:     regexp.MustCompile(`^[\s"'{\[-]*([\w-]+)`),
 	}
 	v.learn(reflect.TypeFor[cards.Card]())
 	return v
@@ -59,9 +56,18 @@ func (v *vocabulary) learn(t reflect.Type) {
 // found is a credential's place, and the quote that it stands between, if any.
 type found struct {
 	span
-	quote   byte
-	isGuess bool // it may as well be an ordinary word
+	quote     byte
+	certainty certainty
 }
+
+// certainty says how sure it is that a value is a credential.
+type certainty uint8
+
+const (
+	certain  certainty = iota
+	likely             // a comment or a broken line names it as one
+	doubtful           // it is hidden only because its file does not parse
+)
 
 // finder looks for credentials in a text of any shape, so that it also sees those in the parts of
 // a file that are faulty, switched off or not served. Hiding too much is harmless, so in doubt it hides.
@@ -70,12 +76,12 @@ type finder struct {
 	text  string
 	found []found
 
-	quote      byte
-	guessing   bool
-	isWebhook  bool               // the card's address is itself the credential
-	visited    map[visit]bool     // aliases can lead to a part very often
-	constants  map[string][]*part // the value of each parameter, by name
-	credential map[string]bool    // the placeholders that stand for a credential
+	quote           byte
+	certainty       certainty
+	isWebhook       bool               // the card's address is itself the credential
+	visited         map[visit]bool     // aliases can lead to a part very often
+	constants       map[string][]*part // the value of each parameter, by name
+	credentialSlots map[string]bool    // the placeholders that stand for a credential
 }
 
 // setting is what the keys around a value mean.
@@ -96,25 +102,34 @@ type visit struct {
 
 // findCredentials returns the places of the credentials that are written out in a text, in no order.
 func findCredentials(text string) []found {
-	f := finder{vocabulary: known(), text: text, visited: map[visit]bool{}, constants: map[string][]*part{}, credential: map[string]bool{}}
+	f := finder{vocabulary: known(), text: text, visited: map[visit]bool{}, constants: map[string][]*part{}, credentialSlots: map[string]bool{}}
 	documents, err := parse(text)
 	for _, root := range documents {
 		f.walk(root, inFields)
 	}
 	for name, values := range f.constants {
-		if f.credential[name] {
+		if f.credentialSlots[name] {
 			for _, value := range values {
 				f.walk(value, inSecret)
 			}
 		}
 	}
-	f.quote, f.guessing = 0, true
+	f.quote = 0
 	// Text that is not a mapping or a list is a card that has lost its structure.
 	if err != nil || slices.ContainsFunc(documents, func(root *part) bool { return root.node.Kind == yaml.ScalarNode }) {
 		f.searchLines()
 	}
+	f.certainty = likely
 	f.searchComments()
-	f.each(f.privateKey, span{0, len(text)}, func(groups []span) { f.hide(groups[1]) })
+	return f.found
+}
+
+// findShapes returns the places of the credentials that their look gives away, wherever they stand.
+func findShapes(text string) []found {
+	f := finder{text: text}
+	for _, shape := range credential.Find(text) {
+		f.hideLiteral(span{shape.Start, shape.End})
+	}
 	return f.found
 }
 
@@ -127,7 +142,8 @@ func (f *finder) walk(p *part, in setting) {
 		return
 	}
 	if p.node.Kind == yaml.ScalarNode {
-		if inside := f.inside(p); in == inSecret && p.node.ShortTag() != "!!null" {
+		inside := f.inside(p)
+		if in == inSecret && p.node.ShortTag() != "!!null" {
 			f.hide(inside)
 		} else {
 			f.search(inside)
@@ -145,8 +161,16 @@ func (f *finder) walk(p *part, in setting) {
 			continue
 		}
 		f.inspectKey(child, in)
+		if in == inAuth && p.findsTokenWith(child) {
+			continue
+		}
 		f.walk(child, f.settingOf(child, in))
 	}
+}
+
+// findsTokenWith reports whether a member of auth is a login's jq program, which has the key that a bearer token has.
+func (p *part) findsTokenWith(member *part) bool {
+	return p.textOf("type") == cards.AuthLogin && member == p.member("token") && strings.HasPrefix(member.node.Value, ".")
 }
 
 // inside returns a scalar less its quotes or its block header.
@@ -169,11 +193,11 @@ func (f *finder) settingOf(member *part, in setting) setting {
 	switch {
 	case in == inSecret || in == inReply || key == "<<":
 		return in
-	case in == inFree && cards.IsCredentialName(key):
+	case in == inFree && member.isCredentialUnder(key):
 		return inSecret
 	case in == inFree:
 		return inFree
-	case secret, !isField && (in == inAuth || cards.IsCredentialName(key) && !resolved(member).isMap()):
+	case secret, !isField && (in == inAuth || member.isCredentialUnder(key) && !resolved(member).isMap()):
 		return inSecret
 	}
 	switch name {
@@ -183,7 +207,8 @@ func (f *finder) settingOf(member *part, in setting) setting {
 		}
 		return inAuth
 	case "headers", "defaultheaders":
-		switch headers := resolved(member); {
+		headers := resolved(member)
+		switch {
 		case headers.isMap():
 			return inFree
 		case len(headers.children) > 0 && resolved(headers.children[0]).isMap(): // Fish Audio's: a name and a value each
@@ -209,7 +234,7 @@ func resolved(p *part) *part {
 func (f *finder) inspectKey(member *part, in setting) {
 	key := f.inside(member.key)
 	_, isField := f.secret[document.Fold(member.key.node.Value)]
-	if colon := strings.IndexByte(f.text[key.start:key.end], ':'); colon >= 0 && member.start == member.end {
+	if colon := strings.IndexByte(f.textAt(key), ':'); colon >= 0 && member.start == member.end {
 		f.hide(span{key.start + colon + 1, key.end})
 	} else if in == inAuth && !isField && member.start == member.end {
 		f.hide(key)
@@ -242,108 +267,21 @@ func (f *finder) inspectFields(p *part) {
 // namesCredential reports whether the other members of a mapping say that its "value" is one.
 func (p *part) namesCredential() bool {
 	return strings.EqualFold(p.textOf("hassecret"), "true") ||
-		slices.ContainsFunc([]string{p.textOf("name"), p.textOf("key"), p.textOf("in"), p.textOf("kind")}, cards.IsCredentialName)
+		slices.ContainsFunc([]string{p.textOf("name"), p.textOf("key"), p.textOf("in"), p.textOf("kind")}, p.member("value").isCredentialUnder)
 }
+
+// isCredentialUnder reports whether the value, or an item of it, is a credential when it has this name.
+func (p *part) isCredentialUnder(name string) bool {
+	value := resolved(p)
+	isCredential := func(item *part) bool { return credential.Is(name, resolved(item).node.Value) }
+	return isCredential(value) || slices.ContainsFunc(value.children, isCredential)
+}
+
+func (f *finder) textAt(s span) string { return f.text[s.start:s.end] }
 
 func (p *part) textOf(name string) string {
 	if member := p.member(name); member != nil {
 		return resolved(member).node.Value
 	}
 	return ""
-}
-
-// search finds the credentials within a longer text, such as a URL or a body.
-func (f *finder) search(s span) {
-	text := f.text[s.start:s.end]
-	named := func(groups []span) {
-		if cards.IsCredentialName(f.text[groups[1].start:groups[1].end]) {
-			for _, value := range groups[2:] {
-				f.hide(value)
-			}
-		}
-	}
-	if strings.Contains(text, ":-") {
-		f.each(f.reference, s, func(groups []span) { named(groups[:3]) })
-	}
-	if strings.Contains(text, "=") {
-		f.each(f.entry, s, named)
-	}
-	if strings.ContainsAny(text, `"<`) {
-		f.each(f.member, s, named)
-	}
-	if strings.Contains(text, "@") {
-		f.each(f.userInfo, s, func(groups []span) { f.hide(groups[1]) })
-	}
-	if strings.Contains(text, "Bearer ") || strings.Contains(text, "Basic ") {
-		f.each(f.authorization, s, f.hideUnlessWords)
-	}
-	if strings.Contains(text, "curl ") {
-		f.each(f.curlUser, s, func(groups []span) { f.hide(groups[1]) })
-	}
-	if strings.Contains(text, "/bot") {
-		f.each(f.botToken, s, func(groups []span) { f.hide(groups[1]) })
-	}
-	if f.isWebhook || strings.Contains(text, "hook") {
-		f.each(f.opaque, s, f.hideUnlessWords)
-	}
-}
-
-// hideUnlessWords hides each group of a match that has a digit, or a capital after its start, and is no VARIABLE_NAME.
-func (f *finder) hideUnlessWords(groups []span) {
-	for _, group := range groups[1:] {
-		text := f.text[group.start:group.end]
-		if text == "" || strings.Contains(text, "_") && text == strings.ToUpper(text) {
-			continue
-		}
-		if strings.ContainsAny(text, "0123456789") || text[1:] != strings.ToLower(text[1:]) {
-			f.hide(group)
-		}
-	}
-}
-
-// each visits the matches in a span. A group that took no part is empty.
-func (f *finder) each(pattern *regexp.Regexp, s span, visit func(groups []span)) {
-	for _, match := range pattern.FindAllStringSubmatchIndex(f.text[s.start:s.end], -1) {
-		var groups []span
-		for pair := range slices.Chunk(match, 2) {
-			groups = append(groups, span{s.start + max(pair[0], 0), s.start + max(pair[1], 0)})
-		}
-		visit(groups)
-	}
-}
-
-// hide takes a value that is a credential, and leaves its scheme, ${references} and {{placeholders}} in sight.
-func (f *finder) hide(s span) {
-	s.start += len(f.scheme.FindString(f.text[s.start:s.end]))
-	at := s.start
-	f.each(f.reference, s, func(groups []span) {
-		if f.text[groups[0].start:groups[0].end] == "$${" {
-			return
-		}
-		f.credential[f.text[groups[3].start:groups[3].end]] = true
-		f.hideLiteral(span{at, groups[0].start})
-		f.hideLiteral(groups[2])
-		at = groups[0].end
-	})
-	f.hideLiteral(span{at, s.end})
-}
-
-// hideLiteral hides line by line, so that every line keeps its number.
-func (f *finder) hideLiteral(s span) {
-	for at := s.start; at < s.end; {
-		line := span{at, at + lineEnd(f.text[at:s.end], 0)}
-		at = line.end + 1
-		line = f.trim(line, " \t")
-		// What is left between references is often only punctuation.
-		content := f.text[line.start:line.end]
-		if len(content) > 2 || strings.ContainsFunc(content, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-			f.found = append(f.found, found{line, f.quote, f.guessing})
-		}
-	}
-}
-
-func (f *finder) trim(s span, characters string) span {
-	s.start = s.end - len(strings.TrimLeft(f.text[s.start:s.end], characters))
-	s.end = s.start + len(strings.TrimRight(f.text[s.start:s.end], characters))
-	return s
 }

@@ -1,9 +1,10 @@
 package cardtext
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 )
 
@@ -19,8 +20,8 @@ func (f *finder) searchComments() {
 		at = comment.end
 		f.search(comment)
 		f.each(f.comment, comment, func(groups []span) {
-			key := f.text[groups[1].start:groups[1].end]
-			if secret, isField := f.secret[document.Fold(key)]; secret || key == "value" || !isField && cards.IsCredentialName(key) {
+			key := f.textAt(groups[1])
+			if secret, isField := f.secret[document.Fold(key)]; secret || key == "value" || !isField && mayNameCredential(key) {
 				f.hide(f.trim(f.trim(groups[2], " ,#}"), `"'`))
 			}
 		})
@@ -35,13 +36,18 @@ func (f *finder) searchLines() {
 		whole := span{at, lineEnd(f.text, at)}
 		at = whole.end + 1
 		line := f.trim(whole, " \t-")
-		indent, content := line.start-whole.start, f.text[line.start:line.end]
+		indent := line.start - whole.start
+		content := f.textAt(line)
 		if content == "" || content[0] == '#' {
 			continue
 		}
 		f.isWebhook = f.isWebhook || strings.Contains(content, "hook")
+		f.certainty = likely
 		f.search(line)
 		inBlock := indent > blockIndent
+		if !inBlock && !f.mentionsCredential(content) {
+			f.certainty = doubtful
+		}
 		if inBlock && !blockIsPlain {
 			f.hide(line)
 			continue
@@ -52,18 +58,28 @@ func (f *finder) searchLines() {
 		case key == "":
 			f.hideKeyless(line)
 		case strings.HasSuffix(strings.TrimRight(content, "+"), " |") || strings.HasSuffix(strings.TrimRight(content, "+"), " >"):
-			blockIndent, blockIsPlain = indent, f.isPlain(key)
+			blockIndent = indent
+			blockIsPlain = f.isPlain(key)
 		default:
 			blockIndent = len(f.text)
 		}
 	}
 }
 
+// mayNameCredential is for comments and broken text, where a value's end is not known well enough to judge it.
+func mayNameCredential(name string) bool { return credential.OfName(name) != credential.No }
+
+// mentionsCredential reports whether any word of a line is the name of one.
+func (f *finder) mentionsCredential(line string) bool {
+	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t:,{}[]\"'/", r) })
+	return slices.ContainsFunc(words, func(word string) bool { return f.secret[document.Fold(word)] || mayNameCredential(word) })
+}
+
 // isPlain reports whether a key's value may be shown whatever stands round it.
 func (f *finder) isPlain(key string) bool {
 	name := document.Fold(key)
 	secret, isField := f.secret[name]
-	return isField && !secret && name != "value" && name != "username" && !cards.IsCredentialName(key)
+	return isField && !secret && name != "value" && name != "username" && !mayNameCredential(key)
 }
 
 // hideValues hides what follows each doubtful key on a line, and returns the last key.
@@ -78,7 +94,7 @@ func (f *finder) hideValues(line span) (key string) {
 	defer hideStray(line.end)
 	f.each(f.key, line, func(groups []span) {
 		value := f.trim(span{groups[0].end, line.end}, " \t")
-		text := f.text[value.start:value.end]
+		text := f.textAt(value)
 		if groups[0].start < done || strings.HasPrefix(text, "//") {
 			return
 		}
@@ -86,7 +102,8 @@ func (f *finder) hideValues(line span) (key string) {
 			f.hideKeyless(span{line.start, groups[0].start})
 		}
 		hideStray(groups[0].start)
-		key, done = f.text[groups[1].start:groups[1].end], groups[0].end
+		key = f.textAt(groups[1])
+		done = groups[0].end
 		isBlockHeader := strings.Trim(text, "|>+") == ""
 		if f.isPlain(key) || isBlockHeader || text[0] == '{' && f.key.MatchString(text) {
 			return
@@ -107,7 +124,7 @@ func (f *finder) hideValues(line span) (key string) {
 // hideKeyless hides a line that may have lost its colon, less a field name that starts it.
 func (f *finder) hideKeyless(line span) {
 	f.each(f.word, line, func(groups []span) {
-		if _, isField := f.secret[document.Fold(f.text[groups[1].start:groups[1].end])]; isField {
+		if _, isField := f.secret[document.Fold(f.textAt(groups[1]))]; isField {
 			line.start = groups[1].end
 		}
 	})
@@ -116,11 +133,11 @@ func (f *finder) hideKeyless(line span) {
 
 // hideLoosely leaves the brackets and quotes at a value's ends, since one of them may be the fault.
 func (f *finder) hideLoosely(value span) {
-	if !strings.Contains(f.text[value.start:value.end], "{") {
+	if !strings.Contains(f.textAt(value), "{") {
 		value = f.trim(value, "}")
 	}
 	value = f.trim(value, ` ,[]"'`)
-	if text := f.text[value.start:value.end]; strings.Trim(text, `{}[], `) != "" {
+	if text := f.textAt(value); strings.Trim(text, `{}[], `) != "" {
 		f.hide(value)
 	}
 }

@@ -17,14 +17,18 @@ import (
 // span is a range of bytes.
 type span struct{ start, end int }
 
+// inner returns the range at these offsets from the start of s.
+func (s span) inner(start, end int) span { return span{s.start + start, s.start + end} }
+
 // part is a YAML or JSON value and where it is written, less its anchor and tag.
 type part struct {
 	span
-	node     *yaml.Node
-	key      *part // when it is a member of a mapping
-	children []*part
-	target   *part // of an alias
-	inFlow   bool  // it stands between brackets
+	node      *yaml.Node
+	key       *part // when it is a member of a mapping
+	children  []*part
+	target    *part // of an alias
+	inFlow    bool  // it stands between brackets
+	isAliased bool
 }
 
 func (p *part) isMap() bool { return p.node.Kind == yaml.MappingNode }
@@ -97,7 +101,11 @@ func (l *layout) place(node *yaml.Node, inFlow bool) *part {
 	p := &part{node: node, inFlow: inFlow}
 	p.start = min(l.lines[min(node.Line, len(l.lines))-1]+node.Column-1, len(l.text))
 	if node.Kind == yaml.AliasNode {
-		p.end, p.target = p.start+len("*")+len(node.Value), l.anchored[node.Alias]
+		p.end = p.start + len("*") + len(node.Value)
+		p.target = l.anchored[node.Alias]
+		if p.target != nil {
+			p.target.isAliased = true
+		}
 		return p
 	}
 	if node.Anchor != "" {
@@ -114,8 +122,10 @@ func (l *layout) place(node *yaml.Node, inFlow bool) *part {
 	p.end = p.start + 1
 	for i, content := range node.Content {
 		child := l.place(content, inFlow || p.isFlow())
-		if p.end = max(p.end, child.end); p.isMap() && i%2 == 1 {
-			child.key, p.children[i/2] = p.children[i/2], child
+		p.end = max(p.end, child.end)
+		if p.isMap() && i%2 == 1 {
+			child.key = p.children[i/2]
+			p.children[i/2] = child
 		} else {
 			p.children = append(p.children, child)
 		}

@@ -17,8 +17,17 @@ type writer struct {
 	text     string
 	comments []span
 	isJSON   bool
-	inline   bool // write YAML on one line, even outside brackets
+	style    style
 }
+
+// style is how hard a writer tries to keep the look of the value that it replaces.
+type style uint8
+
+const (
+	keepLayout style = iota // a text on several lines keeps its line breaks, and brackets stay brackets
+	freshBlock
+	oneLine
+)
 
 // splice replaces a range. The comments in it move to lines of their own above.
 func (w writer) splice(start, end int, text string) string {
@@ -41,16 +50,17 @@ func (w writer) apply(documents []*part, c change) (edited string, ok bool) {
 	parent := &part{node: &yaml.Node{Kind: yaml.SequenceNode}, children: documents}
 	for i, step := range c.path {
 		at := w.index(parent, step)
-		switch isLast := i == len(c.path)-1; {
+		isLast := i == len(c.path)-1
+		switch {
 		case at < 0 && isLast && i > 0 && c.Value != nil && len(parent.children) > 0:
 			return w.insert(parent, step, c), true
 		case at < 0:
 			return "", false
 		case !isLast:
 			parent = parent.children[at]
-		case c.Rename != "" && parent.isMap():
+		case c.newKey != "" && parent.isMap():
 			key := parent.children[at].key
-			return w.splice(key.start, key.end, w.oneLine(document.Text(c.Rename), key)), true
+			return w.splice(key.start, key.end, w.inline(document.Text(c.newKey), key)), true
 		case c.Value != nil:
 			return w.replace(parent.children[at], c.Value), true
 		default:
@@ -77,11 +87,16 @@ func (w writer) replace(old *part, value *document.Node) string {
 	if w.isJSON {
 		return w.splice(old.start, old.end, w.json(value, old.first(), !old.inFlow || startsLine(w.text, old.first())))
 	}
-	if old.key == nil {
-		return w.splice(old.start, old.end, w.oneLine(value, old))
+	if w.style == keepLayout && value.Kind == document.String && w.isWrapped(old) {
+		return w.rewrite(old, value.Text)
 	}
-	written := " " + w.oneLine(value, old)
-	if !old.inFlow && !w.inline && !old.prefersQuotes() {
+	staysInBrackets := w.style == keepLayout && old.isFlow() && len(old.children) > 0 && len(value.Children) > 0
+	if old.key == nil || staysInBrackets {
+		return w.splice(old.start, old.end, w.inline(value, old))
+	}
+	written := " " + w.inline(value, old)
+	gainsLines := strings.Contains(value.Text, "\n") && !strings.Contains(old.node.Value, "\n")
+	if !old.inFlow && w.style != oneLine && (gainsLines || !old.prefersQuotes()) {
 		written = strings.TrimPrefix(w.block("k", value, old.key.start), "k:")
 	}
 	// A value on the line of its key keeps the space and the anchor before it.
@@ -101,17 +116,18 @@ func (w writer) insert(parent *part, key string, c change) string {
 		before = cmp.Or(parent.member(document.Fold(name)), before)
 	}
 	if parent.isFlow() {
-		separator, ownLine := ", ", startsLine(w.text, before.first())
+		separator := ", "
+		ownLine := startsLine(w.text, before.first())
 		if ownLine {
 			separator = ",\n" + indentAt(w.text, before.first())
 		}
 		if parent.isMap() {
-			separator += w.oneLine(document.Text(key), before.key) + ": "
+			separator += w.inline(document.Text(key), before.key) + ": "
 		}
 		if w.isJSON {
 			return w.splice(before.end, before.end, separator+w.json(c.Value, before.first(), ownLine))
 		}
-		added := separator + w.oneLine(c.Value, &part{node: &yaml.Node{}})
+		added := separator + w.inline(c.Value, &part{node: &yaml.Node{}})
 		if comment := w.restOfLine(before); ownLine && strings.HasPrefix(comment, "#") {
 			w.comments = nil // it stays on its line
 			return w.splice(before.end, lineEnd(w.text, before.end), ", "+comment+added[len(","):]+",")
@@ -133,7 +149,8 @@ func (w writer) insert(parent *part, key string, c change) string {
 }
 
 func (w writer) remove(parent *part, i int) string {
-	p, isLast := parent.children[i], i == len(parent.children)-1
+	p := parent.children[i]
+	isLast := i == len(parent.children)-1
 	start := p.first()
 	if !parent.isFlow() && !parent.isMap() {
 		start = max(strings.LastIndexByte(w.text[:start], '-'), 0)
@@ -175,7 +192,7 @@ func (w writer) margin(at int) string { return strings.Repeat(" ", at-lineStart(
 // block writes a member, or without a key a list item, to stand in the column of this offset.
 func (w writer) block(key string, value *document.Node, at int) string {
 	content := value.YAML()
-	if w.inline {
+	if w.style == oneLine {
 		content = flow(content)
 	} else if len(content.Content) > 0 && !w.isCompact(key, at) {
 		content.Style = 0
@@ -198,8 +215,8 @@ func (w writer) isCompact(key string, at int) bool {
 	return key == "" && strings.HasPrefix(strings.TrimLeft(w.text[at:], "- "), "{")
 }
 
-// oneLine writes a value to stand in place of another, with the same quotes.
-func (w writer) oneLine(value *document.Node, old *part) string {
+// inline writes a value to stand in place of another, with the same quotes.
+func (w writer) inline(value *document.Node, old *part) string {
 	if w.isJSON {
 		return string(value.AppendJSON(nil))
 	}
@@ -207,7 +224,7 @@ func (w writer) oneLine(value *document.Node, old *part) string {
 	if value.Kind == document.String && old.prefersQuotes() {
 		content.Style = old.node.Style &^ yaml.TaggedStyle
 	}
-	if w.inline && value.Kind == document.String {
+	if w.style == oneLine && value.Kind == document.String {
 		content.Style = yaml.DoubleQuotedStyle
 	}
 	written := marshal(&yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{flow(content)}})

@@ -1,31 +1,42 @@
 // Talks to the console, and holds the catalog that every view shows.
 
-import { parseExact } from "./json.js";
-
 /** The console did not answer, so the request may be tried again. */
 export class Offline extends Error {}
+
+// An answer may redraw the page, and a control that is replaced between press and release loses its click.
+// So answers wait for the release. A menu swallows that, hence the limit.
+const longestPressMs = 1000;
+let released = Promise.resolve();
+addEventListener("pointerdown", () => {
+  released = new Promise((resolve) => {
+    setTimeout(resolve, longestPressMs);
+    addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+  });
+});
 
 /**
  * @template {keyof Api} Name
  * @param {Name} name
  * @param {Api[Name][0]} input
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Api[Name][1]>}
  */
-export async function api(name, input) {
+export async function api(name, input, signal) {
   let response, text;
   try {
-    response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(input) });
+    response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(input), signal });
     text = await response.text();
   } catch {
     throw new Offline("The console is not answering.");
   }
+  await released;
   if (response.status === 401) throw new Offline("The console was restarted. Open its new link in this browser, and this page will go on.");
   if (!response.ok) throw new Error(response.status === 400 ? JSON.parse(text).error : text);
-  return /** @type {Api[Name][1]} */ (parseExact(text));
+  return JSON.parse(text);
 }
 
 /** @type {Catalog} */
-export let catalog = { revision: "", path: "", demo: false, mock: false, restart: "", egressAllow: "", given: [], files: [], tools: [], problems: [] };
+export let catalog = { revision: "", path: "", demo: false, mock: false, restart: "", egressAllow: "", given: [], files: [], tools: [], builtIns: [], problems: [] };
 
 /** Fetches the catalog, and tells the page when it is a new one. */
 export async function refresh() {
@@ -43,9 +54,13 @@ export function href(view, params = {}) {
   return `#${view}?${new URLSearchParams(params)}`;
 }
 
-/** @param {ToolRow} row */
-export function editHref(row) {
-  return href("edit", { file: row.file, line: String(row.line), route: row.route });
+/**
+ * The link to a route's form. The line only tells routes of the same name apart.
+ * @param {{file: string, route: string, line: number}} place
+ * @param {string} [field] the key to put the focus on
+ */
+export function editHref({ file, route, line }, field) {
+  return href("edit", { file, route, line: String(line), ...(field && { field }) });
 }
 
 /**

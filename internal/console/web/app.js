@@ -32,10 +32,11 @@ async function show() {
 
   // A tab leads back to where it was left. Tools and Test show the same tool.
   const id = params.get("id");
+  const isRoute = !catalog.builtIns.some((row) => row.id === id);
   for (const tab of tabs) {
     const view = tab.dataset.view ?? "";
     tab.ariaCurrent = view === name ? "page" : null;
-    if (id && (view === "tools" || view === "test")) tab.href = href(view, { id });
+    if (id && (view === "test" || (view === "tools" && isRoute))) tab.href = href(view, { id });
   }
   byId("path").textContent = catalog.demo ? "Demo: edits last until it stops" : catalog.path;
   await shown.update(params);
@@ -74,8 +75,14 @@ addEventListener("unhandledrejection", (event) => {
 });
 addEventListener("beforeunload", (event) => unsaved().length && event.preventDefault());
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || (event.target instanceof Element && event.target.matches("input, textarea, select"))) return;
+  const isShortcut = (event.ctrlKey || event.metaKey) && !event.altKey;
+  const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
+  let action;
+  if (isShortcut && event.key.toLowerCase() === "s") action = () => shown?.save?.();
+  else if (isShortcut && event.key === "Enter") action = () => shown?.submit?.();
+  else if (event.key === "/" && !isTyping) action = () => shown?.element.querySelector("input")?.focus();
+  else return;
   event.preventDefault();
-  /** @type {HTMLElement | null | undefined} */ (shown?.element.querySelector("[type=search]"))?.focus();
+  if (!document.querySelector("dialog[open]")) action();
 });
 poll();

@@ -17,23 +17,18 @@ export function h(name, properties = {}, ...children) {
 }
 
 /**
- * Replaces an element's children. If a control with a name had the focus, its successor gets it.
+ * Replaces an element's children. If a control with a name had the focus, its successor gets it, and the caret too.
  * @param {HTMLElement} element
  * @param {Child[]} children
  */
 export function fill(element, ...children) {
-  const focused = element.contains(document.activeElement) && document.activeElement?.getAttribute("name");
+  const focused = element.contains(document.activeElement) ? document.activeElement : null;
+  const name = focused?.getAttribute("name");
   element.replaceChildren(...flatten(children));
-  if (focused) focusNamed(element, focused);
-}
-
-/**
- * @param {HTMLElement} within
- * @param {string} name
- */
-export function focusNamed(within, name) {
-  const control = within.querySelector(`[name="${CSS.escape(name)}"]`);
-  if (control instanceof HTMLElement) control.focus();
+  const successor = name && element.querySelector(`[name="${CSS.escape(name)}"]`);
+  if (!(successor instanceof HTMLElement)) return;
+  successor.focus({ preventScroll: true });
+  if (focused instanceof HTMLTextAreaElement && successor instanceof HTMLTextAreaElement) successor.setSelectionRange(focused.selectionStart, focused.selectionEnd);
 }
 
 /** @type {(child: Child) => (Node | string)[]} */
@@ -73,6 +68,30 @@ export async function whileBusy(element, action) {
  */
 export function copyButton(label, text) {
   return button(label, () => navigator.clipboard.writeText(text()).then(() => toast("Copied")), "quiet");
+}
+
+/**
+ * A box for text that grows with it. Unlike an input, it keeps the line breaks of what is pasted.
+ * @param {Partial<HTMLTextAreaElement>} properties
+ * @param {() => void} [onEnter] takes Enter, which leaves Shift+Enter for a line break
+ */
+export function textBox(properties, onEnter) {
+  const box = h("textarea", { rows: 1, spellcheck: false, autocapitalize: "off", className: "mono", ...properties });
+  box.onkeydown = (event) => {
+    if (!onEnter || event.key !== "Enter" || event.shiftKey || event.ctrlKey || event.metaKey || event.isComposing) return;
+    event.preventDefault();
+    onEnter();
+  };
+  return box;
+}
+
+/**
+ * @param {string} sign
+ * @param {string} label
+ * @param {() => unknown} action
+ */
+export function iconButton(sign, label, action) {
+  return Object.assign(button(sign, action, "quiet icon"), { ariaLabel: label, title: label, name: label });
 }
 
 let fields = 0;
@@ -129,23 +148,31 @@ export function emptyState(title, text, action) {
  * Asks a question. Escape and Cancel give "".
  * @param {string} title
  * @param {Child} content
- * @param {string[]} answers the last is the main one
+ * @param {{risky?: string[], main?: string}} [answers] a risky one loses work, so it never looks like the way on
  * @returns {Promise<string>}
  */
-export function ask(title, content, ...answers) {
+export function ask(title, content, { risky = [], main } = {}) {
   const choose = (/** @type {string} */ answer) => () => dialog.close(answer);
   const cancel = button("Cancel", choose(""));
+  const primary = main ? button(main, choose(main), "primary") : undefined;
   cancel.autofocus = !flatten(content).some((node) => node instanceof Element && node.querySelector("input"));
-  const buttons = answers.map((answer, i) => button(answer, choose(answer), i === answers.length - 1 ? "primary" : ""));
-  const dialog = h("dialog", { ariaLabel: title }, h("h1", {}, title), content, h("footer", {}, cancel, buttons));
+  const dialog = h("dialog", { ariaLabel: title },
+    h("h1", {}, title),
+    content,
+    h("footer", {}, risky.map((answer) => button(answer, choose(answer), "risky")), cancel, primary));
   dialog.onkeydown = (event) => {
     if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
     event.preventDefault();
-    buttons.at(-1)?.click();
+    primary?.click();
   };
   document.body.append(dialog);
   dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => (dialog.remove(), resolve(dialog.returnValue))));
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue);
+    };
+  });
 }
 
 let toastTimer = 0;
@@ -202,7 +229,14 @@ export function count(n, noun) {
 
 /** @param {number} ms */
 export function duration(ms) {
-  return ms >= 1000 ? `${(ms / 1000).toFixed(1)} s` : ms >= 1 ? `${Math.round(ms)} ms` : "<1 ms";
+  if (ms >= 1000) return `${(ms / 1000).toFixed(1)} s`;
+  return ms >= 1 ? `${Math.round(ms)} ms` : "<1 ms";
+}
+
+/** @param {number} bytes */
+export function size(bytes) {
+  if (bytes >= 1024 * 1024) return `${(bytes / 1024 / 1024).toFixed(1)} MB`;
+  return bytes >= 1024 ? `${Math.round(bytes / 1024)} KB` : count(bytes, "byte");
 }
 
 /**
@@ -210,11 +244,12 @@ export function duration(ms) {
  * @param {Date} time
  */
 export function moment(time) {
-  const [day, clock] = [time.toDateString(), time.toTimeString()];
+  const day = time.toDateString();
+  const clock = time.toTimeString();
   return day === new Date().toDateString() ? clock.slice(0, 8) : `${day.slice(4, 10)} ${clock.slice(0, 5)}`;
 }
 
 /** @param {string} name */
 export function method(name) {
-  return h("span", { className: `method ${name.toLowerCase()}` }, name);
+  return h("span", { className: `method method-${name.toLowerCase().replace(/\W/g, "")}` }, name);
 }

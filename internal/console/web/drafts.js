@@ -1,34 +1,42 @@
-// A draft is a file's text as this page holds it. The form and the editor both work on that text.
+// A draft is a file's text as this page holds it. The form and the editor are two views of that one text.
 
 import { Offline, api, refresh } from "./api.js";
-import { ask, h, showError } from "./dom.js";
+import { askAboutConflict } from "./conflict.js";
+import { messageOf } from "./dom.js";
+import { recall, store } from "./stored.js";
 
 /** @type {Map<string, Draft>} */
 export const drafts = new Map();
-const storageKey = "hookcard drafts";
+// Going back to a field costs a request for each later one.
+const fieldsRemembered = 8;
 
-export class Draft {
+/** It sends the event "replaced" when its text changes other than by typing, as routes may then have moved. */
+export class Draft extends EventTarget {
   /** The disk's text and version, as they were when the draft began. */
   saved = "";
   version = "";
   text = "";
-  /** @type {Edit[]} The form's changes that are not yet in the text. They wait here while the console is away. */
+  /** @type {Edit[]} What was typed into the form and is not yet in the text. It waits here while the console is away. */
   pending = [];
   /** @type {CardOutline[] | undefined} Undefined once the text has been typed in. */
   cards;
+  /** @type {string[][]} */
+  shared = [];
   /** @type {Problem[]} */
   problems = [];
   /** @type {string[]} */
   notes = [];
   changedOnDisk = false;
-  /** Set when the text has changed other than through the form, which must then be drawn again. */
-  formIsBehind = true;
+  /** Why the last thing typed into the form is not in the text. */
+  refusal = "";
+  /** @type {{edit: Edit, before: string}[]} The last edit of each field that was typed in, and the text that it was made to. */
+  #typed = [];
   #work = Promise.resolve();
 
   /** @param {string} file */
   constructor(file) {
+    super();
     this.file = file;
-    drafts.set(file, this);
   }
 
   get isUnsaved() {
@@ -40,66 +48,100 @@ export class Draft {
     return { file: this.file, version: this.version, text: this.text };
   }
 
-  /** @param {Opened} opened */
-  reset(opened) {
-    Object.assign(this, { saved: opened.text, version: opened.version, pending: [], notes: [], changedOnDisk: false, formIsBehind: true });
-    this.take(opened);
+  /** @returns {Place[]} */
+  get places() {
+    return (this.cards ?? []).flatMap((card) => (card.routes.length ? card.routes.map((route) => ({ card, route })) : [{ card }]));
+  }
+
+  /**
+   * Finds a route by its name. Of several with that name, it takes the nearest to the line.
+   * @param {string} name
+   * @param {number} line
+   */
+  find(name, line) {
+    const distance = (/** @type {Place} */ { route }) => Math.abs((route?.line ?? 0) - line);
+    return this.places.filter(({ route }) => route?.name === name).sort((a, b) => distance(a) - distance(b)).at(0);
   }
 
   /** @param {Opened} opened */
-  take({ text, cards, problems }) {
-    Object.assign(this, { text, cards, problems });
-    remember();
+  replaceWith(opened) {
+    this.version = opened.version;
+    this.notes = opened.notes;
+    this.refusal = "";
+    this.pending = [];
+    this.#typed = [];
+    this.#take(opened);
+    this.dispatchEvent(new Event("replaced"));
   }
 
   /** @param {string} text */
-  type(text) {
-    Object.assign(this, { text, cards: undefined, formIsBehind: true });
-    remember();
+  typeText(text) {
+    this.text = text;
+    this.cards = undefined;
+    this.#typed = [];
+    rememberAll();
   }
 
-  /** @param {Edit} edit */
-  queue(edit) {
+  /** @param {Edit} edit a field's new value, which moves no route or other item */
+  typeValue(edit) {
     // Of several values typed into one field, only the last is needed. The first in line may be on its way.
-    const last = this.pending.at(-1);
-    const replaces = this.pending.length > 1 && last?.json && edit.json && last.path.at(-1) !== "-" && String(last.path) === String(edit.path);
-    this.pending.splice(this.pending.length - Number(Boolean(replaces)), 1, edit);
-    remember();
+    if (this.pending.length > 1 && isSameField(this.pending[this.pending.length - 1], edit)) this.pending.pop();
+    this.pending.push(edit);
+    rememberAll();
   }
 
-  /** Brings the text, the outline and the problems up to date. It throws the first edit that was refused. */
+  /** Brings what was typed into the text, the outline and the problems. */
   settle() {
     return this.#inTurn(async () => {
-      let refusal;
       while (this.pending.length) {
-        const edited = await api("edit", { ...this.request, edit: this.pending[0] }).catch((error) => {
+        try {
+          await this.#applyTyped(this.pending[0]);
+          this.refusal = "";
+        } catch (error) {
           if (error instanceof Offline) throw error;
-          refusal ??= error;
-        });
+          this.refusal = messageOf(error);
+        }
         this.pending.shift();
-        if (edited) this.take(edited);
       }
-      if (refusal) throw refusal;
+      rememberAll();
+    });
+  }
+
+  /**
+   * Makes edits that may add, remove or move items. It throws, and changes nothing, when one is refused.
+   * @param {Edit[]} edits
+   */
+  async restructure(edits) {
+    await this.settle();
+    await this.#inTurn(async () => {
+      /** @type {Opened | undefined} */ let edited;
+      for (const edit of edits) edited = await api("edit", { ...this.request, text: edited?.text ?? this.text, edit });
+      this.#typed = [];
+      if (edited) this.#take(edited);
     });
   }
 
   /** Reads the outline of a text that was typed in. One that does not parse has no cards. */
   outline() {
     return this.#inTurn(async () => {
-      const { text } = this;
-      const opened = this.cards ? undefined : await api("edit", this.request).catch((error) => {
+      if (this.cards) return;
+      const { request } = this;
+      try {
+        const { cards, shared, problems } = await api("edit", request);
+        if (request.text === this.text) Object.assign(this, { cards, shared, problems });
+      } catch (error) {
         if (error instanceof Offline) throw error;
-        return { cards: [], problems: this.problems };
-      });
-      if (opened && text === this.text) Object.assign(this, { cards: opened.cards, problems: opened.problems });
+        this.problems = await api("check", request);
+        if (request.text === this.text) this.cards = [];
+      }
     });
   }
 
   check() {
     return this.#inTurn(async () => {
-      const { text } = this;
-      const problems = await api("check", this.request);
-      if (text === this.text) this.problems = problems;
+      const { request } = this;
+      const problems = await api("check", request);
+      if (request.text === this.text) this.problems = problems;
     });
   }
 
@@ -109,62 +151,107 @@ export class Draft {
       const disk = await api("open", { file: this.file });
       if (this.isUnsaved) this.changedOnDisk = disk.version !== this.version;
       else if (disk.version === this.version && this.cards) this.problems = disk.problems;
-      else this.reset(disk);
+      else this.#reset(disk);
     });
     if (this.isUnsaved) await this.check();
   }
 
   async discard() {
-    await this.#inTurn(async () => this.reset(await api("open", { file: this.file })));
+    await this.#inTurn(async () => this.#reset(await api("open", { file: this.file })));
     if (!this.version) drafts.delete(this.file);
   }
 
   /** @returns {Promise<boolean>} whether the disk now holds this draft */
   async save() {
     await this.settle();
-    let saved = false;
-    await this.#inTurn(async () => {
-      for (let request = this.request; !saved; ) {
-        const disk = await api("save", request);
-        const choice = disk.conflict ? await askAboutConflict(this.file, request.text, disk) : "saved";
-        if (choice === keepMine) request = { ...request, version: disk.version };
-        else if (choice === takeDisk) return this.reset(disk);
-        else if (choice === "") return void (this.changedOnDisk = true);
-        else {
-          const { text, pending, formIsBehind } = this; // typing may have gone on meanwhile
-          this.reset(disk);
-          Object.assign(this, { pending, formIsBehind });
-          if (text !== request.text) this.type(text);
-          saved = true;
-        }
-      }
-    });
+    const saved = await this.#inTurn(() => this.#write());
     await refresh();
     return saved;
   }
 
-  /**
-   * Finds the route that the catalog has at a line.
-   * @param {number} line
-   * @param {string | null} name
-   */
-  routeAt(line, name) {
-    const all = (this.cards ?? []).flatMap((card) => card.routes.map((route) => ({ card, route })));
-    const named = all.filter(({ route }) => name === null || (route.value.name ?? "") === name);
-    return named.findLast(({ route }) => route.line <= line) ?? named.at(0);
+  /** @param {FileText} disk the version that the text is from now on held against */
+  startFrom({ text, version }) {
+    this.saved = text;
+    this.version = version;
+    this.changedOnDisk = false;
+    rememberAll();
   }
 
-  /** @param {() => Promise<void>} step each request starts from the text that the one before it left */
+  /** @returns {Promise<boolean>} */
+  async #write() {
+    const { request } = this;
+    const disk = await api("save", request);
+    if (!disk.conflict) {
+      this.startFrom(disk);
+      this.notes = [];
+      if (request.text === this.text) this.#take(disk); // else typing has gone on meanwhile
+      return true;
+    }
+    this.changedOnDisk = true;
+    const comparison = await api("compare", { base: this.saved, mine: request.text, disk: disk.text });
+    const choice = await askAboutConflict(disk, comparison);
+    if (choice === "cancel") return false;
+    if (choice === "disk") {
+      this.#reset(disk);
+      return false;
+    }
+    if (choice === "both") this.replaceWith(await api("edit", { ...request, text: comparison.merged }));
+    this.startFrom(disk);
+    return this.#write();
+  }
+
+  /**
+   * Makes a field's edit to the text as it was before that field was first typed in, and the edits since again.
+   * So what stood there during a pause leaves no trace, and typing the old value restores the old bytes.
+   * @param {Edit} edit
+   */
+  async #applyTyped(edit) {
+    let at = this.#typed.findLastIndex((earlier) => isSameField(earlier.edit, edit));
+    // A rename carries to other fields, whose later edits hold the name as it was then.
+    const isBehindOthers = edit.path.at(-1) === "name" && at < this.#typed.length - 1;
+    if (at < 0 || isBehindOthers) at = this.#typed.length;
+    const typed = this.#typed.slice(0, at);
+    let text = this.#typed[at]?.before ?? this.text;
+    for (const later of this.#typed.slice(at + 1)) {
+      typed.push({ edit: later.edit, before: text });
+      text = (await api("edit", { ...this.request, text, edit: later.edit })).text;
+    }
+    typed.push({ edit, before: text });
+    this.#take(await api("edit", { ...this.request, text, edit }));
+    this.#typed = typed.slice(-fieldsRemembered);
+  }
+
+  /** @param {Opened} disk */
+  #reset(disk) {
+    this.startFrom(disk);
+    this.replaceWith(disk);
+  }
+
+  /** @param {Opened} opened */
+  #take({ text, cards, shared, problems }) {
+    Object.assign(this, { text, cards, shared, problems });
+    rememberAll();
+  }
+
+  /**
+   * @template T
+   * @param {() => Promise<T>} step each request starts from the text that the one before it left
+   */
   #inTurn(step) {
     const done = this.#work.then(step);
-    this.#work = done.catch(() => {});
+    this.#work = done.then(() => {}, () => {});
     return done;
   }
 }
 
+/** @type {(a: Edit, b: Edit) => boolean} */
+const isSameField = (a, b) => a.path.join("/") === b.path.join("/");
+
 /** @param {string} file */
 export function draftOf(file) {
-  return drafts.get(file) ?? new Draft(file);
+  const draft = drafts.get(file) ?? new Draft(file);
+  drafts.set(file, draft);
+  return draft;
 }
 
 export function unsaved() {
@@ -172,55 +259,37 @@ export function unsaved() {
 }
 
 /**
- * Makes one change to a tool's route, and saves it unless the file has other edits that are unsaved.
+ * Changes a tool's route on disk. Unsaved edits of its file stay unsaved, and get the same change.
  * @param {ToolRow} row
- * @param {(route: RouteOutline, card: CardOutline) => Edit} change
+ * @param {(route: RouteOutline, card: CardOutline) => Edit[]} editsOf
  * @returns {Promise<boolean>} whether it was saved
  */
-export async function editRoute(row, change) {
-  const draft = draftOf(row.file);
-  await draft.follow();
-  await draft.outline();
-  const found = draft.routeAt(row.line, row.route);
-  if (!found) throw new Error(`${row.file} does not parse, or no longer holds this route. See it under Edit.`);
-  const hadEdits = draft.isUnsaved;
-  draft.queue(change(found.route, found.card));
-  draft.formIsBehind = true;
-  await draft.settle();
-  return !hadEdits && draft.save();
-}
-
-const keepMine = "Overwrite with mine";
-const takeDisk = "Discard mine";
-
-/**
- * @param {string} file
- * @param {string} mine
- * @param {Opened} disk
- */
-function askAboutConflict(file, mine, disk) {
-  /** @type {(title: string, text: string, other: string) => Child} */
-  const only = (title, text, other) => {
-    const shared = new Set(other.split("\n"));
-    const lines = text.split("\n").map((line, i) => (shared.has(line) ? "" : `${i + 1}  ${line.trim()}`)).filter(Boolean);
-    return [h("h2", {}, title), h("pre.code", { tabIndex: 0 }, lines.slice(0, 200).join("\n") || "No lines")];
-  };
-  return ask(`${file} was ${disk.version ? "changed" : "removed"} on disk`,
-    [h("p", {}, "Nothing was saved. Cancel keeps both as they are."), only("Only on disk", disk.text, mine), only("Only in yours", mine, disk.text)],
-    takeDisk, keepMine);
-}
-
-let storageFailed = false;
-
-/** Keeps unsaved drafts through a reload of the tab. */
-function remember() {
-  try {
-    sessionStorage[storageKey] = JSON.stringify(unsaved().map(({ file, saved, version, text, pending }) => ({ file, saved, version, text, pending })));
-  } catch {
-    if (!storageFailed) showError("This draft is too large to survive a reload of the page. Save it first.");
-    storageFailed = true;
-    sessionStorage.removeItem(storageKey);
+export async function saveRouteEdits(row, editsOf) {
+  /** @param {Draft} draft */
+  async function change(draft) {
+    await draft.settle();
+    await draft.outline();
+    const place = draft.find(row.route, row.line);
+    if (place?.route) await draft.restructure(editsOf(place.route, place.card));
+    return Boolean(place);
   }
+
+  const disk = new Draft(row.file);
+  await disk.follow();
+  const { version } = disk;
+  if (!(await change(disk))) throw new Error(`${row.file} does not parse, or no longer holds this route. See it under Edit.`);
+  if (!(await disk.save())) return false;
+  // An open draft that cannot take the change has a conflict to settle when it is saved.
+  const open = drafts.get(row.file);
+  if (open?.isUnsaved && open.version === version && (await change(open))) {
+    open.startFrom(disk.request);
+    open.dispatchEvent(new Event("replaced"));
+  }
+  return true;
 }
 
-for (const stored of JSON.parse(sessionStorage[storageKey] ?? "[]")) Object.assign(new Draft(stored.file), stored);
+function rememberAll() {
+  store("drafts", JSON.stringify(unsaved().map(({ file, saved, version, text, pending }) => ({ file, saved, version, text, pending }))));
+}
+
+for (const stored of JSON.parse(recall("drafts") ?? "[]")) Object.assign(draftOf(stored.file), stored);

@@ -1,111 +1,162 @@
 // Edit: one file's draft, as a form or as text.
 
 import { Offline, api, catalog, editHref, href, latestOnly } from "./api.js";
-import { ask, button, count, debounce, emptyState, fill, focusNamed, h, messageOf, segments, showError, toast } from "./dom.js";
+import { ask, button, count, debounce, emptyState, fill, h, messageOf, segments, toast } from "./dom.js";
 import { Draft, draftOf, drafts, unsaved } from "./drafts.js";
 import { textEditor } from "./editor.js";
 import { cardForm } from "./form.js";
+import { fieldOf, fold } from "./group.js";
+import { asTyped, entries, objectOf } from "./json.js";
 import { problemList } from "./problems.js";
 import { markOf, sidebar, split } from "./sidebar.js";
 
 /** @returns {View} */
 export function editView() {
-  const list = sidebar("route");
-  const [heading, notices, content] = [h("header.heading"), h("div.stack"), h("div.stack.content")];
-  const [tally, problems, scroller] = [h("summary"), h("div"), h("div.page", {}, notices, content)];
-  // Problems stay at the foot, where their coming and going moves nothing that is being typed in.
-  const dock = h("details.dock", {}, tally, problems);
-  const page = h("div.editing", {}, heading, scroller, dock);
-  const latest = latestOnly();
   /** @type {Field[] | undefined} */ let fields;
-  /** @type {Draft} */ let draft;
-  /** The path of the route, or of a card without any, that the form shows. */
-  let chosen = "";
+  let draft = new Draft("");
+  /** @type {{name: string, line: number} | undefined} The route that the form is on, wherever it moves. Undefined is the first. */
+  let chosen;
+  /** @type {ReturnType<typeof cardForm> | undefined} */ let form;
+  /** The form's position among the draft's places, which typing does not change. */
+  let position = -1;
   let mode = "Form";
   let address = "";
-  /** Why the form shows a value that the text has not taken. */
-  let refusal = "";
+
+  const list = sidebar("route");
+  const title = h("h1.mono");
+  const status = h("p", { role: "status" });
+  const modes = h("div");
+  const discardButton = button("Discard", discard, "quiet");
+  const saveButton = Object.assign(button("Save", save), { title: "Ctrl+S" });
+  const testButton = Object.assign(button("Test", saveAndTest, "primary"), { title: "Ctrl+Enter" });
+  const heading = h("header.heading", {}, h("div", {}, title, status), h("div.row", {}, discardButton, modes, saveButton, testButton));
+  const notices = h("div.stack");
+  const content = h("div.stack.content");
+  const scroller = h("div.page", {}, notices, content);
+  const tally = h("summary");
+  const problems = h("div");
+  // Problems stay at the foot, where their coming and going moves nothing that is being typed in.
+  const dock = h("details.dock", {}, tally, problems);
+  const element = split(list.element, h("div.editing", {}, heading, scroller, dock));
+  const latest = latestOnly();
 
   const checkSoon = debounce(() => draft.check().then(drawState), 200);
-  const settleSoon = debounce(() => settle().catch((error) => error instanceof Offline || showError(error)), 250);
-  const editor = textEditor((text) => (draft.type(text), drawHeading(), checkSoon()));
+  const settleSoon = debounce(() => draft.settle().then(drawState), 250);
+  const editor = textEditor((text) => {
+    draft.typeText(text);
+    drawHeading();
+    checkSoon();
+  });
+  // A refused value gives way to the file's once its field is left.
+  content.addEventListener("focusout", () => draft.refusal && settleSoon());
 
-  /** @type {import("./form.js").Changes} */
-  const changes = {
-    type: (edit) => (draft.queue(edit), drawHeading(), settleSoon()),
-    async reshape(edit, focus) {
-      draft.queue(edit);
-      await settle();
-      draw();
-      if (!focus) return;
-      focusNamed(content, focus);
-      if (document.activeElement instanceof HTMLInputElement) document.activeElement.select(); // typing replaces a made-up name
-    },
-  };
+  /** @returns {Place | undefined} */
+  const shownPlace = () => draft.places[position];
 
-  async function settle() {
-    try {
-      await draft.settle();
-    } catch (error) {
-      if (!(error instanceof Offline)) refusal = messageOf(error);
-      throw error;
-    } finally {
-      drawState();
-    }
+  /** @param {Place | undefined} place */
+  function choose(place) {
+    chosen = place?.route && { name: place.route.name, line: place.route.line };
   }
 
-  function selection() {
-    const all = (draft.cards ?? []).flatMap((card) => (card.routes.length ? card.routes : [undefined]).map((route) => ({ card, route })));
-    return all.find(({ card, route }) => (route ?? card).path.join("/") === chosen) ?? all.at(0);
+  /** @param {Edit} edit */
+  function type(edit) {
+    draft.typeValue(edit);
+    drawHeading();
+    settleSoon();
+  }
+
+  /**
+   * @param {Edit} edit
+   * @param {string[]} [focus]
+   * @param {() => Place | undefined} [placeAfter] the route to go on with
+   */
+  async function restructure(edit, focus, placeAfter = shownPlace) {
+    content.inert = true; // its controls are for items that are about to move
+    try {
+      await draft.restructure([edit]);
+    } finally {
+      content.inert = false;
+    }
+    choose(placeAfter());
+    draw();
+    if (focus) form?.focus(focus);
   }
 
   /** @type {(next: string, line?: number) => Promise<void>} */
-  async function switchTo(next, line = selection()?.route?.line) {
+  async function switchTo(next, line = shownPlace()?.route?.line) {
     await draft.settle();
-    if (next === "Form") await draft.outline();
+    if (next === "Form" && mode === "Text") {
+      await draft.outline();
+      choose(draft.places.findLast(({ route }) => route && route.line <= editor.line()));
+    }
     mode = next;
     draw();
     if (mode === "Text") editor.goTo(line ?? 1);
   }
 
-  /** @param {boolean} thenTest */
-  async function save(thenTest) {
-    await settle();
-    if (draft.isUnsaved) {
-      await draft.outline();
-      drawState();
-      if (!(await acceptsFaults(draft))) return;
-      const saved = await draft.save();
-      if (draft.formIsBehind || !content.contains(document.activeElement)) draw();
-      else drawState();
-      if (!saved) return;
-      toast(`Saved ${draft.file}`);
+  /** @returns {Promise<boolean>} whether the disk holds the draft */
+  async function save() {
+    await draft.settle();
+    await draft.outline();
+    drawState();
+    if (draft.refusal) {
+      const { refusal } = draft;
+      draft.refusal = "";
+      draw();
+      throw new Error(`Not saved, as your last change was refused. ${refusal}.`);
     }
-    const route = selection()?.route;
-    const named = catalog.tools.filter((row) => row.file === draft.file && row.route === route?.value.name);
-    const tool = named.find((row) => row.line === route?.line) ?? named.at(0);
-    if (thenTest) location.hash = href("test", tool && { id: tool.id });
+    if (!draft.isUnsaved) return true;
+    const saved = (await acceptsFaults(draft)) && (await draft.save());
+    drawState();
+    if (saved) toast(`Saved ${draft.file}`);
+    return saved;
+  }
+
+  async function saveAndTest() {
+    if (!(await save())) return;
+    const line = mode === "Text" ? editor.line() : (chosen?.line ?? 0);
+    const inFile = catalog.tools.filter((row) => row.file === draft.file && (mode === "Text" || row.route === chosen?.name));
+    const tool = inFile.findLast((row) => row.line <= line) ?? inFile.at(0);
+    location.hash = href("test", tool && { id: tool.id });
   }
 
   async function discard() {
-    if (!(await ask(`Discard your edits of ${draft.file}?`, h("p", {}, draft.version ? "The file stays as it is on disk." : "The card has never been saved."), "Discard"))) return;
+    const consequence = draft.version ? "The file stays as it is on disk." : "The card has never been saved.";
+    if (!(await ask(`Discard your edits of ${draft.file}?`, h("p", {}, consequence), { risky: ["Discard"] }))) return;
     await draft.discard();
-    if (draft.version) draw();
-    else location.hash = "#new";
+    if (!draft.version) location.hash = "#new";
+    else if (!form && mode === "Form") showFirst();
   }
 
-  let headingState = "";
-  function drawHeading() {
-    const state = [draft.file, draft.isUnsaved, draft.version, mode].join();
-    if (state === headingState) return; // a button that is replaced between press and release loses its click
-    headingState = state;
-    fill(heading,
-      h("div", {}, h("h1.mono", {}, draft.file), h("p", { role: "status" }, !draft.version ? "Not saved yet" : draft.isUnsaved ? "Unsaved changes" : "Saved")),
-      h("div.row", {},
-        segments(["Form", "Text"], mode, (label) => switchTo(label)),
-        draft.isUnsaved && button("Discard", discard, "quiet"),
-        Object.assign(button("Save", () => save(false)), { title: "Ctrl+S" }),
-        Object.assign(button(draft.isUnsaved ? "Save and test" : "Test", () => save(true), "primary"), { title: "Ctrl+Enter" })));
+  function showFirst() {
+    chosen = undefined;
+    draw();
+  }
+
+  /** @param {Place} place */
+  function routeActions({ card }) {
+    const routes = [...card.path, "config", "routes"];
+    const added = [...routes, String(card.routes.length)];
+    const addedPlace = () => draft.places.find(({ route }) => route?.path.join() === added.join());
+    /** @type {(stem: string, members: [string, string][]) => Promise<void>} */
+    const add = (stem, members) => {
+      let name = stem;
+      for (let n = 2; draft.find(name, 0); n++) name = `${stem} ${n}`;
+      return restructure({ path: [...routes, "-"], json: objectOf([["name", JSON.stringify(name)], ...members]) }, [...added, "name"], addedPlace);
+    };
+    const duplicate = async () => {
+      await draft.settle();
+      const route = shownPlace()?.route;
+      await add(`${route?.name} copy`, entries(route?.json).filter(([key]) => fold(key) !== "name"));
+    };
+    const remove = async () => {
+      if (!(await ask(`Remove the route ${chosen?.name}?`, h("p", {}, "The file changes when you save."), { risky: ["Remove"] }))) return;
+      await restructure({ path: shownPlace()?.route?.path ?? [] }, undefined, () => shownPlace() ?? draft.places.at(-1));
+    };
+    return [
+      card.routes.length > 0 && [button("Duplicate", duplicate, "quiet"), button("Remove route", remove, "quiet")],
+      button("Add route", () => add(`Route ${card.routes.length + 1}`, [["path", '"/"']]), "quiet"),
+    ];
   }
 
   /**
@@ -114,93 +165,125 @@ export function editView() {
    */
   function declaration({ message, line }) {
     const [, name, pathName] = /^\{\{(.+?)\}\} is neither a parameter|^URL placeholder \{(.+?)\}/.exec(message) ?? [];
-    const route = mode === "Form" && (name || pathName) && draft.routeAt(line, null)?.route;
-    if (!route || route !== selection()?.route) return;
-    const [path, parameters] = [[...route.path, "parameters"], /** @type {JsonObject[]} */ (route.value.parameters ?? [])];
-    if (parameters.some((parameter) => parameter.name === pathName)) return;
+    const route = form && (name || pathName) && draft.places.findLast((place) => place.route && place.route.line <= line)?.route;
+    if (!route || route !== shownPlace()?.route) return;
+    const names = entries(fieldOf(route.json, "parameters")).map(([, parameter]) => asTyped(fieldOf(parameter, "name")));
+    if (names.includes(pathName)) return;
+    const path = [...route.path, "parameters"];
     const json = JSON.stringify(name ? { name } : { name: pathName, in: "path" });
-    const add = () => changes.reshape({ path: [...path, "-"], json }, [...path, parameters.length, "description"].join("/"));
-    return h("div.mend", {}, h("div.row", {}, button(`Add the parameter ${name ?? pathName}`, add)));
+    const add = () => restructure({ path: [...path, "-"], json }, [...path, String(names.length), "description"]);
+    return h("div.fix", {}, h("div.row", {}, button(`Add the parameter ${name ?? pathName}`, add)));
   }
 
+  function drawHeading() {
+    heading.hidden = false;
+    title.textContent = draft.file;
+    status.textContent = draft.isUnsaved ? "Unsaved changes" : "Saved";
+    if (!draft.version) status.textContent = "Not saved yet";
+    discardButton.hidden = !draft.isUnsaved;
+    testButton.textContent = draft.isUnsaved ? "Save and test" : "Test";
+  }
+
+  /** Draws all but the form's own structure, so it can run while a field is typed in. */
   function drawState() {
     drawHeading();
     fill(notices,
-      refusal && h("p.notice.error", {}, `One of your changes is not in the file. ${refusal}.`),
-      draft.changedOnDisk && h("p.notice", { role: "alert" }, "This file has changed on disk. Your edits are kept, and saving will ask which to keep."),
+      draft.refusal && h("p.notice.error", { role: "alert" }, `Your last change is not in the file. ${draft.refusal}.`),
+      draft.changedOnDisk && h("p.notice", { role: "alert" }, "This file has changed on disk. Your edits are kept, and saving will show both."),
       draft.notes.length > 0 && h("ul.notice", { tabIndex: 0 }, draft.notes.map((note) => h("li", {}, note))));
     const faults = draft.problems.filter((problem) => !problem.warning).length;
     const warnings = draft.problems.length - faults;
-    if (faults > 0 !== Boolean(tally.querySelector(".fault"))) dock.open = faults > 0;
+    const hadFaults = Boolean(tally.querySelector(".fault"));
+    if (hadFaults !== (faults > 0)) dock.open = faults > 0;
     fill(tally, faults > 0 && h("b.fault", {}, count(faults, "fault")), warnings > 0 && h("b.warning", {}, count(warnings, "warning")), !draft.problems.length && "No faults");
-    fill(problems, problemList(draft.problems.map((problem) => ({ ...problem, source: "" })), { withFile: false, mend: declaration, go: (problem) => switchTo("Text", problem.line) }));
+    fill(problems, problemList(draft.problems.map((problem) => ({ ...problem, source: "" })), { withFile: false, fix: declaration, go: (problem) => switchTo("Text", problem.line) }));
     if (mode === "Text") editor.show(draft.text, draft.problems);
-    const current = selection();
-    list.show(items(draft), mode === "Form" && current?.route ? routeHref(draft.file, current.route) : href("edit", { file: draft.file }));
+    form?.follow();
+
+    // The address follows a rename or a new route, so that a reload comes back to it and every link stays alive.
+    const route = form && shownPlace()?.route;
+    if (route) choose(shownPlace());
+    const current = route ? routeHref(draft.file, route) : href("edit", { file: draft.file });
+    if (location.hash === address) {
+      history.replaceState(null, "", mode === "Text" ? href("edit", { file: draft.file, text: "" }) : current);
+      address = location.hash;
+    }
+    list.show(items(draft), current);
   }
 
   function draw() {
-    const current = selection();
-    if (mode === "Text") editor.element.isConnected || fill(content, editor.element);
-    else if (!current || current.card.foreign) {
-      const why = current ? "A Fish Audio tool has fields of its own." : "The file holds no card that can be read.";
+    const place = chosen ? draft.find(chosen.name, chosen.line) : draft.places.at(0);
+    position = draft.places.findIndex(({ card, route }) => card === place?.card && route === place.route);
+    form = undefined;
+    fill(modes, segments(["Form", "Text"], mode, (label) => switchTo(label)));
+    if (mode === "Text") {
+      if (!editor.element.isConnected) fill(content, editor.element);
+    } else if (!place && draft.places.length) {
+      fill(content, emptyState(`There is no route ${chosen?.name} in this file`, "It may have been renamed or removed.", button("Show the first route", showFirst, "primary")));
+    } else if (!place || place.card.foreign) {
+      const why = place ? "A Fish Audio tool has fields of its own." : "The file holds no card that can be read.";
       fill(content, emptyState("This file is edited as text", why, button("Show the text", () => switchTo("Text"), "primary")));
     } else {
-      const { card, route } = current;
-      const routes = [...card.path, "config", "routes"];
-      const add = () => {
-        chosen = [...routes, card.routes.length].join("/");
-        return changes.reshape({ path: [...routes, "-"], json: JSON.stringify({ name: `Route ${card.routes.length + 1}`, path: "/" }) }, `${chosen}/name`);
-      };
-      const remove = async () => (await ask(`Remove the route ${route?.value.name ?? ""}?`, h("p", {}, "The file changes when you save."), "Remove")) && changes.reshape({ path: route?.path ?? [] });
-      fill(content, cardForm(fields ?? [], card, route, changes, {
-        route: [button("Remove route", remove, "quiet"), button("Add route", add, "quiet")],
-        card: !route && button("Add route", add, "quiet"),
-      }));
+      form = cardForm(fields ?? [], draft, shownPlace, { type, restructure }, routeActions(place));
+      fill(content, form.element);
     }
-    [draft.formIsBehind, refusal] = [false, ""];
     drawState();
   }
 
   /** @param {URLSearchParams} params */
   async function load(params) {
-    const file = params.get("file") ?? (draft && drafts.has(draft.file) ? draft.file : (unsaved().at(0)?.file ?? catalog.files[0]));
-    const next = draftOf(file);
+    const lastFile = drafts.has(draft.file) ? draft.file : undefined;
+    const next = draftOf(params.get("file") ?? lastFile ?? unsaved().at(0)?.file ?? catalog.files[0]);
     [fields] = await Promise.all([fields ?? api("fields", {}), next.follow()]);
     await next.settle();
-    if (next !== draft || mode === "Form") await next.outline();
+    if (next !== draft || mode === "Form" || params.has("route")) await next.outline();
     return next;
   }
 
-  page.onkeydown = (event) => {
-    if (!["s", "Enter"].includes(event.key) || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    event.target?.dispatchEvent(new Event("change")); // a new name or an emptied field counts once it is left
-    /** @type {HTMLElement | null} */ (heading.querySelector(event.key === "s" ? "[name=Save]" : ".primary"))?.click();
-  };
+  /** @param {unknown} error */
+  function showUnreadable(error) {
+    if (error instanceof Offline) throw error;
+    for (const part of [notices, tally, problems]) fill(part);
+    heading.hidden = true;
+    address = "";
+    form = undefined;
+    fill(content, emptyState("This file cannot be edited here", messageOf(error)));
+    list.show(items(), "");
+  }
+
+  /**
+   * @param {Draft} next
+   * @param {URLSearchParams} params
+   */
+  function navigate(next, params) {
+    const line = Number(params.get("line"));
+    const name = params.get("route");
+    const key = params.get("field");
+    const staysOnRoute = next === draft && !params.has("file");
+    if (next !== draft || key) mode = next.cards?.some((card) => !card.foreign) ? "Form" : "Text";
+    if (params.has("text")) mode = "Text";
+    draft.removeEventListener("replaced", draw);
+    draft = next;
+    draft.addEventListener("replaced", draw);
+    address = location.hash;
+    if (!staysOnRoute) chosen = name === null ? undefined : { name, line };
+    draw();
+    if (!staysOnRoute) scroller.scrollTop = 0;
+    if (key) form?.focusField(key);
+    if (mode === "Text" && line) editor.goTo((name !== null && shownPlace()?.route?.line) || line);
+  }
 
   return {
-    element: split(list.element, page),
-    focus: () => content.querySelector("textarea")?.focus({ preventScroll: true }),
+    element,
+    focus: () => content.querySelector("textarea[name='route/description'], .editor textarea")?.closest("textarea")?.focus({ preventScroll: true }),
+    save: () => saveButton.click(),
+    submit: () => testButton.click(),
     async update(params) {
-      const next = await latest(load(params)).catch((error) => {
-        if (error instanceof Offline) throw error;
-        for (const part of [heading, notices, tally, problems]) fill(part);
-        [headingState, address] = ["", ""];
-        fill(content, emptyState("This file cannot be edited here", messageOf(error)));
-        list.show(items(), "");
-      });
+      const isNewAddress = location.hash !== address;
+      const next = await latest(load(params)).catch(showUnreadable);
       if (!next) return;
-      const moved = next !== draft || address !== location.hash;
-      const line = Number(params.get("line"));
-      if (next !== draft) mode = next.cards?.some((card) => !card.foreign) ? "Form" : "Text";
-      [draft, address] = [next, location.hash];
-      if (!moved) return draft.formIsBehind ? draw() : drawState();
-      if (params.has("text")) mode = "Text";
-      if (params.has("file")) chosen = params.get("at") ?? draft.routeAt(line, params.get("route"))?.route.path.join("/") ?? "";
-      draw();
-      scroller.scrollTop = 0;
-      if (mode === "Text" && (line || params.has("at"))) editor.goTo(line || (selection()?.route?.line ?? 1));
+      if (next !== draft || isNewAddress) navigate(next, params);
+      else drawState();
     },
   };
 }
@@ -213,17 +296,15 @@ async function acceptsFaults(draft) {
   const known = new Set(catalog.problems.filter((problem) => problem.file === draft.file).map((problem) => problem.message));
   const faults = draft.problems.filter((problem) => !problem.warning && !known.has(problem.message));
   if (!faults.length || !draft.cards?.length) return true;
-  const text = h("p", {}, "A route or card with a fault is withheld from every server that has loaded this file.");
-  return ask(`Save with ${count(faults.length, "fault")}?`, [text, h("ul", {}, faults.slice(0, 5).map((fault) => h("li", {}, `Line ${fault.line}: ${fault.message}`)))], "Save anyway");
+  const content = [
+    h("p", {}, "A route or card with a fault is withheld from every server that has loaded this file."),
+    h("ul", {}, faults.slice(0, 5).map((fault) => h("li", {}, `Line ${fault.line}: ${fault.message}`))),
+  ];
+  return Boolean(await ask(`Save with ${count(faults.length, "fault")}?`, content, { risky: ["Save anyway"] }));
 }
 
-/**
- * @param {string} file
- * @param {RouteOutline} route
- */
-export function routeHref(file, route) {
-  return href("edit", { file, at: route.path.join("/") });
-}
+/** @type {(file: string, route: RouteOutline) => string} */
+const routeHref = (file, { name, line }) => editHref({ file, route: name, line });
 
 /**
  * Every file with its routes: the open one as it is being edited, the others as they are served.
@@ -233,17 +314,20 @@ function items(open) {
   /** @type {Map<string, import("./sidebar.js").Item[]>} */
   const routes = new Map([...catalog.files, ...unsaved().map((draft) => draft.file)].sort().map((file) => [file, []]));
   for (const row of catalog.tools) {
-    routes.get(row.file)?.push({ href: editHref(row), label: row.route, method: row.method, mark: markOf(row), words: `${row.name} ${row.path} ${row.file}` });
+    routes.get(row.file)?.push({ href: editHref(row), label: row.route, tool: row.name, method: row.method, mark: markOf(row), words: `${row.name} ${row.path} ${row.file}` });
   }
   if (open?.cards?.length && !open.cards[0].foreign) {
+    const served = new Map(routes.get(open.file)?.map((item) => [item.label, item]));
     routes.set(open.file, open.cards.flatMap((card) => card.routes).map((route) => ({
-      href: routeHref(open.file, route), label: String(route.value.name ?? "unnamed"), method: String(route.value.method ?? "GET"),
-      mark: route.value.enabled === false ? "off" : "", words: `${route.value.path} ${open.file}`,
+      words: open.file, ...served.get(route.name),
+      href: routeHref(open.file, route), label: route.name || "unnamed", method: route.method || "GET", mark: route.off ? "off" : "",
     })));
   }
   const faulty = new Set(catalog.problems.filter((problem) => !problem.warning).map((problem) => problem.file));
-  return [...routes].flatMap(([file, below]) => [
-    { href: href("edit", { file }), label: file, words: "", isFile: true, mark: drafts.get(file)?.isUnsaved ? "unsaved" : faulty.has(file) ? "fault" : "" },
-    ...below,
-  ]);
+  /** @param {string} file */
+  function markOfFile(file) {
+    if (drafts.get(file)?.isUnsaved) return "unsaved";
+    return faulty.has(file) ? "fault" : "";
+  }
+  return [...routes].flatMap(([file, below]) => [{ href: href("edit", { file }), label: file, words: "", isFile: true, mark: markOfFile(file) }, ...below]);
 }

@@ -1,227 +1,191 @@
 // The form over one route and its card. Its fields, choices and hints are those that package cards declares.
 
-import { button, capitalise, count, field, h, panel, select } from "./dom.js";
-import { asJSON, asTyped, isJSON } from "./json.js";
+import { capitalise, count, field, fill, h, iconButton, panel } from "./dom.js";
+import { Group, fieldOf, fold, labelOf, locate, opened } from "./group.js";
+import { asTyped, entries, objectOf } from "./json.js";
+
+/** @typedef {import("./group.js").Binding} Binding */
+
+const parameterColumns = ["name", "type", "in", "required", "description"];
 
 /**
- * @typedef {object} Changes
- * @property {(edit: Edit) => void} type a value changed, and the form stays as it is
- * @property {(edit: Edit, focus?: string) => Promise<void>} reshape the form must be drawn again
+ * @param {Field[]} fields
+ * @param {import("./drafts.js").Draft} draft
+ * @param {() => Place | undefined} place where the route is in the draft now
+ * @param {Pick<Binding, "type" | "restructure">} changes
+ * @param {Child} actions
  */
-
-/** @type {Record<string, string>} */
-const labels = { baseUrl: "Base URL", queryParams: "Query", bodyTemplate: "Body", in: "Sent in", defaultValue: "Default" };
-const longText = ["description", "whenToUse", "responseDescription", "bodyTemplate", "transform", "schema", "responseExample", "body"];
-const prose = ["name", "description", "whenToUse", "responseDescription", "howToObtain"];
-/** @type {Set<string>} The sections that the person has opened. */
-const opened = new Set();
-
-/** @param {string} key */
-function labelOf(key) {
-  const words = key.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-  return labels[key] ?? capitalise(words.replace(/\b(api|url|id|tls|ca)\b/g, (short) => short.toUpperCase()));
-}
-
-/** One mapping of the card. It remembers which keys have been placed, so that the rest can go under "More". */
-class Group {
-  /** @type {Set<string>} */
-  placed = new Set();
-  /** @type {string[]} The keys that the mapping itself should follow, if it has to be made. */
-  after = [];
+export function cardForm(fields, draft, place, changes, actions) {
+  /** @type {(() => void)[]} */
+  const watchers = [];
+  const shared = draft.shared.map((path) => `${fold(path.join("/"))}/`);
+  /** @type {Binding} */
+  const binding = {
+    ...changes,
+    isShared: (path) => shared.some((prefix) => `${fold(path.join("/"))}/`.startsWith(prefix)),
+    watch(show) {
+      watchers.push(show);
+      show();
+    },
+  };
+  const drawn = /** @type {Place} */ (place());
+  const card = new Group(fields, drawn.card.path, "card", () => place()?.card.json, binding);
+  const config = card.child("config");
+  const routeFields = config.take("routes").fields ?? [];
+  const route = drawn.route && new Group(routeFields, drawn.route.path, "route", () => place()?.route?.json, binding);
+  const element = h("div.stack", {},
+    route && panel("Route", [enabledSwitch(route), actions], h("div.body", {}, routeBody(route))),
+    panel(["API", h("small", {}, `shared by ${count(drawn.card.routes.length, "route")}`)], !route && actions, h("div.body", {},
+      h("div.grid", {}, card.field("name"), config.field("baseUrl"), card.unplaced.filter((key) => card.has(key)).map((key) => card.field(key))),
+      authFields(config),
+      config.field("defaultHeaders"),
+      config.more("More settings"))));
 
   /**
-   * @param {Field[]} fields
+   * The element of a value, or else of the nearest mapping or list that holds it.
    * @param {string[]} path
-   * @param {Json | undefined} value
-   * @param {Changes} changes
+   * @returns {HTMLElement | undefined}
    */
-  constructor(fields, path, value, changes) {
-    this.fields = fields;
-    this.path = path;
-    this.value = /** @type {JsonObject} */ (value ?? {});
-    this.changes = changes;
+  function nearest(path) {
+    const found = element.querySelector(`[data-path="${CSS.escape(fold(path.join("/")))}"]`);
+    if (found instanceof HTMLElement) return found;
+    return path.length ? nearest(path.slice(0, -1)) : undefined;
   }
 
-  /** @param {string} key */
-  take(key) {
-    this.placed.add(key);
-    return /** @type {Field} */ (this.fields.find((declared) => declared.key === key));
+  /** @param {string[]} path */
+  function focus(path) {
+    const found = nearest(path);
+    const control = found?.matches("textarea, select") ? found : found?.querySelector("textarea, select, .add");
+    if (!(control instanceof HTMLElement)) return;
+    for (let details = control.closest("details"); details; details = details.parentElement?.closest("details") ?? null) details.open = true;
+    control.focus({ preventScroll: true });
+    control.scrollIntoView({ block: "nearest" });
+    if (control instanceof HTMLTextAreaElement) control.select(); // typing replaces a made-up name
   }
 
-  /** @param {string} key */
-  child(key) {
-    const child = new Group(this.take(key).fields ?? [], [...this.path, key], this.value[key], this.changes);
-    return Object.assign(child, { after: this.edit(key).after });
+  function markFaults() {
+    for (const message of element.querySelectorAll(".field-fault")) message.remove();
+    for (const marked of element.querySelectorAll("[aria-invalid]")) marked.ariaInvalid = null;
+    for (const { path, message } of draft.problems) {
+      const marked = path && nearest(path);
+      if (!marked) continue;
+      marked.ariaInvalid = "true";
+      marked.closest(".field, .pair, .parameter-row, .item, fieldset")?.append(h("small.field-fault", {}, capitalise(message)));
+    }
   }
 
-  /** @type {(key: string, json?: string, ...below: string[]) => Edit} */
-  edit(key, json, ...below) {
-    const keys = this.fields.map((declared) => declared.key);
-    return { path: [...this.path, key, ...below], json, after: key in this.value && below.length ? [] : [...this.after, ...keys.slice(0, keys.indexOf(key))] };
-  }
+  return {
+    element,
+    focus,
+    /** @param {string} key the route's field, or the card's when only that has it */
+    focusField(key) {
+      const isOnRoute = route?.fields.some((declared) => declared.key === key) && (route.has(key) || !config.has(key));
+      focus([...(route && isOnRoute ? route : config).path, key]);
+      document.activeElement?.scrollIntoView({ block: "center" });
+    },
+    /** Shows what the draft holds now. The control that is being typed in is left alone. */
+    follow() {
+      if (!draft.pending.length) watchers.forEach((show) => show());
+      markFaults();
+    },
+  };
+}
 
-  /** @param {string} key */
-  input(key) {
-    const declared = this.take(key);
-    const [value, name] = [this.value[key], [...this.path, key].join("/")];
-    const items = Array.isArray(value) && declared.kind === "list" && value.map(asTyped);
-    const typed = items && !items.some((item) => item.includes(",")) ? items.join(", ") : asTyped(value);
-    const choices = declared.kind === "boolean" ? ["true", "false"] : declared.enum;
-    const unset = /default:? (\w+)[.,]/i.exec(declared.doc)?.[1];
-    const control = choices
-      ? select([["", unset ? `${unset} (default)` : "Not set"], ...choices], { name, value: typed })
-      : h(longText.includes(key) && this.path.at(-2) !== "parameters" || typed.includes("\n") ? "textarea" : "input",
-        { name, value: typed, className: prose.includes(key) ? "" : "mono", spellcheck: prose.includes(key), autocomplete: "off" });
-    // A field that is emptied on the way to a new value keeps its line.
-    control.oninput = () => control.value && this.changes.type(this.edit(key, jsonFor(declared, control.value, value)));
-    control.onchange = () => control.value || this.changes.type(this.edit(key));
-    return control;
-  }
-
-  /** @type {(key: string, hint?: string) => Child} */
-  field(key, hint) {
-    const declared = this.take(key);
-    if (declared.kind === "pairs") return this.pairs(key);
-    if (declared.kind === "groups") return this.items(key, (item) => [item.field("name", ""), item.more("Details")]);
-    if (declared.kind === "group") return h("fieldset.grid", {}, h("legend", {}, labelOf(key)), this.child(key).rest());
-    const isHidden = asTyped(this.value[key]).includes("••••");
-    hint ??= declared.doc + (declared.kind === "list" ? " Separate them with commas." : "");
-    return field(labelOf(key), this.input(key), isHidden ? "•••• stands for a credential that stays in the file, unseen. Type over it to replace it." : hint);
-  }
-
-  rest() {
-    return this.fields.filter(({ key }) => !this.placed.has(key)).map(({ key }) => this.field(key));
-  }
-
-  /** @param {string} title */
-  more(title) {
-    const id = this.path.join("/");
-    const given = this.fields.filter(({ key }) => !this.placed.has(key) && key in this.value).map(({ key }) => labelOf(key));
-    const details = h("details.more", { open: opened.has(id) }, h("summary", {}, title, given.length > 0 && h("small", {}, given.join(", "))));
-    const draw = () => details.children.length === 1 && details.append(h("div.grid", {}, this.rest()));
-    details.ontoggle = () => (details.open ? (opened.add(id), draw()) : opened.delete(id));
-    if (details.open) draw();
-    return details;
-  }
-
-  /** @type {(key: string, draw: (item: Group) => Child) => Child} */
-  items(key, draw) {
-    const [declared, noun] = [this.take(key), key.slice(0, -1)];
-    const items = /** @type {Json[]} */ (this.value[key] ?? []);
-    const added = this.edit(key, JSON.stringify({ name: `${noun}_${items.length + 1}` }), "-");
-    return h("fieldset", {}, h("legend", {}, labelOf(key)),
-      items.map((item, i) => h("div.item", {},
-        h("div", {}, draw(new Group(declared.fields ?? [], [...this.path, key, String(i)], item, this.changes))),
-        removeButton(`${noun} ${i + 1}`, () => this.changes.reshape(this.edit(key, undefined, String(i)), `Add ${noun}`)))),
-      button(`Add ${noun}`, () => this.changes.reshape(added, [...this.path, key, items.length, "name"].join("/")), "add"));
-  }
-
-  /** @param {string} key */
-  pairs(key) {
-    const label = labelOf(key);
-    const rows = h("div");
-    /** @type {Set<string>} */
-    const names = new Set();
-    /** @type {(saved: string, value?: Json) => HTMLInputElement} */
-    const addRow = (saved, value) => {
-      const name = h("input.mono", { value: saved, placeholder: "Name", ariaLabel: `${label}: name`, spellcheck: false });
-      const text = h("input.mono", { value: asTyped(value), placeholder: "Value", ariaLabel: `${label}: value`, spellcheck: false });
-      const set = () => saved && this.changes.type(this.edit(key, Array.isArray(value) ? asJSON(text.value) : JSON.stringify(text.value), saved));
-      names.add(saved);
-      text.oninput = set;
-      name.onchange = () => {
-        const [old, wanted] = [saved, name.value.trim()];
-        name.setCustomValidity(wanted === old || (wanted && !names.has(wanted)) ? "" : "Give it a name that no other entry has.");
-        if (!name.reportValidity() || wanted === old) return;
-        names.delete(old);
-        names.add((saved = wanted));
-        if (old) this.changes.type({ path: [...this.path, key, old], rename: wanted });
-        else set();
-      };
-      const row = h("div.pair", {}, name, text, removeButton("entry", () => {
-        if (saved) this.changes.type(this.edit(key, undefined, saved));
-        names.delete(saved);
-        row.remove();
-        add.focus();
-      }));
-      rows.append(row);
-      return name;
-    };
-    Object.entries(this.value[key] ?? {}).forEach(([name, value]) => addRow(name, value));
-    const add = button("Add entry", () => addRow("").focus(), "add");
-    return h("fieldset", {}, h("legend", {}, label, h("small", {}, this.take(key).doc)), rows, add);
-  }
+/** @param {Group} route */
+function routeBody(route) {
+  const given = (/** @type {string[]} */ ...keys) => keys.filter((key) => route.has(key)).map((key) => route.field(key));
+  const parameters = () => route.items("parameters", parameterRow, h("div.parameter-row.titles", { ariaHidden: "true" }, parameterColumns.map((key) => h("small", {}, labelOf(key)))));
+  const request = () => [
+    h("div.grid.narrow-first", {}, route.field("method", ""), route.field("path")),
+    parameters(),
+    h("div.grid.halves", {}, route.field("queryParams"), route.field("headers")),
+    route.field("bodyTemplate"),
+  ];
+  return [
+    h("div.grid", {}, route.field("name", "The tool's name is made from it."), route.field("description"), route.field("whenToUse")),
+    route.has("steps") ? [parameters(), route.field("steps")] : request(),
+    given("transform", "responseMapping"),
+    route.more("More settings"),
+  ];
 }
 
 /**
- * @param {string} what
- * @param {() => unknown} action
+ * @param {Group} parameter
+ * @param {HTMLElement} remove
  */
-function removeButton(what, action) {
-  return Object.assign(button("×", action, "quiet remove"), { ariaLabel: `Remove ${what}`, title: `Remove ${what}` });
+function parameterRow(parameter, remove) {
+  const isFixed = () => ["value", "secret", "compute"].some((key) => parameter.has(key));
+  /** @type {Record<string, () => string>} What holds while a cell is not set. */
+  const unset = {
+    type: () => asTyped(fieldOf(parameter.get("schema"), "type")) || (parameter.has("value") ? "as written" : "string"),
+    in: () => "automatic",
+    required() {
+      if (isFixed()) return "no: fixed";
+      return asTyped(parameter.get("defaultValue")) ? "no: default" : "yes";
+    },
+  };
+  const cells = parameterColumns.map((key) => Object.assign(parameter.input(key, unset[key]), { ariaLabel: labelOf(key) }));
+  const others = parameter.unplaced;
+  const details = h("div.grid.details");
+  const summary = h("small.summary");
+  const toggle = iconButton("▸", "More", () => show(!opened.has(parameter.name)));
+
+  /** @param {boolean} isOpen the other fields are made only then, as a route may have many parameters */
+  function show(isOpen) {
+    if (isOpen) opened.add(parameter.name);
+    else opened.delete(parameter.name);
+    if (isOpen && !details.firstChild) fill(details, others.map((key) => parameter.field(key)));
+    details.hidden = !isOpen;
+    summary.hidden = isOpen;
+    toggle.ariaExpanded = String(isOpen);
+  }
+  show(opened.has(parameter.name));
+  parameter.binding.watch(() => fill(summary, others.filter((key) => parameter.has(key)).map((key) => `${labelOf(key)} ${parameter.get(key)?.slice(0, 80)}`).join(" · ")));
+  return h("div.parameter-row", {}, cells, h("div.ends", {}, toggle, remove), summary, details);
 }
 
-/**
- * @param {Field} declared
- * @param {string} typed
- * @param {Json | undefined} before
- */
-function jsonFor({ kind, key }, typed, before) {
-  if (kind === "list" && typed.startsWith("[")) return asJSON(typed); // as it is shown when an item holds a comma
-  if (kind === "list") return `[${typed.split(",").map((item) => item.trim()).filter(Boolean).map(asJSON)}]`;
-  // A body as text and a body as a mapping fill their placeholders differently, so each stays what it was.
-  const staysText = kind === "text" || (key === "bodyTemplate" && typeof before !== "object") || !isJSON(typed) || typed.trim() === "null";
-  return staysText ? JSON.stringify(typed) : typed;
-}
-
-/** @param {Group} auth */
-function authFields(auth) {
+/** @param {Group} config */
+function authFields(config) {
+  const auth = config.child("auth");
+  if (/^[^{n]/.test(auth.read() ?? "")) return config.field("auth");
   const type = auth.input("type");
-  type.oninput = null;
-  type.onchange = () => auth.changes.reshape(type.value ? auth.edit("type", JSON.stringify(type.value)) : { path: auth.path });
-  // The hint of each field opens with the schemes that use it.
-  const used = auth.fields.filter(({ key, doc }) => key !== "type" && (key in auth.value || type.value.startsWith(doc.split(":")[0].toLowerCase())));
-  return h("div.grid", {},
-    field("Authentication", type),
-    used.map(({ key, doc, secret }) => auth.field(key, secret ? "Write ${NAME} to keep the value out of the file." : capitalise(doc.replace(/^\w+: /, "")))));
+  const fields = h("div.stack");
+  /** All that has been seen, so that choosing the old type again brings its fields back. */
+  const known = new Map();
+  /** @type {string | undefined} */
+  let drawnFor;
+
+  // A field's hint names the schemes that use it, each before a colon.
+  /** @type {(declared: Field, scheme: string) => string | undefined} */
+  function hintFor({ doc }, scheme) {
+    const parts = doc.split(/(?:^|\. )(\w+): /);
+    const at = parts.findLastIndex((name, i) => i % 2 && scheme.startsWith(name.toLowerCase()));
+    return at < 0 ? undefined : capitalise(parts[at + 1].replace(/\.?$/, "."));
+  }
+
+  type.oninput = () => {
+    for (const [key, json] of entries(auth.read())) known.set(key, json);
+    const isUsed = (/** @type {string} */ key) => auth.fields.some((declared) => fold(declared.key) === fold(key) && hintFor(declared, type.value));
+    const kept = [...known].filter(([key]) => isUsed(key));
+    config.binding.type(config.edit("auth", type.value ? objectOf([["type", JSON.stringify(type.value)], ...kept]) : undefined));
+  };
+  config.binding.watch(() => {
+    const scheme = asTyped(auth.get("type"));
+    if (scheme === drawnFor) return;
+    drawnFor = scheme;
+    const used = auth.fields.filter((declared) => declared.key !== "type" && (auth.has(declared.key) || hintFor(declared, scheme)));
+    const advice = (/** @type {Field} */ declared) => (declared.secret && scheme !== "login" ? " Write ${NAME} to keep it out of the file." : "");
+    fill(fields, used.length > 0 && h("div.grid", {}, used.map((declared) => auth.field(declared.key, (hintFor(declared, scheme) ?? declared.doc) + advice(declared)))));
+  });
+  return locate(h("div.stack", {}, h("div.grid.halves", {}, field("Authentication", type)), fields), auth.path);
 }
 
 /** @param {Group} route */
 function enabledSwitch(route) {
-  const input = h("input", { type: "checkbox", role: "switch", name: route.take("enabled").key, checked: route.value.enabled !== false });
-  input.oninput = () => route.changes.type(route.edit("enabled", input.checked ? undefined : "false"));
+  const input = h("input", { type: "checkbox", role: "switch", name: route.take("enabled").key, disabled: route.binding.isShared([...route.path, "enabled"]) });
+  input.oninput = () => route.binding.type(route.edit("enabled", input.checked ? undefined : "false"));
+  route.binding.watch(() => {
+    input.checked = !/^(false|no|off|n|0)$/i.test(asTyped(route.get("enabled")));
+  });
   return h("label.switch", {}, input, "Enabled");
-}
-
-/** @param {Group} parameter */
-function parameterFields(parameter) {
-  const short = (/** @type {string} */ key) => parameter.field(key, "");
-  return [h("div.grid.four", {}, ["name", "type", "in", "required"].map(short)), h("div.grid.wide-first", {}, ["description", "example"].map(short)), parameter.more("More")];
-}
-
-/**
- * @param {Field[]} fields
- * @param {CardOutline} outline
- * @param {RouteOutline | undefined} chosen
- * @param {Changes} changes
- * @param {{route: Child, card: Child}} actions
- */
-export function cardForm(fields, outline, chosen, changes, actions) {
-  const card = new Group(fields, outline.path, outline.value, changes);
-  const config = card.child("config");
-  const routeFields = config.take("routes").fields ?? [];
-  const route = chosen && new Group(routeFields, chosen.path, chosen.value, changes);
-  return [
-    route && panel("Route", [enabledSwitch(route), actions.route], h("div.body", {},
-      h("div.grid", {}, route.field("name", "The tool's name is made from it."), route.field("description"), route.field("whenToUse")),
-      h("div.grid.narrow-first", {}, route.field("method", ""), route.field("path")),
-      route.items("parameters", parameterFields),
-      ["queryParams", "headers", "bodyTemplate", "responseMapping"].filter((key) => key in route.value).map((key) => route.field(key)),
-      route.more("More settings"))),
-    panel(["API", h("small", {}, `shared by ${count(outline.routes.length, "route")}`)], actions.card, h("div.body", {},
-      h("div.grid", {}, card.field("name"), config.field("baseUrl")),
-      authFields(config.child("auth")),
-      "defaultHeaders" in config.value && config.field("defaultHeaders"),
-      config.more("More settings"))),
-  ];
 }

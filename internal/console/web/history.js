@@ -2,7 +2,7 @@
 
 import { api, catalog, href, latestOnly } from "./api.js";
 import { usageCharts } from "./chart.js";
-import { button, count, duration, emptyState, fill, h, moment, panel, segments } from "./dom.js";
+import { button, count, debounce, duration, emptyState, fill, h, moment, panel, segments } from "./dom.js";
 import { code, indent } from "./json.js";
 import { runAgain } from "./test.js";
 
@@ -12,19 +12,19 @@ const chartEveryMs = 2000;
 
 /** @returns {View} */
 export function historyView() {
-  const names = h("datalist", { id: "tool-names" });
   const search = h("input", { type: "search", placeholder: "Filter by tool", ariaLabel: "Filter by tool", spellcheck: false });
-  const [outcomes, charts, rows, below] = [h("div"), h("div.stack"), h("div.calls"), h("div")];
-  const [latestCalls, latestUsage] = [latestOnly(), latestOnly()];
+  const outcomes = h("div");
+  const charts = h("div.stack");
+  const rows = h("div.calls");
+  const below = h("div");
+  const latestCalls = latestOnly();
+  const latestUsage = latestOnly();
   let filter = { tool: "", failed: false, limit: pageSize };
   /** @type {Cursor | undefined} */ let cursor;
-  /** @type {Set<string>} */ const known = new Set();
   let chartedAt = 0;
   let chartIsBehind = false;
 
-  search.setAttribute("list", names.id);
-  search.oninput = () => (!search.value || known.has(search.value)) && go({ tool: search.value });
-  search.onchange = () => go({ tool: search.value.trim() });
+  search.oninput = debounce(() => go({ tool: search.value.trim() }), 200);
 
   /** @param {{tool?: string, failed?: boolean}} change */
   function go(change) {
@@ -33,14 +33,12 @@ export function historyView() {
   }
 
   async function chart() {
-    [chartedAt, chartIsBehind] = [Date.now(), false];
+    chartedAt = Date.now();
+    chartIsBehind = false;
     const usage = await latestUsage(api("usage", { tool: filter.tool }));
     if (!usage) return;
     fill(charts, usage.all.calls > 0 && usageCharts(usage, (tool) => go({ tool })));
-    usage.tools.forEach(({ tool = "" }) => known.add(tool));
   }
-
-  search.onfocus = () => fill(names, [...known].map((name) => new Option(name)));
 
   async function load() {
     cursor = undefined;
@@ -52,7 +50,10 @@ export function historyView() {
   }
 
   function drawBelow() {
-    const older = () => ((filter.limit += 4 * pageSize), load());
+    const older = () => {
+      filter.limit += 4 * pageSize;
+      return load();
+    };
     const none = filter.tool || filter.failed
       ? emptyState("No call matches", "New ones that do will appear here.", h("a.button", { href: "#history" }, "Show all"))
       : emptyState("No calls yet", "Calls from the console and from every hookcard server on this machine appear here.", h("a.button.primary", { href: "#test" }, "Send a test"));
@@ -61,16 +62,16 @@ export function historyView() {
 
   return {
     element: h("div.page.history", {},
-      h("header.heading", {}, h("div", {}, h("h1", {}, "History"), h("p", {}, h("span.live", {}, "Following every server on this machine"))), h("div.row", {}, search, names, outcomes)),
+      h("header.heading", {}, h("div", {}, h("h1", {}, "History"), h("p", {}, h("span.live", {}, "Following every server on this machine"))), h("div.row", {}, search, outcomes)),
       charts,
       h("section.panel", { ariaLabel: "Calls" }, rows, below)),
 
     async update(params) {
-      const [tool, failed] = [params.get("tool") ?? "", params.has("failed")];
-      catalog.tools.forEach((row) => known.add(row.name));
+      const tool = params.get("tool") ?? "";
+      const failed = params.has("failed");
       if (cursor && tool === filter.tool && failed === filter.failed) return;
       filter = { tool, failed, limit: pageSize };
-      search.value = tool;
+      if (search !== document.activeElement) search.value = tool;
       fill(outcomes, segments(["All", "Failed"], failed ? "Failed" : "All", (label) => go({ failed: label === "Failed" })));
       await Promise.all([load(), chart()]);
     },
@@ -97,23 +98,38 @@ function callRow(call) {
     h("summary", {},
       h("time", { dateTime: call.time }, moment(time)),
       h("span", { className: `tag ${isOK ? "ok" : "error"}` }, call.status && isOK === call.status < 300 ? String(call.status) : call.outcome),
-      h("code.tool", {}, call.tool),
+      h("code.tool", {}, call.mock && h("span.tag.warning", {}, "mock"), call.tool),
       h("code.gist", {}, (isOK ? call.arguments : call.result).slice(0, 200)),
+      h("span.chars", { title: "Characters that the model got" }, call.chars > 0 && count(call.chars, "char")),
       h("span.took", {}, duration(call.ms))));
   row.ontoggle = () => row.children.length === 1 && row.append(callDetail(call));
   return row;
 }
 
+/**
+ * Says why a call cannot be run again here. The console also checks that it would go to the same address.
+ * @param {RecordedCall} call
+ */
+function obstacleTo(call) {
+  const row = [...catalog.tools, ...catalog.builtIns].find(({ id, state }) => id === call.tool && state === "served");
+  if (!call.whole) return "Its arguments were not kept whole, so it cannot be run again.";
+  if (!row) return "This console does not serve its tool, so it cannot be run again.";
+  if (catalog.mock && !call.mock) return "It went to the live API, and this console only has mocks.";
+}
+
 /** @param {RecordedCall} call */
 function callDetail(call) {
-  const isServed = catalog.tools.some((row) => row.id === call.tool && row.state === "served");
-  const obstacle = !call.whole ? "Its arguments were not kept whole, so it cannot be run again." : !isServed && "This console does not serve its tool, so it cannot be run again.";
-  const facts = [new Date(call.time).toLocaleString(), call.caller && `by ${call.caller}`, call.mode, call.status > 0 && `HTTP ${call.status}`, count(call.attempts, "attempt"), `id ${call.id}`];
+  const obstacle = obstacleTo(call);
+  const facts = [
+    new Date(call.time).toLocaleString(), call.card && `card ${call.card}`, call.caller && `by ${call.caller}`, call.mode,
+    call.status > 0 && `HTTP ${call.status}`, call.requests > 1 && count(call.requests, "request"), count(call.attempts, "attempt"), `id ${call.id}`,
+  ];
   /** @type {(title: string, text: string) => Child} */
   const kept = (title, text) => panel(title, null, text ? code(text) : h("p.body.note", {}, "Not kept, as the server ran with --history brief."));
   return h("div.body", {},
+    call.host && h("p.prose", {}, h("code", {}, `${call.method} ${call.host}${call.path}`), call.mock && h("small", {}, " A mock answered, and nothing was sent.")),
     h("div.columns", {}, kept("Arguments", call.arguments.startsWith('"') ? JSON.parse(call.arguments) : indent(call.arguments)), kept("Result", call.result)),
     h("div.row.spread", {},
       h("small", {}, facts.filter(Boolean).join(" · ")),
-      obstacle ? h("small", {}, obstacle) : button("Run again", () => runAgain(call.tool, call.arguments))));
+      obstacle ? h("small", {}, obstacle) : button("Run again", () => runAgain(call))));
 }

@@ -1,19 +1,47 @@
-// JSON as text: nothing here may round a number.
+// JSON as text. JSON.parse would round long numbers and reorder keys such as "10", so values are never turned into objects.
 
-import { h } from "./dom.js";
+import { count, h } from "./dom.js";
+
+const string = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
+const mostShown = 100_000;
 
 /**
- * JSON.parse that keeps, for JSON.stringify, the digits of a number that JavaScript cannot hold.
- * @param {string} text
- * @returns {unknown}
+ * Splits a valid object or list into its members: a key or a position, and the value's text.
+ * @param {string | undefined} json
+ * @returns {[string, string][]}
  */
-export function parseExact(text) {
-  if (!/[:,[]-?[\d.]{16}/.test(text.replaceAll(" ", ""))) return JSON.parse(text); // a reviver is ten times slower
-  /** @type {(key: string, value: unknown, context?: {source?: string}) => unknown} */
-  const keep = (_, value, context) =>
-    typeof value === "number" && context?.source && context.source !== String(value) && JSON.rawJSON ? JSON.rawJSON(context.source) : value;
-  return JSON.parse(text, keep);
+export function entries(json) {
+  /** @type {[string, string][]} */
+  const found = [];
+  if (!isContainer(json)) return found;
+  let depth = 0;
+  let start = 0;
+  /** @type {string | undefined} */ let key;
+  for (const { 0: token, index } of json.matchAll(new RegExp(`${string}|[{}[\\],:]`, "g"))) {
+    const opens = token === "{" || token === "[";
+    const closes = token === "}" || token === "]";
+    if (opens) depth++;
+    if (depth === 1 && token[0] !== '"') {
+      const text = json.slice(start, index).trim();
+      start = index + 1;
+      if (token === ":") key = JSON.parse(text);
+      else if (text) found.push([key ?? String(found.length), text]);
+    }
+    if (closes) depth--;
+  }
+  return found;
 }
+
+/**
+ * The reverse of entries, for an object.
+ * @param {Iterable<[string, string]>} members
+ */
+export function objectOf(members) {
+  return `{${[...members].map(([key, json]) => `${JSON.stringify(key)}:${json}`).join(",")}}`;
+}
+
+/** @type {(json: string | undefined) => json is `${"{" | "["}${string}`} */
+export const isContainer = (json) => /^\s*[{[]/.test(json ?? "");
 
 /** @param {string} text */
 export function isJSON(text) {
@@ -34,16 +62,13 @@ export function asJSON(text) {
 }
 
 /**
- * Returns a value as a person would type it.
- * @param {unknown} value
+ * Returns a value as a person would type it: a string without its quotes, and nothing for null.
+ * @param {string | undefined} json
+ * @returns {string}
  */
-export function asTyped(value) {
-  return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
-}
-
-/** @param {string} text */
-export function looksLikeJSON(text) {
-  return /^\s*(\{\s*["}]|\[\s*[\]["{\dtfn-])/.test(text);
+export function asTyped(json) {
+  if (json === undefined || json === "null") return "";
+  return json[0] === '"' ? JSON.parse(json) : json;
 }
 
 /**
@@ -53,25 +78,41 @@ export function looksLikeJSON(text) {
 export function indent(text) {
   let depth = 0;
   const newLine = () => "\n" + "  ".repeat(Math.min(Math.max(depth, 0), 40));
-  return text.replace(/"(?:[^"\\]|\\.)*"?|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g, (token) => {
-    if (token === "{" || token === "[") return depth++, token + newLine();
-    if (token === "}" || token === "]") return depth--, newLine() + token;
-    return token === "," ? token + newLine() : token === ":" ? ": " : token.trim() && token;
+  return text.replace(new RegExp(`${string}?|\\{\\s*\\}|\\[\\s*\\]|[{}[\\],:]|\\s+`, "g"), (token) => {
+    switch (token) {
+      case "{":
+      case "[":
+        depth++;
+        return token + newLine();
+      case "}":
+      case "]":
+        depth--;
+        return newLine() + token;
+      case ",":
+        return token + newLine();
+      case ":":
+        return ": ";
+      default:
+        return token.trim() ? token : "";
+    }
   });
 }
 
 /**
  * Shows a text exactly, in colour when it is JSON.
- * @param {string} text
+ * @param {string} whole
  */
-export function code(text) {
+export function code(whole) {
+  const text = whole.slice(0, mostShown);
   const pre = h("pre.code", { tabIndex: 0 });
+  const looksLikeJSON = /^\s*(\{\s*["}]|\[\s*[\]["{\dtfn-])/.test(text);
   let done = 0;
-  for (const match of looksLikeJSON(text) ? text.matchAll(/"(?:[^"\\]|\\.)*"(:?)|-?\d[\d.eE+-]*|true|false|null/g) : []) {
+  for (const match of looksLikeJSON ? text.matchAll(new RegExp(`${string}(:?)|-?\\d[\\d.eE+-]*|true|false|null`, "g")) : []) {
     if (match[1]) continue;
     pre.append(text.slice(done, match.index), h("span", { className: match[0][0] === '"' ? "string" : "literal" }, match[0]));
     done = match.index + match[0].length;
   }
   pre.append(text.slice(done));
+  if (whole.length > mostShown) pre.append(h("span.note", {}, `\n… and ${count(whole.length - mostShown, "more character")}`));
   return pre;
 }

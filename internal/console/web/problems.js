@@ -1,24 +1,28 @@
-// Faults and warnings, each with a way to mend it where the page has one.
+// Faults and warnings, each with a way to fix it where the page has one.
 
-import { api, catalog, href, refresh } from "./api.js";
+import { api, catalog, editHref, href, refresh } from "./api.js";
 import { button, copyButton, count, h, toast } from "./dom.js";
 
 const mostShown = 50;
 
 /**
  * @param {Problem[]} problems
- * @param {{withFile?: boolean, mend?: (problem: Problem) => Child, go?: (problem: Problem) => void}} [options]
+ * @param {{withFile?: boolean, fix?: (problem: Problem) => Child, go?: (problem: Problem) => void}} [options]
  */
-export function problemList(problems, { withFile = true, mend = ({ message }) => mendFor(message), go } = {}) {
+export function problemList(problems, { withFile = true, fix = ({ message }) => fixFor(message), go } = {}) {
   const sorted = problems.toSorted((a, b) => Number(a.warning) - Number(b.warning));
   return h("ul.problems", { hidden: !problems.length },
     sorted.slice(0, mostShown).map((problem) => {
       const place = withFile ? `${problem.file}:${problem.line}` : `Line ${problem.line}`;
       const link = h("a.place", { href: href("edit", { file: problem.file, line: String(problem.line), text: "" }) }, place);
-      if (go) link.onclick = (event) => (event.preventDefault(), go(problem));
+      link.onclick = (event) => {
+        if (!go) return;
+        event.preventDefault();
+        go(problem);
+      };
       return h("li", { className: problem.warning ? "warning" : "fault" },
         h("span.kind", {}, problem.warning ? "Warning" : "Fault"),
-        h("div", {}, h("p", {}, link, problem.message), mend(problem) || (problem.source && h("code.source", {}, problem.source))));
+        h("div", {}, h("p", {}, link, problem.message), fix(problem) || (problem.source && h("code.source", {}, problem.source))));
     }),
     problems.length > mostShown && h("li.note", {}, `and ${count(problems.length - mostShown, "other")}; hookcard check lists them all`));
 }
@@ -27,7 +31,7 @@ export function problemList(problems, { withFile = true, mend = ({ message }) =>
  * The help for the two things that stop a first test: a variable without a value, and a private destination.
  * @param {string} message
  */
-export function mendFor(message) {
+export function fixFor(message) {
   const variable = /\$\{([\w.-]+)\} is not set/.exec(message)?.[1];
   const destination = /add (\S+) to AGENT_EGRESS_ALLOW/.exec(message)?.[1];
   return variable ? variableForm(variable) : destination && allowHelp(destination);
@@ -55,8 +59,12 @@ export function variableForm(name) {
     await setVariables(form);
     input.closest("dialog")?.close();
   });
-  input.onkeydown = (event) => void (event.key === "Enter" && (event.preventDefault(), set.click()));
-  const form = h("div.mend", {},
+  input.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    set.click();
+  };
+  const form = h("div.fix", {},
     h("div.row", {}, input, set),
     h("small", {}, "It is kept in memory only. To serve the card, put ", h("code", {}, `${name}=…`), " in a file and pass ", h("code", {}, "--env-file"), "."));
   return form;
@@ -65,8 +73,46 @@ export function variableForm(name) {
 /** @param {string} destination */
 function allowHelp(destination) {
   const list = [catalog.egressAllow, destination].filter(Boolean).join(",");
-  const command = `AGENT_EGRESS_ALLOW='${list.replaceAll("'", `'\\''`)}' ${catalog.restart}`;
-  return h("div.mend", {},
-    h("div.row", {}, h("code.source", {}, command), copyButton("Copy", () => command)),
-    h("small", {}, "A page cannot lift this guard. If you trust the address, stop the console and start it like this, with any flags that you gave it."));
+  return commandHelp(`AGENT_EGRESS_ALLOW=${shellQuote(list)} ${catalog.restart}`,
+    "A page cannot lift this guard. If you trust the address, stop the console and start it like this, with any flags that you gave it.");
+}
+
+/** @param {string} word */
+function shellQuote(word) {
+  return `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/**
+ * @param {string} command
+ * @param {string} why
+ */
+function commandHelp(command, why) {
+  return h("div.fix", {}, h("div.row", {}, h("code.source", {}, command), copyButton("Copy", () => command)), h("small", {}, why));
+}
+
+/** @type {Record<string, string>} What to do with each field that a result may name. */
+const advice = {
+  timeout: "Give the API more time",
+  followRedirects: "Follow the redirect",
+  auth: "Check the credentials",
+  baseUrl: "Check the API's address",
+  maxRequestsPerMinute: "Allow more calls",
+  responseType: "Say what the reply is",
+  errorWhen: "Correct the condition",
+  maxResponseChars: "Let the model read more",
+  maxResponseBytes: "Accept a larger reply",
+  maxPages: "Allow more pages",
+  responseMapping: "Correct the mapping",
+  transform: "Correct the transform",
+};
+
+/**
+ * The next steps after a failed or cut call: a link to each field that would fix it.
+ * @param {ToolRow} row
+ * @param {string[]} hints
+ */
+export function nextSteps(row, hints) {
+  return hints.map((field) => field === "login"
+    ? commandHelp(`hookcard login ${shellQuote(catalog.path)}`, "Sign in with this in a terminal, then send again.")
+    : h("p", {}, `${advice[field] ?? "Check"}: `, h("a.mono", { href: editHref(row, field) }, field)));
 }

@@ -1,9 +1,9 @@
 // The searchable list beside Tools, Test and Edit.
 
-import { catalog, href } from "./api.js";
-import { count, fill, h, method } from "./dom.js";
+import { api, catalog, href, latestOnly } from "./api.js";
+import { count, debounce, fill, h, method } from "./dom.js";
 
-/** @typedef {{href: string, label: string, words: string, method?: string, mark?: string, isFile?: boolean}} Item */
+/** @typedef {{href: string, label: string, words: string, tool?: string, method?: string, mark?: string, isFile?: boolean, isBuiltIn?: boolean}} Item */
 
 // Rows are made as they scroll into sight, since thousands at once take too long.
 const pageSize = 80;
@@ -13,6 +13,9 @@ export function sidebar(noun) {
   /** @type {Item[]} */ let items = [];
   /** @type {Item[]} */ let matches = [];
   let current = "";
+  /** @type {string[]} The tools that a model's search finds for what is typed, the best first. */
+  let ranked = [];
+  const latest = latestOnly();
 
   const search = h("input", { type: "search", placeholder: `Find a ${noun}`, ariaLabel: `Find a ${noun}`, spellcheck: false });
   const list = h("div.list", { tabIndex: -1 });
@@ -29,40 +32,66 @@ export function sidebar(noun) {
     return link;
   }
 
+  /**
+   * A name that holds what was typed comes first, then the server's ranking, then any other match of the letters.
+   * @param {string[]} words
+   */
+  function find(words) {
+    const holdsAll = (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word));
+    const found = new Set([
+      ...items.filter((item) => item.label === words[0]),
+      ...items.filter((item) => holdsAll(item.label)),
+      ...ranked.flatMap((tool) => items.filter((item) => item.tool === tool)),
+      ...items.filter((item) => holdsAll(`${item.label} ${item.words}`)),
+    ]);
+    return [...found];
+  }
+
+  async function rank() {
+    const answer = await latest(api("search", { query: search.value }));
+    if (!answer) return;
+    ranked = answer;
+    draw();
+  }
+
   function draw() {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const holdsAll = (/** @type {string} */ text) => words.every((word) => text.includes(word));
-    matches = items;
-    if (words.length) {
-      const rank = (/** @type {Item} */ item) => Number(holdsAll(item.label.toLowerCase())) + Number(item.label === words[0]);
-      matches = items.filter((item) => holdsAll(`${item.label} ${item.words}`.toLowerCase())).sort((a, b) => rank(b) - rank(a));
-    }
+    matches = words.length ? find(words) : items;
     fill(list, matches.slice(0, Math.max(pageSize, list.scrollTop && list.children.length)).map(row), !matches.length && h("p.note", {}, "Nothing matches."));
     // The list is one stop for Tab, and the arrow keys move within it.
     (list.querySelector("[aria-current]") ?? list.querySelector("a"))?.removeAttribute("tabindex");
-    const size = (/** @type {Item[]} */ some) => some.filter((item) => !item.isFile).length;
+    const size = (/** @type {Item[]} */ some) => some.filter((item) => !item.isFile && !item.isBuiltIn).length;
     total.textContent = (words.length ? `${size(matches).toLocaleString("en")} of ` : "") + count(size(items), noun);
   }
 
-  search.oninput = () => ((list.scrollTop = 0), draw());
+  const rankSoon = debounce(rank, 80);
+  search.oninput = () => {
+    list.scrollTop = 0;
+    draw();
+    rankSoon();
+  };
   list.onscroll = () => {
     const drawn = list.children.length;
     if (list.scrollHeight - list.scrollTop < 2 * list.clientHeight) list.append(...matches.slice(drawn, drawn + pageSize).map(row));
   };
-  element.onkeydown = (event) => {
+  element.onkeydown = async (event) => {
     const from = /** @type {HTMLElement} */ (event.target);
-    if (event.key === "Enter" && from === search) return void list.querySelector("a")?.click();
-    if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
-    event.preventDefault();
-    const next = from === search ? list.firstElementChild : event.key === "ArrowDown" ? from.nextElementSibling : (from.previousElementSibling ?? search);
-    if (next instanceof HTMLElement) next.focus();
+    if (event.key === "Enter" && from === search) {
+      await rank();
+      list.querySelector("a")?.click();
+    } else if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+      event.preventDefault();
+      const stops = [search, ...list.querySelectorAll("a")];
+      stops[stops.findIndex((stop) => stop === from) + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
+    }
   };
 
   return {
     element,
     /** @type {(all: Item[], currentHref: string) => void} */
     show(all, currentHref) {
-      [items, current] = [all, currentHref];
+      items = all;
+      current = currentHref;
       draw();
     },
   };
@@ -70,7 +99,7 @@ export function sidebar(noun) {
 
 /** @param {ToolRow} row */
 export function markOf(row) {
-  return { served: "", off: "off", withheld: "fault", filtered: "filtered" }[row.state];
+  return { served: "", off: "off", withheld: "fault", filtered: "filtered", unlisted: "unlisted" }[row.state];
 }
 
 /**
@@ -79,7 +108,7 @@ export function markOf(row) {
  */
 export function toolItems(view) {
   return catalog.tools.map((row) => ({
-    href: href(view, { id: row.id }), label: row.name || "unnamed", method: row.method, mark: markOf(row),
+    href: href(view, { id: row.id }), label: row.name || "unnamed", tool: row.name, method: row.method, mark: markOf(row),
     words: `${row.method} ${row.path} ${row.summary} ${row.file} ${markOf(row)}`,
   }));
 }
@@ -92,7 +121,9 @@ export function toolItems(view) {
 export function split(list, page) {
   const element = h("div.split", {}, list, page);
   const toggle = h("button.browse", { type: "button", onclick: () => element.classList.toggle("browsing") }, "Browse");
-  list.addEventListener("click", (event) => event.target instanceof Element && event.target.closest("a") && element.classList.remove("browsing"));
+  list.addEventListener("click", (event) => {
+    if (event.target instanceof Element && event.target.closest("a")) element.classList.remove("browsing");
+  });
   element.prepend(toggle);
   return element;
 }

@@ -2,8 +2,9 @@
 
 import { api, catalog, editHref, href, latestOnly } from "./api.js";
 import { copyButton, count, emptyState, fill, h, method, panel, segments, toast, whileBusy } from "./dom.js";
-import { editRoute } from "./drafts.js";
-import { asTyped, code } from "./json.js";
+import { saveRouteEdits } from "./drafts.js";
+import { asTyped, code, indent } from "./json.js";
+import { fieldOf } from "./group.js";
 import { problemList } from "./problems.js";
 import { sidebar, split, toolItems } from "./sidebar.js";
 
@@ -16,8 +17,12 @@ export function toolsView() {
 
   /** @param {ToolDetail} tool */
   function draw(tool) {
-    const { row, definition } = tool;
-    const json = JSON.stringify(definition, null, 2);
+    const { row } = tool;
+    const json = indent(tool.definition);
+    const switchTo = (/** @type {string} */ label) => {
+      mode = label;
+      draw(tool);
+    };
     const elsewhere = catalog.problems.filter((problem) => !problem.warning && !tool.problems.some((own) => own.file === problem.file && own.line === problem.line));
     const served = catalog.tools.filter((other) => other.state === "served");
     const tokens = served.reduce((sum, other) => sum + other.tokens, 0);
@@ -26,7 +31,7 @@ export function toolsView() {
       stateNote(row),
       problemList(tool.problems),
       panel(["What the model sees", h("small", {}, `about ${count(row.tokens, "token")}`)],
-        [copyButton("Copy", () => json), segments(["Summary", "JSON"], mode, (label) => ((mode = label), draw(tool)))],
+        [copyButton("Copy", () => json), segments(["Summary", "JSON"], mode, switchTo)],
         mode === "JSON" ? code(json) : summary(tool)),
       h("p.note", {}, `A client is offered ${count(served.length, "tool")}, about ${count(tokens, "token")} in all.`),
       elsewhere.length > 0 && [h("h2", {}, `${count(elsewhere.length, "fault")} elsewhere`), problemList(elsewhere)]);
@@ -46,7 +51,7 @@ export function toolsView() {
 
 /** @param {URLSearchParams} params */
 export function chosenTool(params) {
-  return params.has("id") ? catalog.tools.find((row) => row.id === params.get("id")) : catalog.tools.at(0);
+  return params.has("id") ? [...catalog.tools, ...catalog.builtIns].find((row) => row.id === params.get("id")) : catalog.tools.at(0);
 }
 
 /** @param {URLSearchParams} params */
@@ -65,7 +70,9 @@ export function toolHeading(row, ...actions) {
   return h("header.heading", {},
     h("div", {},
       h("h1.mono", {}, row.name || "unnamed"),
-      h("p", {}, method(row.method), row.path && h("code", {}, row.path), h("a", { href: editHref(row) }, `${row.file}:${row.line}`))),
+      row.file
+        ? h("p", {}, method(row.method), row.path && h("code", {}, row.path), h("a", { href: editHref(row) }, `${row.file}:${row.line}`))
+        : h("p", {}, "Built in. Try it as a model would under --search.")),
     h("div.row", {}, actions));
 }
 
@@ -74,8 +81,9 @@ export function stateNote(row) {
   const why = {
     served: "",
     off: "It is switched off, on its route or on its card.",
-    withheld: "It is withheld until its fault is mended.",
+    withheld: "It is withheld until its fault is fixed.",
     filtered: "It is left out by --tools or --read-only.",
+    unlisted: "It is only for steps and logins, so test it through a tool that uses it.",
   }[row.state];
   return why && h("p.notice", {}, `No model sees this tool, and it cannot be called. ${why}`);
 }
@@ -87,29 +95,31 @@ function onOffSwitch(row) {
     event.preventDefault(); // it moves once the file has changed
     const turnOn = row.state === "off";
     whileBusy(input, async () => {
-      const saved = await editRoute(row, (route, card) => {
-        if (turnOn && /** @type {JsonObject} */ (card.value.config)?.enabled === false) throw new Error("The whole card is switched off. Switch it on under Edit.");
-        return { path: [...route.path, "enabled"], json: turnOn ? undefined : "false", after: ["name"] };
+      const saved = await saveRouteEdits(row, (route, card) => {
+        if (turnOn && fieldOf(fieldOf(card.json, "config"), "enabled") === "false") throw new Error("The whole card is switched off. Switch it on under Edit.");
+        return [{ path: [...route.path, "enabled"], json: turnOn ? undefined : "false", after: ["name"] }];
       });
-      toast(saved ? `${row.name} is switched ${turnOn ? "on" : "off"}` : `Changed in your unsaved edits of ${row.file}`);
+      if (saved) toast(`${row.name} is switched ${turnOn ? "on" : "off"}`);
     });
   };
   return h("label.switch", {}, input, "Enabled");
 }
 
 /** @param {ToolDetail} tool */
-function summary({ definition, readOnly }) {
-  const { properties, required = [] } = definition.inputSchema;
+function summary(tool) {
+  /** @type {Definition} */
+  const definition = JSON.parse(tool.definition);
+  const { properties = {}, required = [] } = definition.inputSchema;
   const parameters = Object.entries(properties).map(([name, property]) =>
     h("div.parameter", {},
       h("dt", {}, h("code", {}, name), h("small", {}, `${property.type ?? "any"}${required.includes(name) ? ", required" : ""}`)),
       h("dd", {}, property.description,
         property.enum && h("small", {}, `One of ${property.enum.join(", ")}`),
-        property.default !== undefined && h("small", {}, `Default ${asTyped(property.default)}`))));
+        property.default !== undefined && h("small", {}, `Default ${asTyped(JSON.stringify(property.default))}`))));
   return [
     h("div.body", {},
       definition.description ? h("p.prose", {}, definition.description) : h("p.note", {}, "No description. The model has only the name to go by."),
-      h("span.tag", {}, readOnly ? "Read-only" : "Changes data")),
+      h("span.tag", {}, tool.readOnly ? "Read-only" : "Changes data")),
     parameters.length ? h("dl", {}, parameters) : h("p.parameter.note", {}, "It takes no arguments."),
   ];
 }
