@@ -10,11 +10,14 @@ import "github.com/hookcard/hookcard/cards/document"
 // Card describes one HTTP API.
 type Card struct {
 	document.Origin
-	Name   string `key:"name" doc:"A name for people. It does not affect tool names."`
-	Config Config `key:"config" required:"" doc:"The API and its routes."`
+	Name    string `key:"name" doc:"A name for people. It does not affect tool names."`
+	Extends string `key:"extends" like:"base,inherits,include" doc:"The card file that this one changes, relative to this one. That file is then not served by itself."`
+	Config  Config `key:"config" required:"" doc:"The API and its routes."`
 
 	// StartVariables are those that a HINOW workflow declares for its cards.
 	StartVariables []string
+	// FilteredBy names the files whose only has chosen among the routes of this card's bases.
+	FilteredBy []string
 
 	prefixed map[string]bool // the route names that toolPrefix is put before
 }
@@ -31,9 +34,10 @@ type Config struct {
 	Signing        *Signing       `key:"signing" doc:"Signs each request as Standard Webhooks specifies."`
 	DefaultHeaders document.Pairs `key:"defaultHeaders" doc:"Headers for every route."`
 	Policy
-	Query                bool    `key:"query" doc:"Offers jq_query for this card's reads, also without --search."`
-	MaxRequestsPerMinute int     `key:"maxRequestsPerMinute" min:"0" doc:"Calls in any 60 seconds, over all routes and callers. 0 is no limit."`
-	Routes               []Route `key:"routes" like:"tools,endpoints,paths" required:"" isolate:"" doc:"Each route becomes a tool."`
+	Query                bool     `key:"query" doc:"Offers jq_query for this card's reads, also without --search."`
+	MaxRequestsPerMinute int      `key:"maxRequestsPerMinute" min:"0" doc:"Calls in any 60 seconds, over all routes and callers. 0 is no limit."`
+	Only                 []string `key:"only" doc:"With extends: the base's routes to keep, by name or with * and ?. Those that this card names are kept too."`
+	Routes               []Route  `key:"routes" like:"tools,endpoints,paths" required:"" isolate:"" doc:"Each route becomes a tool."`
 }
 
 // Policy holds the fields that may stand on a card and on a route. The route's win.

@@ -31,6 +31,7 @@ func (c *Card) check(report *document.Report) {
 	case len(config.Routes) == 0 && !config.Faulty:
 		report.Warn(c.At("config"), "the card has no routes, so it makes no tool; add one under config.routes")
 	}
+	checkOnlyHasBase(c.Node, report)
 	config.Auth.check(report)
 	config.checkTimeout(config.Origin, report)
 	if signing := config.Signing; signing != nil && signing.Secret == "" {

@@ -13,21 +13,28 @@ import (
 // MaxFileBytes is the largest card file.
 const MaxFileBytes = 16 << 20
 
-// Files returns the card files at these paths in name order, and the folders that it searched.
-// It follows links, skips names that start with a dot, and gives a file that it reaches twice once.
-// What could be found is returned even with an error.
-func Files(paths []string) (files, folders []string, err error) {
-	s := search{seen: map[string]bool{}}
+// Listing is what [Find] found.
+type Listing struct {
+	Files   []string        // in name order
+	Named   map[string]bool // the Files that were themselves among the paths
+	Folders []string        // those that were searched
+	Skipped []string        // the node_modules folders, which were not
+}
+
+// Find lists the card files at these paths. It follows links, skips names that start with a dot,
+// and lists a file once however often it reaches it. What could be found is returned even with an error.
+func Find(paths []string) (Listing, error) {
+	s := search{Listing: Listing{Named: map[string]bool{}}, seen: map[string]string{}}
 	for _, path := range paths {
 		s.follow(path, true)
 	}
-	return s.files, s.folders, errors.Join(s.errors...)
+	return s.Listing, errors.Join(s.errors...)
 }
 
 type search struct {
-	files, folders []string
-	errors         []error
-	seen           map[string]bool // by the path without links
+	Listing
+	errors []error
+	seen   map[string]string // from the path without links to the path as it was listed
 }
 
 // follow visits a path that may hold links. One that the user named counts whatever its extension.
@@ -36,8 +43,8 @@ func (s *search) follow(path string, named bool) {
 	if err != nil {
 		if named {
 			s.errors = append(s.errors, fmt.Errorf("cannot read cards from %s: %w", path, errors.Unwrap(err)))
-		} else if isCardFile(path) {
-			s.files = append(s.files, path) // reading it will report the broken link
+		} else if IsCardFile(path) {
+			s.Files = append(s.Files, path) // reading it will report the broken link
 		}
 		return
 	}
@@ -46,18 +53,29 @@ func (s *search) follow(path string, named bool) {
 		resolved = target
 	}
 	s.visit(path, resolved, info.Mode(), named)
+	if named && !info.IsDir() {
+		s.Named[s.seen[resolved]] = true
+	}
 }
 
 func (s *search) visit(path, resolved string, mode fs.FileMode, named bool) {
-	if s.seen[resolved] || !named && !mode.IsDir() && (!mode.IsRegular() || !isCardFile(path)) {
+	if s.seen[resolved] != "" {
 		return
 	}
-	s.seen[resolved] = true
-	if !mode.IsDir() {
-		s.files = append(s.files, path)
-		return
+	switch {
+	case mode.IsDir() && !named && filepath.Base(path) == "node_modules":
+		s.Skipped = append(s.Skipped, path)
+	case mode.IsDir():
+		s.seen[resolved] = path
+		s.visitFolder(path, resolved)
+	case named || mode.IsRegular() && IsCardFile(path):
+		s.seen[resolved] = path
+		s.Files = append(s.Files, path)
 	}
-	s.folders = append(s.folders, path)
+}
+
+func (s *search) visitFolder(path, resolved string) {
+	s.Folders = append(s.Folders, path)
 	entries, err := os.ReadDir(path)
 	if err != nil {
 		s.errors = append(s.errors, err)
@@ -73,7 +91,8 @@ func (s *search) visit(path, resolved string, mode fs.FileMode, named bool) {
 	}
 }
 
-func isCardFile(path string) bool {
+// IsCardFile reports whether a path has the extension of a card file: .yaml, .yml or .json, in any letter case.
+func IsCardFile(path string) bool {
 	extension := strings.ToLower(filepath.Ext(path))
 	return extension == ".yaml" || extension == ".yml" || extension == ".json"
 }

@@ -19,6 +19,10 @@ func readWebhookNode(n *document.Node, report *document.Report) *Card {
 		return slices.Contains([]string{"label", "description", "type", "icon", "color"}, member.Key)
 	})
 	card := readCard(&data, report)
+	if card.Extends != "" {
+		report.Fault(card.At("extends"), "a webhook node cannot extend a card; write a card that extends this file instead")
+		card.Faulty = true
+	}
 	for i := range card.Config.Routes {
 		// The builder saves "" for a route that has no template.
 		if route := &card.Config.Routes[i]; route.BodyTemplate.String() == "" {
@@ -34,6 +38,7 @@ type workflow struct {
 
 // readWorkflow returns one agent's view of a HINOW workflow. Without agents, that is every card.
 func readWorkflow(n *document.Node, wanted string, report *document.Report) []*Card {
+	n = cmp.Or(n.Field("workflow"), n)
 	w := workflow{nodes: n.Field("nodes").Items(), edges: n.Field("edges").Items()}
 	if w.nodes == nil {
 		report.Fault(n.At, "the workflow has no nodes; export it whole, with nodes and edges")
@@ -106,20 +111,23 @@ func (w workflow) wiredTo(agent *document.Node) map[string]bool {
 		target := edge.Field("target").String()
 		into[target] = append(into[target], edge)
 	}
-	wired, followed := map[string]bool{}, map[string]bool{}
+	wired := map[string]bool{}
+	followed := map[string]bool{}
 	var follow func(id string)
 	follow = func(id string) {
 		if followed[id] || agents[id] {
 			return
 		}
-		wired[id], followed[id] = true, true
+		wired[id] = true
+		followed[id] = true
 		for _, edge := range into[id] {
 			follow(edge.Field("source").String())
 		}
 	}
 	for _, edge := range into[agent.Field("id").String()] {
 		source := edge.Field("source").String()
-		if wired[source] = true; strings.HasPrefix(edge.Field("targetHandle").String(), "slot") {
+		wired[source] = true
+		if strings.HasPrefix(edge.Field("targetHandle").String(), "slot") {
 			follow(source)
 		}
 	}
@@ -153,14 +161,16 @@ func applyToolsFilter(filter *document.Node, cards []*Card, report *document.Rep
 	if len(names) == 0 {
 		report.Warn(filter.At, "tools_filter is empty, so the agent has no tools; remove it to allow all")
 	}
-	allowed, known := map[string]bool{}, map[string]bool{}
+	allowed := map[string]bool{}
+	known := map[string]bool{}
 	for _, name := range names {
 		allowed[ToolName(name)] = true
 	}
 	for _, card := range cards {
 		card.Config.Routes = slices.DeleteFunc(card.Config.Routes, func(route Route) bool {
 			plain, prefixed := ToolName(route.Name), card.ToolName(route.Name)
-			known[plain], known[prefixed] = true, true
+			known[plain] = true
+			known[prefixed] = true
 			return !allowed[plain] && !allowed[prefixed]
 		})
 	}

@@ -2,87 +2,179 @@ package cards
 
 import (
 	"errors"
+	"io/fs"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards/document"
 )
 
-// ReadOptions choose among the contents of a file.
+// File is a parsed card file. It does not change, so any number of cards may extend it at once.
+type File struct {
+	Path string
+	// Err says why the file could not be read or parsed. [File.Fault] words it.
+	Err error
+	// Bases are the paths that its text names as extends, even if it does not parse.
+	Bases []string
+	// Foreign marks a file that is plainly something else, such as a package.json.
+	Foreign bool
+
+	items []*document.Node // its documents, and the items of those that are lists
+}
+
+// Open reads and parses a card file.
+func Open(path string) *File {
+	data, err := ReadFile(path)
+	if err != nil {
+		return &File{Path: path, Err: err}
+	}
+	return Parse(path, data)
+}
+
+// Parse parses the text of a card file.
+func Parse(path string, data []byte) *File {
+	if len(data) > MaxFileBytes {
+		return &File{Path: path, Err: ErrTooLarge}
+	}
+	documents, err := document.Parse(path, data)
+	file := &File{Path: path, Err: err}
+	for _, root := range documents {
+		if root.Kind == document.List {
+			file.items = append(file.items, root.Children...)
+		} else {
+			file.items = append(file.items, root)
+		}
+	}
+	file.Foreign = isForeign(file, data)
+	if !file.Foreign {
+		file.Bases = namedBases(file, data)
+	}
+	return file
+}
+
+// IsEmpty reports whether nothing could be read from the file: it is blank, or it has an Err.
+func (f *File) IsEmpty() bool { return len(f.items) == 0 }
+
+// IsMissing reports whether there is no such file.
+func (f *File) IsMissing() bool { return errors.Is(f.Err, fs.ErrNotExist) }
+
+// Fault returns the problem of a file that has an Err.
+func (f *File) Fault() document.Problem {
+	if problem, ok := errors.AsType[document.Problem](f.Err); ok {
+		return problem
+	}
+	fix := "check that it exists and may be read"
+	if errors.Is(f.Err, ErrTooLarge) {
+		fix = "split it into several files"
+	}
+	return document.Problem{Position: f.start(), Message: "cannot read the file: " + f.Err.Error() + "; " + fix}
+}
+
+// ExtendsAt returns where the file's first extends stands, or the file's start if it has none.
+func (f *File) ExtendsAt() document.Position {
+	for _, item := range f.items {
+		if extends := item.Field("extends"); extends != nil {
+			return extends.At
+		}
+	}
+	return f.start()
+}
+
+func (f *File) start() document.Position { return document.Position{File: f.Path, Line: 1, Column: 1} }
+
+// ReadOptions choose among the contents of a file, and say where its bases come from.
 type ReadOptions struct {
 	// Agent is the id or name of the agent whose view of a HINOW workflow is wanted.
 	Agent string
+	// OpenBase returns the file that a card extends. nil is [Open].
+	OpenBase func(path string) *File
 }
 
-// Read returns the cards of one file, whatever its shape: cards, HINOW nodes and workflows, Fish Audio tools.
-// A card or route with a fault is returned too, marked Faulty. parsed is false when the file is not YAML or JSON.
-// What concerns a single route is found by [Tool.Check].
-func Read(file string, data []byte, options ReadOptions, report *document.Report) (cards []*Card, parsed bool) {
-	if len(data) > MaxFileBytes {
-		report.Add(Unreadable(file, ErrTooLarge))
-		return nil, false
-	}
-	documents, err := document.Parse(file, data)
-	if err != nil {
-		report.Add(Unreadable(file, err))
-		return nil, false
-	}
-	for _, root := range documents {
-		items := []*document.Node{root}
-		if root.Kind == document.List {
-			items = root.Children
-		}
-		for _, item := range items {
-			cards = append(cards, readItem(item, options, report)...)
-		}
-	}
-	return cards, true
+// Read parses a file and returns its [File.Cards]. parsed is false when the file is not YAML or JSON.
+func Read(path string, data []byte, options ReadOptions, report *document.Report) (cards []*Card, parsed bool) {
+	file := Parse(path, data)
+	return file.Cards(options, report), file.Err == nil
 }
 
-// Unreadable returns the fault of a file that could not be read or parsed.
-func Unreadable(file string, err error) document.Problem {
-	if problem, ok := errors.AsType[document.Problem](err); ok {
-		return problem
+// Cards returns the cards of the file, whatever its shape: cards, HINOW nodes and workflows, Fish Audio tools.
+// A card or route with a fault is returned too, marked Faulty. What concerns a single route is found by [Tool.Check].
+func (f *File) Cards(options ReadOptions, report *document.Report) []*Card {
+	if f.Err != nil {
+		report.Add(f.Fault())
 	}
-	cure := "check that it exists and may be read"
-	if errors.Is(err, ErrTooLarge) {
-		cure = "split it into several files"
+	var cards []*Card
+	for _, item := range f.items {
+		cards = append(cards, readItem(item, options, report)...)
 	}
-	return document.Problem{Position: document.Position{File: file, Line: 1, Column: 1}, Message: "cannot read the file: " + err.Error() + "; " + cure}
+	return cards
 }
 
-func readItem(n *document.Node, options ReadOptions, report *document.Report) []*Card {
+// shape is the kind of thing that an item of a file is.
+type shape int
+
+const (
+	shapeCard shape = iota
+	shapeFishTool
+	shapeWorkflow
+	shapeWorkflowNode
+	shapeAnchors // nothing but x-… keys
+	shapeOpenAPI
+	shapeClients
+	shapeNoMapping
+)
+
+func shapeOf(n *document.Node) shape {
 	switch {
 	case n.Kind != document.Map:
-		report.Fault(n.At, "this is not a card; a card is a mapping with name and config (hookcard init writes one)")
+		return shapeNoMapping
 	case n.Field("tool_type") != nil || n.Field("url") != nil && n.Field("arguments") != nil:
-		return readFishTool(n, report)
-	case n.Field("workflow") != nil:
-		return readWorkflow(n.Field("workflow"), options.Agent, report)
-	case n.Field("nodes") != nil:
-		return readWorkflow(n, options.Agent, report)
+		return shapeFishTool
+	case n.Field("workflow") != nil || n.Field("nodes") != nil:
+		return shapeWorkflow
 	case n.Field("type") != nil && n.Field("data") != nil:
-		if isNodeOfType(n, "webhook") {
-			return []*Card{readWebhookNode(n, report)}
-		}
-		report.Warn(n.At, "a node of type %q makes no tool; only webhook nodes do", n.Field("type"))
+		return shapeWorkflowNode
 	case n.Field("openapi") != nil || n.Field("swagger") != nil:
-		report.Fault(n.At, "this is an OpenAPI document, not a card; make one from it with hookcard import")
+		return shapeOpenAPI
 	case n.Field("clients") != nil:
-		report.Fault(n.At, "this is a clients file, not a card; keep it outside the cards folder")
-	case !onlyAnchors(n):
-		return []*Card{readCard(n, report)}
+		return shapeClients
+	case hasOnlyAnchors(n):
+		return shapeAnchors
 	}
-	return nil
+	return shapeCard
 }
 
-// onlyAnchors is true of a document that holds nothing but x-… keys.
-func onlyAnchors(n *document.Node) bool {
+func hasOnlyAnchors(n *document.Node) bool {
 	for _, member := range n.Children {
 		if !strings.HasPrefix(member.Key, "x-") {
 			return false
 		}
 	}
 	return len(n.Children) > 0
+}
+
+func readItem(n *document.Node, options ReadOptions, report *document.Report) []*Card {
+	switch shapeOf(n) {
+	case shapeCard:
+		if n.Field("extends") != nil {
+			return readExtendingCard(n, options, report)
+		}
+		return []*Card{readCard(n, report)}
+	case shapeFishTool:
+		return readFishTool(n, report)
+	case shapeWorkflow:
+		return readWorkflow(n, options.Agent, report)
+	case shapeWorkflowNode:
+		if isNodeOfType(n, "webhook") {
+			return []*Card{readWebhookNode(n, report)}
+		}
+		report.Warn(n.At, "a node of type %q makes no tool; only webhook nodes do", n.Field("type"))
+	case shapeOpenAPI:
+		report.Fault(n.At, "this is an OpenAPI document, not a card; make one from it with hookcard import")
+	case shapeClients:
+		report.Fault(n.At, "this is a clients file, not a card; keep it outside the cards folder")
+	case shapeNoMapping:
+		report.Fault(n.At, "this is not a card; a card is a mapping with name and config (hookcard init writes one)")
+	}
+	return nil
 }
 
 func readCard(n *document.Node, report *document.Report) *Card {

@@ -20,8 +20,10 @@ func read(text, agent string) ([]*cards.Tool, []document.Problem) {
 	var tools []*cards.Tool
 	for _, card := range found {
 		for i := range card.Config.Routes {
-			tool, before := cards.NewTool(card, &card.Config.Routes[i]), report.Faults()
-			if tool.Check(&report); !card.Faulty && !tool.Route.Faulty && report.Faults() == before {
+			before := report.Faults()
+			tool := cards.NewTool(card, &card.Config.Routes[i])
+			tool.Check(&report)
+			if !card.Faulty && !tool.Route.Faulty && report.Faults() == before {
 				tools = append(tools, tool)
 			}
 		}
@@ -36,7 +38,8 @@ func card(config string, routes ...string) string {
 func names(tools []*cards.Tool) string {
 	var all []string
 	for _, tool := range tools {
-		if all = append(all, tool.Name); tool.RequireApproval {
+		all = append(all, tool.Name)
+		if tool.RequireApproval {
 			all[len(all)-1] += "?"
 		}
 	}
@@ -51,7 +54,7 @@ func TestProblems(t *testing.T) {
 		{"config: {baseUrl: x}\nroutes: []", "", `f:2:1: "routes" stands outside config`},
 		{"just text", "", "this is not a card"},
 		{"openapi: 3.1.0", "", "hookcard import"},
-		{"config: {baseUrl: x, routes: [{name: a}, {name: b}]}", "a b", `warning: route "a" and 1 more lack description or whenToUse`},
+		{"config: {baseUrl: x, routes: [{name: a}, {name: b}]}", "a b", `warning: route "a" and 1 more lack a description`},
 		{card("timeout: 30", "name: a"), "a", "warning: timeout is in milliseconds"},
 		{card("timeout: 300001", "name: a"), "", "over the limit of 300 s"},
 		{card("timeout: 300s, maxRetries: 10", "name: a", "name: b, maxRetries: 11"), "a", "at most 10"},
@@ -140,7 +143,7 @@ func TestFishAudioDefaults(t *testing.T) {
 
 func TestFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, name := range []string{"c/b.YML", "c/a/z.json", "c/notes.txt", "c/.hidden.yaml", "c/.git/x.json", "elsewhere/e.yaml"} {
+	for _, name := range []string{"c/b.YML", "c/a/z.json", "c/notes.txt", "c/.hidden.yaml", "c/.git/x.json", "c/node_modules/p/package.json", "elsewhere/e.yaml"} {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, nil, 0o600)); err != nil {
 			t.Fatal(err)
 		}
@@ -148,11 +151,11 @@ func TestFiles(t *testing.T) {
 	if err := errors.Join(os.Symlink("../elsewhere", "c/linked"), os.Symlink("b.YML", "c/twice.yaml"), os.Symlink(".", "c/loop")); err != nil {
 		t.Skip("links cannot be made here:", err)
 	}
-	files, _, err := cards.Files([]string{"c", "elsewhere/e.yaml", "c/notes.txt"})
-	if got := filepath.ToSlash(strings.Join(files, " ")); err != nil || got != "c/a/z.json c/b.YML c/linked/e.yaml c/notes.txt" {
+	found, err := cards.Find([]string{"c", "elsewhere/e.yaml", "c/notes.txt"})
+	if got := filepath.ToSlash(strings.Join(found.Files, " ")); err != nil || got != "c/a/z.json c/b.YML c/linked/e.yaml c/notes.txt" {
 		t.Errorf("got %s, %v", got, err)
 	}
-	if _, _, err := cards.Files([]string{"missing"}); err == nil || !strings.Contains(err.Error(), "missing") {
+	if _, err := cards.Find([]string{"missing"}); err == nil || !strings.Contains(err.Error(), "missing") {
 		t.Errorf("a missing path gave %v", err)
 	}
 }

@@ -1,18 +1,18 @@
 package exec
 
 import (
-	"path/filepath"
 	"slices"
 	"sync"
 
+	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-// catalog is the outcome of one load. It does not change, and a reload swaps it whole.
+// catalog is a load as callers see it. It does not change, and a reload swaps it whole.
 type catalog struct {
 	options  *Options
-	paths    []string
+	load     *load
 	routes   []*Tool
 	problems []document.Problem
 	// redactor knows the credentials of every card, and those of every earlier load.
@@ -22,76 +22,74 @@ type catalog struct {
 	views sync.Map // scopeKey to *View
 }
 
-// newCatalog joins the files' tools. earlier may be nil.
-func newCatalog(files []*cardFile, options *Options, earlier *wire.Redactor) *catalog {
-	c := &catalog{options: options}
+// newCatalog checks a load's tools against each other. earlier may be nil.
+func newCatalog(load *load, options *Options, earlier *wire.Redactor) *catalog {
+	c := &catalog{options: options, load: load, routes: slices.Clone(load.tools)}
 	var report document.Report
-	var secrets []wire.Secret
-	used := map[string]bool{}
-	for _, file := range files {
-		for path := range file.uses {
-			used[path] = true
-		}
-	}
-	for _, file := range files {
-		if len(file.tools) == 0 && used[filepath.Clean(file.path)] { // such as a JSON key beside its card
-			continue
-		}
-		c.paths = append(c.paths, file.path)
-		c.routes = append(c.routes, file.tools...)
-		secrets = append(secrets, file.secrets...)
-		if file.broken != nil { // the lines of the last good text are no longer there
-			report.Add(file.broken...)
-		} else {
-			report.Add(file.problems...)
-		}
-	}
-	c.checkNames(&report)
+	report.Add(load.problems...)
+	named := c.checkNames(&report)
+	c.checkReferences(named, &report)
 	c.problems = report.Sorted()
-	c.redactor = earlier.With(secrets...)
+	c.redactor = earlier.With(load.secrets...)
 	c.whole = c.newView(Scope{})
 	return c
 }
 
-// checkNames finds what only all the files together can show.
-func (c *catalog) checkNames(report *document.Report) {
-	first := make(map[string]int, len(c.routes))
+// checkNames withholds the tools whose name is taken. It returns the index of the first route of each name.
+func (c *catalog) checkNames(report *document.Report) map[string]int {
+	named := make(map[string]int, len(c.routes))
 	reserved := []string{GetResultName, SearchName, CallToolName}
 	if c.options.Scope.Search || slices.ContainsFunc(c.routes, offersQuery) {
 		reserved = append(reserved, QueryName)
 	}
-	withhold := func(i int) {
-		withheld := *c.routes[i] // the file's own outlives this catalog
-		withheld.Withheld = true
-		c.routes[i] = &withheld
-	}
-	at := func(i int) document.Position { return c.routes[i].Source.Route.At("name") }
 	for i, tool := range c.routes {
-		twin, taken := first[tool.Name]
+		twin, taken := named[tool.Name]
 		switch {
 		case !tool.Source.Enabled || !tool.Source.Listed || tool.Name == "":
 		case slices.Contains(reserved, tool.Name):
-			report.Fault(at(i), "%s is the name of a built-in tool; rename the route", tool.Name)
-			withhold(i)
+			report.Fault(tool.Source.Route.At("name"), "%s is the name of a built-in tool; rename the route", tool.Name)
+			c.withhold(i)
 		case taken:
-			for _, pair := range [][2]int{{i, twin}, {twin, i}} {
-				report.Fault(at(pair[0]), "tool name %s is also that of the route at %s, so neither is served; rename one, or give its card a toolPrefix", tool.Name, at(pair[1]))
-				withhold(pair[0])
-			}
+			reportSharedName(tool.Source, c.routes[twin].Source, report)
+			reportSharedName(c.routes[twin].Source, tool.Source, report)
+			c.withhold(i)
+			c.withhold(twin)
 		default:
-			first[tool.Name] = i
+			named[tool.Name] = i
 		}
 	}
+	return named
+}
+
+func reportSharedName(tool, twin *cards.Tool, report *document.Report) {
+	at := tool.Route.At("name")
+	if tool.Card.Extends != "" && twin.Card.Extends != "" && at.File != tool.Card.Node.At.File {
+		// One fault a card, and not one for each route of the base.
+		report.Fault(tool.Card.At("extends"), "the card at %s gives tools of the same names, so those are not served; give one of the two a toolPrefix", twin.Card.At("extends"))
+		return
+	}
+	report.Fault(at, "tool name %s is also that of the route at %s, so neither is served; rename one, or give its card a toolPrefix", tool.Name, twin.Route.At("name"))
+}
+
+// withhold changes a copy, since the load's own tool outlives this catalog.
+func (c *catalog) withhold(i int) {
+	withheld := *c.routes[i]
+	withheld.Withheld = true
+	c.routes[i] = &withheld
+}
+
+// checkReferences warns of a dependsOn or triggers that names no tool.
+func (c *catalog) checkReferences(named map[string]int, report *document.Report) {
 	for _, tool := range c.routes {
 		route := tool.Source.Route
-		warn := func(field string, references []string) {
+		check := func(field string, references []string) {
 			for _, name := range tool.Source.Card.ToolNames(references) {
-				if _, exists := first[name]; !exists && tool.Source.Enabled {
+				if _, exists := named[name]; !exists && tool.Source.Enabled {
 					report.Warn(route.At(field), "%s names %q, which is no tool; correct or remove it", field, name)
 				}
 			}
 		}
-		warn("dependsOn", route.DependsOn)
-		warn("triggers", route.Triggers)
+		check("dependsOn", route.DependsOn)
+		check("triggers", route.Triggers)
 	}
 }

@@ -32,8 +32,13 @@ type compiled struct {
 	tools    []*Tool
 	problems []document.Problem
 	secrets  []wire.Secret
-	// uses holds the secrets and certificates that it read, so that a change to one compiles it again.
-	uses map[string]*snapshot
+
+	// These are what it was made from, so that a change to one compiles it again.
+	own   *input
+	bases map[string]*input
+	uses  map[string]*input // secrets and certificates
+
+	checkedOnly bool // its tools were thrown away
 }
 
 func (c *compiler) isVariable(name string) bool {
@@ -41,28 +46,33 @@ func (c *compiler) isVariable(name string) bool {
 	return given || slices.Contains(c.CallerVariables, name)
 }
 
-func (c *compiler) compileFile(path string, text []byte) (file compiled, parsed bool) {
-	var report document.Report
-	found, parsed := cards.Read(path, text, cards.ReadOptions{Agent: c.Agent}, &report)
-	file.uses = map[string]*snapshot{}
-	env := &request.Environment{
-		Getenv: c.Getenv, IsVariable: c.isVariable, UserAgent: c.userAgent, Offline: c.offline,
-		ReadFile: func(name string) ([]byte, error) {
-			if !filepath.IsAbs(name) {
-				name = filepath.Join(filepath.Dir(path), name)
-			}
-			if file.uses[name] == nil {
-				file.uses[name] = takeSnapshot(name)
-			}
-			return file.uses[name].data, file.uses[name].err
-		},
+// compileFile compiles the cards of one file. open gives it the other files that it needs.
+func (c *compiler) compileFile(own *input, open func(path string) *input) *compiled {
+	file := &compiled{own: own, bases: map[string]*input{}, uses: map[string]*input{}}
+	openBase := func(path string) *cards.File {
+		base := open(path)
+		file.bases[path] = base
+		if base.parse().IsMissing() {
+			return base.parse()
+		}
+		return base.served()
 	}
-	for _, card := range found {
+	readFile := func(path string) ([]byte, error) {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(filepath.Dir(own.path), path)
+		}
+		used := open(path)
+		file.uses[filepath.Clean(path)] = used
+		return used.data, used.err
+	}
+	env := &request.Environment{Getenv: c.Getenv, IsVariable: c.isVariable, UserAgent: c.userAgent, Offline: c.offline, ReadFile: readFile}
+	var report document.Report
+	for _, card := range own.served().Cards(cards.ReadOptions{Agent: c.Agent, OpenBase: openBase}, &report) {
 		file.tools = append(file.tools, c.compileCard(card, env, &report)...)
 	}
 	file.secrets = secretsOf(file.tools)
 	file.problems = report.Sorted()
-	return file, parsed
+	return file
 }
 
 func (c *compiler) compileCard(card *cards.Card, env *request.Environment, report *document.Report) []*Tool {

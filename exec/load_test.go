@@ -90,9 +90,9 @@ func TestNoCallFailsWhileCardsAreSaved(t *testing.T) {
 
 func TestAKeyBesideItsCardIsNoCard(t *testing.T) {
 	f := newFixture(t)
-	f.write("key.json", `{"type": "service_account"}`)
-	f.start(exec.Options{}, f.card("auth: {type: oauth2_jwt, serviceAccount: '${file:key.json}'}", "name: t"))
-	f.equal(fmt.Sprint(len(f.Files()), f.Problems()), "1 []")
+	f.write("key.json", `{"config": "tok_1a2b3c4d5e6f"}`)
+	f.start(exec.Options{}, f.card("auth: {type: bearer, token: '${file:key.json}'}", "name: t"))
+	f.equal(fmt.Sprint(len(f.Files()), f.Problems(), f.Notes()), "1 [] []")
 }
 
 func TestCheckFileChangesNothing(t *testing.T) {

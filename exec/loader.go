@@ -1,128 +1,198 @@
 package exec
 
 import (
-	"runtime"
+	"maps"
+	"path/filepath"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/hookcard/hookcard/cards"
-	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/watch"
 )
 
-// loader keeps the card files compiled, and compiles again only those that changed.
+// loader follows the card files on disk, and decides which version of each is served.
+// It knows nothing of calls: the Runner takes its current load. It is not safe for concurrent use.
 type loader struct {
 	compiler
-	files []*cardFile
+	current *load
+	// settled is the last load that was not a moment in the middle of a save.
+	settled *load
+	waiting bool // the last scan left a file for later
+	// disk is the last look at each file, by its clean path. It may be newer than what is served.
+	disk map[string]snapshot
 }
 
-type cardFile struct {
-	path   string
-	onDisk *snapshot
-	// good is the last text that parsed, and compiled is what it gave.
-	good []byte
-	compiled
-	// broken says why the text on disk is not the good one.
-	broken []document.Problem
+func newLoader(compiler compiler) *loader {
+	empty := &load{}
+	return &loader{compiler: compiler, current: empty, settled: empty}
 }
 
-type scan struct {
+// scanResult is the outcome of one look at the disk.
+type scanResult struct {
 	changed bool
-	folders []string
-	again   time.Duration // when to look again at a file that is being written
-	err     error
+	err     error // of a path that could not be searched
+	watch   watch.Targets
 }
 
-// scan brings the files up to date. A patient scan leaves one that may be half saved for later.
-func (l *loader) scan(patient bool) scan {
-	var s scan
-	var paths []string
-	paths, s.folders, s.err = cards.Files(l.Paths)
-	known := make(map[string]*cardFile, len(l.files))
-	for _, file := range l.files {
-		known[file.path] = file
+// scan brings the load up to date. With debounce, a file that may be half saved is left for a later scan.
+func (l *loader) scan(debounce bool) scanResult {
+	listing, err := cards.Find(l.Paths)
+	l.lookAt(listing.Files)
+	if !l.waiting && time.Since(l.current.builtAt) > safeguardPause {
+		l.settled = l.current
 	}
-	files, waits := make([]*cardFile, len(paths)), make([]time.Duration, len(paths))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		group.Go(func() error {
-			files[i], waits[i] = l.refresh(path, known[path], patient)
-			return nil
-		})
+	var waits map[string]time.Duration // by clean path
+	if debounce {
+		waits = l.unsettledFiles()
 	}
-	_ = group.Wait() // no task fails
-	if waits = slices.DeleteFunc(waits, func(wait time.Duration) bool { return wait == 0 }); len(waits) > 0 {
-		s.again = slices.Min(waits)
+	before := l.current
+	next := l.loadExcept(listing, waits)
+	if debounce && next != before {
+		next = l.holdBackLoosened(next, listing, waits)
 	}
-	files = slices.DeleteFunc(files, func(file *cardFile) bool { return file == nil })
-	s.changed = !slices.Equal(files, l.files)
-	l.files = files
-	return s
+	l.current = next
+	l.waiting = len(waits) > 0
+	if !debounce {
+		l.settled = next
+	}
+	l.remember(next)
+	return scanResult{changed: next != before, err: err, watch: l.targets(listing, waits)}
 }
 
-// refresh returns old itself when nothing has changed, or nothing has settled.
-func (l *loader) refresh(path string, old *cardFile, patient bool) (*cardFile, time.Duration) {
-	var onDisk *snapshot
-	var changes []*snapshot
-	if old == nil {
-		onDisk = takeSnapshot(path)
-		changes = append(changes, onDisk)
-	} else {
-		changes = old.changes()
-		if onDisk = old.onDisk; len(changes) > 0 && changes[0].path == path {
-			onDisk = changes[0]
+// lookAt takes a new look at these card files, and at every file that the current load has read.
+func (l *loader) lookAt(cardFiles []string) {
+	paths := map[string]string{}
+	for key, input := range l.current.inputs {
+		paths[key] = input.path
+	}
+	for _, path := range cardFiles {
+		paths[filepath.Clean(path)] = path
+	}
+	keys := slices.Collect(maps.Keys(paths))
+	snapshots := inParallel(keys, func(key string) snapshot {
+		if old, known := l.disk[key]; known && old.path == paths[key] {
+			return old.retake()
+		}
+		return takeSnapshot(paths[key])
+	})
+	l.disk = make(map[string]snapshot, len(keys))
+	for i, key := range keys {
+		l.disk[key] = snapshots[i]
+	}
+}
+
+// remember notes the files that a load was the first to read.
+func (l *loader) remember(next *load) {
+	for key, first := range next.firstLooks {
+		if _, known := l.disk[key]; !known {
+			l.disk[key] = first
 		}
 	}
-	if len(changes) == 0 {
-		return old, 0
-	}
-	for _, change := range changes {
-		if wait := change.unsettled(); patient && wait > 0 {
-			return old, wait
+}
+
+func (l *loader) hasChanged(key string) bool {
+	served := l.current.inputs[key]
+	return served == nil || served.content != l.disk[key].content
+}
+
+// unsettledFiles returns the changed files that may still be being written, and how long to wait for each.
+// New files wait for each other, so that a base does not arrive before the card that extends it.
+func (l *loader) unsettledFiles() map[string]time.Duration {
+	waits := map[string]time.Duration{}
+	var added []string
+	var waitForAdded time.Duration
+	for key, file := range l.disk {
+		if l.current.inputs[key] == nil {
+			added = append(added, key)
+			waitForAdded = max(waitForAdded, file.timeToSettle())
+		} else if l.hasChanged(key) {
+			waits[key] = file.timeToSettle()
 		}
 	}
-	return l.load(onDisk, old), 0
+	for _, key := range added {
+		waits[key] = waitForAdded
+	}
+	maps.DeleteFunc(waits, func(_ string, wait time.Duration) bool { return wait == 0 })
+	return waits
 }
 
-// changes returns the file itself first, if it changed, and then those that it uses.
-func (f *cardFile) changes() []*snapshot {
-	var changes []*snapshot
-	retake := func(old *snapshot) *snapshot {
-		now, changed := old.retake()
-		if changed {
-			changes = append(changes, now)
-			return old
+// holdBackLoosened returns next, or a load without those changes that take a safeguard away and are still fresh.
+// It adds their files to waits.
+func (l *loader) holdBackLoosened(next *load, listing cards.Listing, waits map[string]time.Duration) *load {
+	suspects := loosenedFiles(l.current, next)
+	if l.settled != l.current {
+		suspects = append(suspects, loosenedFiles(l.settled, next)...)
+	}
+	holds := false
+	for _, key := range suspects {
+		file, known := l.disk[key]
+		if wait := safeguardPause - time.Since(file.stillSince); known && l.hasChanged(key) && wait > 0 {
+			waits[key] = wait
+			holds = true
 		}
-		return now
 	}
-	f.onDisk = retake(f.onDisk)
-	for name, used := range f.uses {
-		f.uses[name] = retake(used)
+	if holds {
+		return l.loadExcept(listing, waits)
 	}
-	return changes
+	if len(suspects) > 0 {
+		l.settled = next
+	}
+	return next
 }
 
-// load compiles a file. One that no longer parses keeps its last good text.
-func (l *loader) load(onDisk *snapshot, old *cardFile) *cardFile {
-	file := &cardFile{path: onDisk.path, onDisk: onDisk, good: onDisk.data}
-	var parsed bool
-	if onDisk.err != nil {
-		file.problems = []document.Problem{cards.Unreadable(file.path, onDisk.err)}
-	} else if file.compiled, parsed = l.compileFile(file.path, onDisk.data); parsed {
-		return file
+// loadExcept returns the load of what is on disk, with the waiting files as they were. It is the current one if nothing differs.
+func (l *loader) loadExcept(listing cards.Listing, waits map[string]time.Duration) *load {
+	inputs := make(map[string]*input, len(l.disk))
+	for key, file := range l.disk {
+		served := l.current.inputs[key]
+		if waits[key] == 0 && l.hasChanged(key) {
+			inputs[key] = newInput(file.content, served)
+		} else if served != nil {
+			inputs[key] = served
+		}
 	}
-	file.broken, file.good = file.problems, nil
-	if old != nil {
-		file.good = old.good
+	listing.Files = slices.DeleteFunc(slices.Clone(listing.Files), func(path string) bool { return inputs[filepath.Clean(path)] == nil })
+	for _, path := range l.current.listing.Files {
+		if waits[filepath.Clean(path)] > 0 && !slices.Contains(listing.Files, path) { // deleted a moment ago
+			listing.Files = append(listing.Files, path)
+		}
 	}
-	file.compiled, _ = l.compileFile(file.path, file.good)
-	return file
+	if l.current.isOf(listing, inputs) {
+		return l.current
+	}
+	return l.build(listing, inputs, l.current.files)
 }
 
+// targets returns what to watch until the next scan.
+func (l *loader) targets(listing cards.Listing, waits map[string]time.Duration) watch.Targets {
+	roots := slices.Clone(l.Paths)
+	for _, file := range l.current.files {
+		roots = slices.AppendSeq(roots, maps.Keys(file.bases))
+		roots = slices.AppendSeq(roots, maps.Keys(file.uses))
+	}
+	slices.Sort(roots)
+	targets := watch.Targets{Roots: slices.Compact(roots), Folders: listing.Folders}
+	if len(waits) > 0 {
+		targets.Again = slices.Min(slices.Collect(maps.Values(waits)))
+	}
+	return targets
+}
+
+// recompile compiles the same texts again, for when variables or the environment have changed.
 func (l *loader) recompile() {
-	for i, file := range l.files {
-		l.files[i] = l.load(file.onDisk, file)
-	}
+	l.current = l.build(l.current.listing, maps.Clone(l.current.inputs), nil)
+	l.remember(l.current)
+}
+
+// draft returns the load that there would be if a file held this text. It changes nothing.
+func (l *loader) draft(path string, text []byte) *load {
+	key := filepath.Clean(path)
+	inputs := maps.Clone(l.current.inputs)
+	inputs[key] = newInput(newContent(path, text, nil), nil)
+	listing := l.current.listing
+	listing.Named = map[string]bool{path: true}
+	maps.Copy(listing.Named, l.current.listing.Named)
+	listing.Files = slices.DeleteFunc(slices.Clone(listing.Files), func(file string) bool { return filepath.Clean(file) == key })
+	listing.Files = append(listing.Files, path)
+	return l.build(listing, inputs, l.current.files)
 }

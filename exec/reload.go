@@ -2,7 +2,6 @@ package exec
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/hookcard/hookcard/cards/document"
@@ -10,7 +9,7 @@ import (
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-// Watch reloads the cards as they are saved, until ctx ends.
+// Watch reloads the cards as they are saved, until ctx ends. It waits for a save that may not be over.
 func (r *Runner) Watch(ctx context.Context) {
 	watch.Run(ctx, r.options.Log, func() watch.Targets { return r.reload(true) })
 }
@@ -18,32 +17,17 @@ func (r *Runner) Watch(ctx context.Context) {
 // Reload makes the cards on disk live now. Calls in flight finish on the old ones.
 func (r *Runner) Reload() { r.reload(false) }
 
-func (r *Runner) reload(patient bool) watch.Targets {
+func (r *Runner) reload(debounce bool) watch.Targets {
 	r.reloading.Lock()
 	defer r.reloading.Unlock()
-	before := r.loader.files
-	scan := r.loader.scan(patient)
+	scan := r.loader.scan(debounce)
 	if scan.changed {
 		if scan.err != nil {
 			r.options.Log.Warn("some cards are gone", "error", scan.err)
 		}
-		r.logKept(before)
 		r.swap()
 	}
-	roots := slices.Clone(r.loader.Paths)
-	for _, file := range r.loader.files {
-		roots = slices.AppendSeq(roots, maps.Keys(file.uses))
-	}
-	slices.Sort(roots)
-	return watch.Targets{Roots: slices.Compact(roots), Folders: scan.folders, Again: scan.again}
-}
-
-func (r *Runner) logKept(before []*cardFile) {
-	for _, file := range r.loader.files {
-		if file.broken != nil && len(file.tools) > 0 && !slices.Contains(before, file) {
-			r.options.Log.Warn("the file no longer parses, so its last good version is still served", "file", file.path)
-		}
-	}
+	return scan.watch
 }
 
 // SetCallerVariables replaces [Sources.CallerVariables].
@@ -85,25 +69,37 @@ func (r *Runner) OnReload(listener func(bool)) {
 
 func (r *Runner) swap() { r.swapWith(r.catalog.Load().redactor) }
 
+// swapWith serves the loader's current load.
 func (r *Runner) swapWith(redactor *wire.Redactor) {
 	previous := r.catalog.Load()
-	next := newCatalog(r.loader.files, &r.options, redactor)
+	next := newCatalog(r.loader.current, &r.options, redactor)
 	r.catalog.Store(next)
-	known := make(map[document.Problem]bool, len(previous.problems))
-	for _, problem := range previous.problems {
-		known[problem] = true
+	for _, path := range onlyNew(next.load.stale, previous.load.stale) {
+		r.options.Log.Warn("the file no longer parses, so its last good version is still served", "file", path)
 	}
-	r.logProblems(slices.DeleteFunc(slices.Clone(next.problems), func(problem document.Problem) bool { return known[problem] }))
+	r.log(onlyNew(next.load.notes, previous.load.notes), onlyNew(next.problems, previous.problems))
 	r.options.Log.Info("cards reloaded", "tools", len(next.whole.Tools))
 	for _, listener := range r.listeners {
 		listener(true)
 	}
 }
 
-// LogProblems logs the present faults and warnings. A reload logs the new ones by itself.
-func (r *Runner) LogProblems() { r.logProblems(r.Problems()) }
+// onlyNew returns the items of now that before lacks.
+func onlyNew[T comparable](now, before []T) []T {
+	known := make(map[T]bool, len(before))
+	for _, item := range before {
+		known[item] = true
+	}
+	return slices.DeleteFunc(slices.Clone(now), func(item T) bool { return known[item] })
+}
 
-func (r *Runner) logProblems(problems []document.Problem) {
+// LogProblems logs the present notes, faults and warnings. A reload logs the new ones by itself.
+func (r *Runner) LogProblems() { r.log(r.Notes(), r.Problems()) }
+
+func (r *Runner) log(notes []string, problems []document.Problem) {
+	for _, note := range notes {
+		r.options.Log.Info(note)
+	}
 	for _, problem := range problems {
 		if problem.Warning {
 			r.options.Log.Warn(problem.Error())
@@ -114,11 +110,18 @@ func (r *Runner) logProblems(problems []document.Problem) {
 }
 
 // CheckFile returns the problems that a card file would have if it held this text. It changes nothing.
-// path is spelled as in [Runner.Files], or is that of a file to come.
+// path is spelled as in [Runner.Files], or is that of a file to come. All are placed in that file:
+// a fault in its base, or in a card that extends it, has its own place in the message.
 func (r *Runner) CheckFile(path string, text []byte) []document.Problem {
 	r.reloading.Lock()
 	defer r.reloading.Unlock()
-	files := slices.DeleteFunc(slices.Clone(r.loader.files), func(file *cardFile) bool { return file.path == path })
-	files = append(files, r.loader.load(&snapshot{path: path, data: text}, nil))
-	return slices.DeleteFunc(newCatalog(files, &r.options, nil).problems, func(problem document.Problem) bool { return problem.File != path })
+	draft := r.loader.draft(path, text)
+	var report document.Report
+	for _, problem := range newCatalog(draft, &r.options, nil).problems {
+		if problem.File == path {
+			report.Add(problem)
+		}
+	}
+	report.Add(draft.faultsAround(path)...)
+	return report.Sorted()
 }

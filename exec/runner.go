@@ -59,7 +59,7 @@ type Runner struct {
 	detached detachedCalls
 
 	reloading sync.Mutex // guards the rest
-	loader    loader
+	loader    *loader
 	listeners []func(bool)
 }
 
@@ -83,18 +83,18 @@ func New(options Options) (*Runner, error) {
 	if options.MaxInFlight > 0 {
 		r.inFlight = fair.NewSlots(options.MaxInFlight)
 	}
-	r.loader = loader{compiler: compiler{
+	r.loader = newLoader(compiler{
 		Sources:   options.Sources,
 		guard:     options.Guard,
 		sender:    send.New(options.Guard, options.Vault),
 		userAgent: "hookcard/" + cmp.Or(options.Version, "dev"),
 		offline:   options.Mock,
-	}}
+	})
 	scan := r.loader.scan(false)
 	if scan.err != nil {
 		return nil, scan.err
 	}
-	r.catalog.Store(newCatalog(r.loader.files, &r.options, (*wire.Redactor)(nil).With(options.Secrets...)))
+	r.catalog.Store(newCatalog(r.loader.current, &r.options, (*wire.Redactor)(nil).With(options.Secrets...)))
 	return r, nil
 }
 
@@ -104,8 +104,11 @@ func (r *Runner) Problems() []document.Problem { return r.catalog.Load().problem
 // Catalog returns every route, the disabled and the withheld too.
 func (r *Runner) Catalog() []*Tool { return r.catalog.Load().routes }
 
-// Files returns the card files that were found.
-func (r *Runner) Files() []string { return r.catalog.Load().paths }
+// Files returns the card files that were found at the paths, the bases among them too.
+func (r *Runner) Files() []string { return r.catalog.Load().load.paths }
+
+// Notes returns a line for each base that is not served by itself, and one for all that was skipped as not being a card.
+func (r *Runner) Notes() []string { return r.catalog.Load().load.notes }
 
 // Tools returns what a caller may list and call; nil is the local user.
 // Callers of the same scope get the same View until the next reload.

@@ -18,14 +18,24 @@ func Nearest(word string, known []string) []string {
 	return slices.SortedStableFunc(slices.Values(known), func(a, b string) int { return cmp.Compare(distances[a], distances[b]) })
 }
 
-// Suggest returns the known word that word is probably a slip for, or "".
+// IsTypoOf reports whether word is one of the known words, or a few keystrokes away from one.
+func IsTypoOf(word string, known ...string) bool {
+	typed := Fold(word)
+	return len(typed) < 100 && slices.ContainsFunc(known, func(candidate string) bool {
+		return levenshtein.ComputeDistance(typed, Fold(candidate)) <= 1+len(typed)/4
+	})
+}
+
+// Suggest returns the known word that was probably meant by word, or "".
 func Suggest(word string, known []string) string {
-	nearest, typed := Nearest(word, known), Fold(word)
-	if len(nearest) > 0 && len(typed) < 100 && levenshtein.ComputeDistance(typed, Fold(nearest[0])) <= 1+len(typed)/4 {
+	nearest := Nearest(word, known)
+	if len(nearest) > 0 && IsTypoOf(word, nearest[0]) {
 		return nearest[0]
 	}
+	typed := Fold(word)
 	for _, candidate := range nearest {
-		if folded := Fold(candidate); len(typed) > 2 && (strings.HasPrefix(folded, typed) || strings.HasSuffix(folded, typed)) {
+		folded := Fold(candidate)
+		if len(typed) > 2 && (strings.HasPrefix(folded, typed) || strings.HasSuffix(folded, typed)) {
 			return candidate
 		}
 	}

@@ -131,6 +131,14 @@ func (n *Node) Items() []*Node {
 	return n.Children
 }
 
+// Members returns the children of a Map, and none for anything else.
+func (n *Node) Members() []*Node {
+	if n == nil || n.Kind != Map {
+		return nil
+	}
+	return n.Children
+}
+
 // AppendQuoted appends text as a JSON string. Bytes that are not UTF-8 become U+FFFD.
 func AppendQuoted[Text ~string | ~[]byte](dst []byte, text Text) []byte {
 	dst, _ = jsontext.AppendQuote(dst, text) // its only error is that replacement

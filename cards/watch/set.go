@@ -7,9 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/hookcard/hookcard/cards"
 )
 
 // watchSet keeps the system's watches in step with the targets. Only folders are watched, since a
@@ -58,8 +59,7 @@ func (s *watchSet) concerns(event fsnotify.Event) bool {
 		return true
 	}
 	if event.Op == fsnotify.Write { // a log among the cards must not cause reloads
-		extension := strings.ToLower(filepath.Ext(path))
-		return s.folders[filepath.Dir(path)] && (extension == ".yaml" || extension == ".yml" || extension == ".json")
+		return s.folders[filepath.Dir(path)] && cards.IsCardFile(path)
 	}
 	// Any name counts here: Kubernetes swaps a folder's files by renaming "..data".
 	return s.folders[filepath.Dir(path)] || s.watched[path] != nil

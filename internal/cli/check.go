@@ -30,6 +30,7 @@ type checkReport struct {
 	Faults   int                `json:"faults"`
 	Warnings int                `json:"warnings"`
 	Problems []document.Problem `json:"problems"`
+	Notes    []string           `json:"notes,omitempty"`
 }
 
 func (c *checkCommand) Run(a *app) error {
@@ -37,7 +38,7 @@ func (c *checkCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	report := checkReport{Tools: len(runner.Tools(nil).Tools), Faults: len(faultsOf(runner)), Problems: runner.Problems()}
+	report := checkReport{Tools: len(runner.Tools(nil).Tools), Faults: len(faultsOf(runner)), Problems: runner.Problems(), Notes: runner.Notes()}
 	if c.Clients != "" {
 		gate, err := a.readClients(c.Loading)
 		if err != nil {
@@ -54,6 +55,9 @@ func (c *checkCommand) Run(a *app) error {
 	} else {
 		for _, problem := range report.Problems {
 			fmt.Fprintln(a.stdout, oneLine(problem.Error()))
+		}
+		for _, note := range report.Notes {
+			fmt.Fprintln(a.stdout, oneLine(note))
 		}
 		fmt.Fprintf(a.stdout, "%s in %s: %s, %s\n",
 			count(report.Tools, "tool"), count(len(runner.Files()), "file"), count(report.Faults, "fault"), count(report.Warnings, "warning"))

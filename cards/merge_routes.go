@@ -1,0 +1,298 @@
+package cards
+
+import (
+	"path"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hookcard/hookcard/cards/document"
+)
+
+// routeMerger applies the routes and the only of an extending card to each card of its base.
+type routeMerger struct {
+	merger
+	changes   map[string]*document.Node // to routes of the base, by ToolName
+	added     []*document.Node
+	unmatched []*document.Node // changes that name no route of the base
+	dropsAll  bool             // routes is null
+
+	only     *document.Node // nil keeps every route
+	patterns []routePattern
+
+	baseNames []string
+}
+
+// routePattern is an item of only, spelt as tool names are.
+type routePattern struct {
+	node    *document.Node
+	text    string
+	matched bool
+}
+
+func newRouteMerger(m merger, config *document.Node, bases []mergedCard) *routeMerger {
+	r := &routeMerger{merger: m, changes: map[string]*document.Node{}, dropsAll: isNull(config.Field("routes"))}
+	inBase := map[string]bool{}
+	for _, base := range bases {
+		for _, route := range routesOf(base.node) {
+			r.baseNames = append(r.baseNames, nameOf(route))
+			inBase[ToolName(nameOf(route))] = true
+		}
+	}
+	for _, route := range config.Field("routes").Items() {
+		name := ToolName(nameOf(route))
+		switch {
+		case name != "" && inBase[name] && r.changes[name] == nil:
+			r.changes[name] = route
+		case !inBase[name] && hasAnyField(route, "path", "steps"):
+			r.added = append(r.added, m.fields(reflect.TypeFor[Route](), nil, route))
+		default:
+			r.unmatched = append(r.unmatched, route)
+		}
+	}
+	r.readPatterns(config.Field("only"))
+	return r
+}
+
+func routesOf(card *document.Node) []*document.Node {
+	return card.Field("config").Field("routes").Items()
+}
+
+func (r *routeMerger) readPatterns(only *document.Node) {
+	if only == nil || isNull(only) {
+		return
+	}
+	r.only = only
+	items := only.Items()
+	if only.IsScalar() {
+		items = []*document.Node{only}
+	}
+	if isBlank(only) {
+		r.report.Fault(only.At, "only has no value; list the routes to keep, or remove the key to keep all")
+	}
+	for _, item := range items {
+		if item.IsScalar() { // decoding reports any other
+			r.patterns = append(r.patterns, routePattern{node: item, text: patternOf(item.Text)})
+		}
+	}
+}
+
+var notInPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^*?]+`) })
+
+// patternOf spells the text between the wildcards as tool names are spelt, so that "List *" matches list_orders.
+func patternOf(text string) string {
+	if !isWildcard(text) {
+		return ToolName(text)
+	}
+	return notInPattern().ReplaceAllStringFunc(strings.TrimSpace(text), func(piece string) string {
+		padded := slug("a" + piece + "a") // which keeps a gap at either end
+		return padded[1 : len(padded)-1]
+	})
+}
+
+func isWildcard(text string) bool { return strings.ContainsAny(text, "*?") }
+
+func matchesPattern(pattern, name string) bool {
+	matches, _ := path.Match(pattern, name) // a pattern of letters, * and ? is always valid
+	return matches
+}
+
+// A reason is why a route is kept. A greater one is more deliberate.
+type reason int
+
+const (
+	dropped reason = iota
+	keptByWildcard
+	keptByName
+)
+
+// choose returns what only makes of a route, and notes which of its items match.
+func (r *routeMerger) choose(name string) reason {
+	if r.only == nil {
+		return keptByWildcard
+	}
+	result := dropped
+	for i := range r.patterns {
+		pattern := &r.patterns[i]
+		if pattern.text == name {
+			pattern.matched = true
+			result = keptByName
+		} else if isWildcard(pattern.text) && matchesPattern(pattern.text, name) {
+			pattern.matched = true
+			result = max(result, keptByWildcard)
+		}
+	}
+	return result
+}
+
+// apply gives a merged card its routes, and returns their number. New routes join the first card.
+func (r *routeMerger) apply(card *mergedCard, base *document.Node, isFirst bool) int {
+	var routes []*document.Node
+	if !r.dropsAll {
+		routes = slices.Clone(routesOf(base))
+	}
+	inherited := len(routes)
+	if isFirst {
+		routes = append(routes, r.added...)
+	}
+	card.withheld = slices.Clone(card.withheld)
+	names := make([]string, len(routes))
+	reasons := make([]reason, len(routes))
+	for i, route := range routes {
+		names[i] = ToolName(nameOf(route))
+		reasons[i] = r.choose(names[i])
+		change := r.changes[names[i]]
+		if change != nil || i >= inherited {
+			reasons[i] = keptByName
+		}
+		if change == nil {
+			continue
+		}
+		before := r.report.Faults()
+		routes[i] = r.fields(reflect.TypeFor[Route](), route, change)
+		r.checkChange(route, change, card.node.Field("config"))
+		if r.report.Faults() > before {
+			card.withheld = append(card.withheld, names[i])
+		}
+	}
+	if r.only != nil {
+		keepNeeded(routes, names, reasons, card.node.Field("config").Field("auth"))
+		card.filteredBy = append(slices.Clip(card.filteredBy), r.only.At.File)
+	}
+	card.withheld = append(card.withheld, r.inDoubt(names, reasons)...)
+
+	var kept []*document.Node
+	for i, route := range routes {
+		if reasons[i] != dropped {
+			kept = append(kept, route)
+		}
+	}
+	card.node = withRoutes(card.node, kept)
+	return len(kept)
+}
+
+// keepNeeded also keeps the routes that the kept ones call as steps, and the one that signs in.
+// They are not listed, so a model gets no route that only left out.
+func keepNeeded(routes []*document.Node, names []string, reasons []reason, auth *document.Node) {
+	needed := []string{auth.Field("route").String()}
+	noteSteps := func(route *document.Node) {
+		for _, step := range route.Field("steps").Items() {
+			needed = append(needed, step.Field("call").String())
+		}
+	}
+	for i, route := range routes {
+		if reasons[i] != dropped {
+			noteSteps(route)
+		}
+	}
+	if !slices.ContainsFunc(reasons, func(r reason) bool { return r != dropped }) {
+		return
+	}
+	for next := 0; next < len(needed); next++ {
+		i := slices.Index(names, ToolName(needed[next]))
+		if needed[next] == "" || i < 0 || reasons[i] != dropped {
+			continue
+		}
+		reasons[i] = keptByName
+		noteSteps(routes[i])
+		routes[i] = unlisted(routes[i])
+	}
+}
+
+func unlisted(route *document.Node) *document.Node {
+	off := &document.Node{Kind: document.Bool, Key: "listed", Text: "false", At: route.At}
+	if listed := route.Field("listed"); listed != nil {
+		return withMember(route, listed, off)
+	}
+	return withChildren(route, append(slices.Clip(route.Children), off))
+}
+
+// descriptiveFields tell the model about a route, and hold nothing back from it.
+var descriptiveFields = []string{"name", "description", "whenToUse", "responseDescription", "returns", "pinned", "dependsOn", "triggers", "mocks", "tests"}
+
+// restricts reports whether a change may hold something back, as enabled: false, a constant or a transform does.
+func restricts(change *document.Node) bool {
+	return slices.ContainsFunc(change.Children, func(member *document.Node) bool {
+		return !slices.ContainsFunc(descriptiveFields, func(field string) bool { return document.SameName(field, member.Key) })
+	})
+}
+
+// inDoubt returns the routes that an unmatched restriction may have been meant for: the one that it names a second time,
+// or else all that the card does not name, since the route may have been renamed.
+func (r *routeMerger) inDoubt(names []string, reasons []reason) []string {
+	var doubtful []string
+	isLost := false
+	for _, change := range r.unmatched {
+		if name := ToolName(nameOf(change)); r.changes[name] != nil {
+			doubtful = append(doubtful, name)
+		} else {
+			isLost = isLost || restricts(change)
+		}
+	}
+	for i, name := range names {
+		if isLost && reasons[i] == keptByWildcard {
+			doubtful = append(doubtful, name)
+		}
+	}
+	return doubtful
+}
+
+// checkChange finds the parts of a change to a route that would do nothing, or not what they seem to.
+func (r *routeMerger) checkChange(base, change, config *document.Node) {
+	for _, header := range change.Field("headers").Members() {
+		if isNull(header) && base.Field("headers").Field(header.Key) == nil && config.Field("defaultHeaders").Field(header.Key) != nil {
+			r.report.Fault(header.At, "%s is one of the card's defaultHeaders, so a route cannot remove it; write the null there", header.Key)
+		}
+	}
+	var known []string
+	for _, parameter := range base.Field("parameters").Items() {
+		known = append(known, nameOf(parameter))
+	}
+	for _, parameter := range change.Field("parameters").Items() {
+		name := nameOf(parameter)
+		isPlaced := hasAnyField(parameter, "in", "key") || strings.Contains(change.String()+base.String(), "{{"+name+"}}")
+		if name == "" || isPlaced || slices.Contains(known, name) {
+			continue
+		}
+		at := parameter.Field("name").At
+		if meant := document.Suggest(name, known); meant != "" && len(name) > 2 {
+			r.report.Fault(at, "the base's route has no parameter %q; did you mean %q? To add one, say where it goes with in", name, meant)
+		} else {
+			r.report.Warn(at, "the base's route has no parameter %q, so it is added; if that is meant, say where it goes with in", name)
+		}
+	}
+}
+
+// reportUnmatched reports the names and patterns that match nothing. Call it after every card has been applied.
+func (r *routeMerger) reportUnmatched() {
+	for _, pattern := range r.patterns {
+		if !pattern.matched {
+			r.report.Fault(pattern.node.At, "only names %q, which matches no route of the base; %s", pattern.node.Text, r.advise(pattern.node.Text))
+		}
+	}
+	for _, change := range r.unmatched {
+		name := nameOf(change)
+		at := document.Origin{Node: change}.At("name")
+		consequence := ""
+		if restricts(change) {
+			consequence = ", so the routes that this card does not name are withheld"
+		}
+		switch earlier := r.changes[ToolName(name)]; {
+		case earlier != nil:
+			r.report.Fault(at, "route %q is changed on line %d too; join the two", name, earlier.At.Line)
+		case name == "":
+			r.report.Fault(at, "the route has no name%s; write name: and that of the base's route", consequence)
+		default:
+			r.report.Fault(at, "the base has no route %q%s; %s. A new route needs a path", name, consequence, r.advise(name))
+		}
+	}
+}
+
+func (r *routeMerger) advise(name string) string {
+	if meant := document.Suggest(name, r.baseNames); meant != "" {
+		return "write " + meant + " if you mean that, or remove it if the API has dropped it"
+	}
+	return "write the route's name without toolPrefix, or remove it if the API has dropped it"
+}
