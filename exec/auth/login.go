@@ -157,9 +157,6 @@ func isWebAddress(address string) bool {
 
 // save ends a flow with the outcome of its token request.
 func (l *Login) save(ctx context.Context, got issued, requestErr error) (renewable bool, err error) {
-	if d, ok := errors.AsType[*denial](requestErr); ok && d.code == "invalid_client" {
-		return false, fmt.Errorf("%w; check auth.clientId and auth.clientSecret", d)
-	}
 	if requestErr != nil {
 		return false, requestErr
 	}

@@ -134,10 +134,14 @@ type denial struct {
 }
 
 func (d *denial) Error() string {
-	if d.reason == "" {
-		return fmt.Sprintf("%s answered HTTP %d", d.host, d.status)
+	text := fmt.Sprintf("%s answered HTTP %d", d.host, d.status)
+	if d.reason != "" {
+		text += fmt.Sprintf(": %.500s", d.reason)
 	}
-	return fmt.Sprintf("%s answered HTTP %d: %.500s", d.host, d.status, d.reason)
+	if d.code == "invalid_client" {
+		text += "; check auth.clientId and auth.clientSecret"
+	}
+	return text
 }
 
 // isRefusal tells a status that judges the request from one that asks to try later. Some providers say no with a 200.

@@ -3,24 +3,16 @@ package auth
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
-	"net/http/cookiejar"
-	"net/url"
-	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/exec/format"
 	"github.com/hookcard/hookcard/exec/jq"
 	"github.com/hookcard/hookcard/exec/wire"
 )
@@ -48,6 +40,8 @@ func (routeLogin) Compile(card *cards.Card, fields Fields, report *document.Repo
 		return
 	}
 	fields.Login(route)
+	fields.Literal("errorWhen", cards.NewTool(card, route).ErrorWhen) // checked with the route
+	fields.Literal("responseType", route.ResponseType)
 	compileProgram := func(key, program string) {
 		if program == "" {
 			return
@@ -61,13 +55,17 @@ func (routeLogin) Compile(card *cards.Card, fields Fields, report *document.Repo
 	compileProgram("token", a.Token)
 	compileProgram("expiresIn", a.ExpiresIn)
 
-	if a.Token == "" {
-		fields.Show("Cookie", "")
-		if a.Header != "" {
-			report.Fault(a.At("header"), "without token, the session is the login's cookies; add token, or remove header")
-		}
+	if a.Token != "" {
+		compileTokenHeader(a, fields, report)
 		return
 	}
+	fields.Show("Cookie", "")
+	if a.Header != "" {
+		report.Fault(a.At("header"), "without token, the session is the login's cookies; add token, or remove header")
+	}
+}
+
+func compileTokenHeader(a *cards.Auth, fields Fields, report *document.Report) {
 	header := http.CanonicalHeaderKey(cmp.Or(a.Header, bearerHeader))
 	prefix := *cmp.Or(a.Prefix, new(bearerPrefix))
 	if !httpguts.ValidHeaderFieldName(header) || !httpguts.ValidHeaderFieldValue(prefix) {
@@ -145,99 +143,38 @@ func (s *routeSource) pausedError() error {
 		s.refusal, time.Until(s.pauseUntil).Round(time.Second))
 }
 
-// refusedLogin is a login that the API answered, but without a token or session. It quotes none of the reply, which may hold one.
-type refusedLogin string
-
-func (r refusedLogin) Error() string { return string(r) }
-
 func (s *routeSource) login(ctx context.Context, client Client) (*token, error) {
-	fresh := &token{secrets: &s.secrets}
-	var session Credential
-	var jar *sessionJar
-	if s.values.Value("token") == "" {
-		jar = newSessionJar()
-		fresh.jar = jar
-		session = fresh
-	}
 	req, failure := s.values.Login()
 	if failure != nil {
 		return nil, failure
 	}
-	reply, err := client.SendLogin(ctx, req, session)
-	switch {
-	case err != nil:
-		return nil, err
-	case reply.Status >= http.StatusInternalServerError:
-		return nil, fmt.Errorf("the login failed with HTTP %d", reply.Status)
-	case reply.Status >= http.StatusBadRequest:
-		return nil, refusedLogin(fmt.Sprintf("the login was refused with HTTP %d; check the name and password that its route sends", reply.Status))
+	fresh := &token{secrets: &s.secrets}
+	var session Credential
+	if s.values.Value("token") == "" {
+		fresh.jar = newSessionJar()
+		session = &token{jar: fresh.jar, secrets: &s.secrets} // a token apart, as the login's replies do not show that it works
 	}
-
-	if jar == nil {
-		err = s.readToken(ctx, reply, fresh)
-	} else if !jar.wasSet.Load() {
-		err = refusedLogin(fmt.Sprintf("the login answered HTTP %d and set no cookie; check its name and password, or give auth.token if the reply holds a token", reply.Status))
-	}
+	answer, err := client.SendLogin(ctx, req, session)
 	if err != nil {
 		return nil, err
 	}
-	fresh.accepted.Store(false) // the login's own replies prove nothing
-	if lifetime := s.find(ctx, "expiresIn", reply).Float(); lifetime > 0 {
-		fresh.renewAt = renewalTime(time.Now().Add(time.Duration(min(lifetime, math.MaxInt32) * float64(time.Second))))
+	reply := newLoginReply(s.values, answer)
+	if err := reply.check(ctx); err != nil {
+		return nil, err
 	}
-	return fresh, nil
-}
-
-func (s *routeSource) readToken(ctx context.Context, reply wire.Reply, into *token) error {
-	found := s.find(ctx, "token", reply)
-	text := strings.TrimSpace(found.String())
-	if found.Type != gjson.String && found.Type != gjson.Number || text == "" || !httpguts.ValidHeaderFieldValue(text) {
-		return refusedLogin(fmt.Sprintf("the login answered HTTP %d, but auth.token finds no token in the reply; check that program, and the name and password", reply.Status))
+	fresh.renewAt = reply.renewAt(ctx)
+	if fresh.jar != nil {
+		if !fresh.jar.wasSet.Load() {
+			return nil, refusedLogin{answer.Status, " and set no cookie, and there is no auth.token to find a token with"}
+		}
+		return fresh, nil
 	}
-	prefix := s.values.Value("prefix")
-	text = strings.TrimPrefix(text, prefix) // a token that comes in a header may have it already
+	text, err := reply.token(ctx)
+	if err != nil {
+		return nil, err
+	}
 	s.secrets.add(wire.Secret(text))
-	into.header = s.values.Value("header")
-	into.value = wire.Secret(prefix + text)
-	return nil
-}
-
-// find runs the program of a field over the login's reply. It finds nothing if there is no program, or if that fails.
-func (s *routeSource) find(ctx context.Context, key string, reply wire.Reply) gjson.Result {
-	program := jq.Program(s.values.Value(key))
-	if program == "" {
-		return gjson.Result{}
-	}
-	headers := map[string]string{}
-	for name, values := range reply.Header {
-		headers[strings.ToLower(name)] = strings.Join(values, ", ")
-	}
-	headersJSON, _ := json.Marshal(headers) // text always can be
-
-	content, _ := format.Decode(reply, format.Options{AsValue: true}) // the token may be in a header all the same
-	body := content.Data
-	if content.Kind != format.JSON {
-		body, _ = json.Marshal(string(content.Data))
-	}
-	output, _ := program.Run(ctx, jq.Input{JSON: body, Variables: []jq.Variable{{Name: "headers", JSON: headersJSON}}})
-	return gjson.ParseBytes(output)
-}
-
-// sessionJar is a standard jar that notes whether a cookie was set, which the standard one tells only for a given URL.
-type sessionJar struct {
-	http.CookieJar
-	wasSet atomic.Bool
-}
-
-func newSessionJar() *sessionJar {
-	jar, _ := cookiejar.New(nil) // it cannot fail, and serves one origin, so it needs no list of suffixes
-	return &sessionJar{CookieJar: jar}
-}
-
-// SetCookies implements [http.CookieJar].
-func (j *sessionJar) SetCookies(address *url.URL, cookies []*http.Cookie) {
-	j.CookieJar.SetCookies(address, cookies)
-	if slices.ContainsFunc(cookies, func(c *http.Cookie) bool { return c.Value != "" && c.MaxAge >= 0 }) {
-		j.wasSet.Store(true)
-	}
+	fresh.header = s.values.Value("header")
+	fresh.value = wire.Secret(s.values.Value("prefix") + text)
+	return fresh, nil
 }

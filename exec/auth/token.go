@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
@@ -24,10 +23,10 @@ const (
 type token struct {
 	header  string
 	value   wire.Secret
-	jar     http.CookieJar // in place of header and value
-	renewAt time.Time      // zero if the server named no lifetime
-	record  []byte         // how the vault holds it, if it does
-	secrets *secretList    // its source's
+	jar     *sessionJar // in place of header and value
+	renewAt time.Time   // zero if the server named no lifetime
+	record  []byte      // how the vault holds it, if it does
+	secrets *secretList // its source's
 
 	accepted, rejected atomic.Bool // by the API
 }
@@ -64,31 +63,13 @@ func (t *token) Observe(address *url.URL, header http.Header, accepted bool) {
 	if accepted {
 		t.accepted.Store(true)
 	}
-	if t.jar == nil || header["Set-Cookie"] == nil {
-		return
+	if t.jar != nil && header["Set-Cookie"] != nil {
+		t.secrets.add(t.jar.update(address, header)...)
 	}
-	cookies := CookiesOf(header)
-	t.jar.SetCookies(address, cookies)
-	// The older cookies are added again, so that one which changes with every reply cannot push them out.
-	t.secrets.add(CookieSecrets(append(t.jar.Cookies(address), cookies...))...)
 }
 
 // Reject implements [Renewable].
 func (t *token) Reject() { t.rejected.Store(true) }
-
-// CookiesOf returns the cookies that a reply sets.
-func CookiesOf(header http.Header) []*http.Cookie { return (&http.Response{Header: header}).Cookies() }
-
-// CookieSecrets returns the values that may hold a session. A language or a user's number is ordinary data.
-func CookieSecrets(cookies []*http.Cookie) []wire.Secret {
-	var secrets []wire.Secret
-	for _, cookie := range cookies {
-		if credential.OfCookie(cookie.Name).Holds(cookie.Value) {
-			secrets = append(secrets, wire.Secret(cookie.Value))
-		}
-	}
-	return secrets
-}
 
 // secretList holds a source's latest secrets. A token that was replaced may still be valid, so it stays redacted.
 type secretList struct {

@@ -52,12 +52,8 @@ type schemeCompiler struct {
 
 func (c schemeCompiler) field(source string, at document.Position) text {
 	t := c.authText(source, at)
-	for _, p := range t {
-		if p.slot != nil {
-			c.values.slots = append(c.values.slots, p.slot)
-			c.values.varies = true
-		}
-	}
+	c.values.slots = append(c.values.slots, t.slots()...)
+	c.values.varies = c.values.varies || len(t.slots()) > 0
 	parts, _ := template.Parse(source) // authText has reported the error
 	for _, part := range parts {
 		if part.Kind == template.Env || part.Kind == template.File {
@@ -168,9 +164,7 @@ func (c schemeCompiler) Login(route *cards.Route) {
 	c.values.login = login
 	c.plan.secrets = append(c.plan.secrets, login.secrets...)
 	for _, problem := range login.unresolved {
-		if !slices.Contains(c.plan.unresolved, problem) {
-			c.plan.unresolved = append(c.plan.unresolved, problem)
-		}
+		c.plan.unresolved = appendOnce(c.plan.unresolved, problem)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,5 +74,17 @@ func BenchmarkSend(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+// BenchmarkSendWithAToken has the token ready, and as many replaced ones to redact as there can be.
+func BenchmarkSendWithAToken(b *testing.B) {
+	p, tokens := planFor(b, cards.Route{}), newAPI(b, append(slices.Repeat([]http.HandlerFunc{issue(-1)}, 10), issue(3600))...)
+	req := request(b, "GET", cannedServer(b, 200), "")
+	req.Auth = clientGrant(tokens).values()
+	b.ReportAllocs()
+	for b.Loop() {
+		req.Redactor = nil
+		mustSend(b, p, req)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -155,60 +154,4 @@ func (c *call) timeLeft() time.Duration {
 		return c.plan.tool.Timeout
 	}
 	return min(c.plan.tool.Timeout, max(time.Until(c.deadline), shortestAttempt))
-}
-
-// authorize gets a live credential, and puts its secrets in the redactor.
-func (c *call) authorize(ctx context.Context, isRetry bool) *attemptError {
-	if ctx.Err() != nil {
-		return explainEnd(ctx)
-	}
-	if c.req.Auth == nil {
-		return nil
-	}
-	patience := c.plan.tool.Timeout
-	if isRetry {
-		patience = c.timeLeft()
-	}
-	limited, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	source := c.plan.sender.keyring.Source(c.req.Auth, c.plan.tls.Cert)
-	credential, err := source.Credential(limited, authClient{plan: c.plan, apiHost: c.req.URL.Hostname()})
-	switch {
-	case err == nil:
-		c.credential = credential
-		c.redact(credential.Secrets())
-		return nil
-	case ctx.Err() != nil:
-		return explainEnd(ctx)
-	case limited.Err() != nil:
-		return &attemptError{kind: wire.TokenFailed, detail: fmt.Sprintf("none came within %v", patience.Round(time.Millisecond)), transient: true}
-	}
-	return explainCredential(err)
-}
-
-func (c *call) redact(secrets []wire.Secret) { c.req.Redactor = c.req.Redactor.With(secrets...) }
-
-// observe shows a reply to the credential, and reports whether its status turns that down.
-func (c *call) observe(req *wire.Request, reply wire.Reply) (turnedDown bool) {
-	renewable, ok := c.credential.(auth.Renewable)
-	if !ok {
-		return false
-	}
-	turnedDown = slices.Contains(c.plan.renewOn, reply.Status)
-	renewable.Observe(&req.URL, reply.Header, !turnedDown)
-	if reply.Header["Set-Cookie"] != nil {
-		c.redact(c.credential.Secrets())
-	}
-	return turnedDown
-}
-
-// rejectCredential has the credential replaced, unless this call has already had that done.
-func (c *call) rejectCredential() bool {
-	renewable, ok := c.credential.(auth.Renewable)
-	if !ok || c.renewed {
-		return false
-	}
-	c.renewed = true
-	renewable.Reject()
-	return true
 }

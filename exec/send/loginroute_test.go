@@ -90,13 +90,15 @@ func TestRefusedLoginIsNotTriedAgainUntilItsValuesChange(t *testing.T) {
 		token string
 		login http.HandlerFunc
 	}{
-		"refused with HTTP 401":    {".token", answer(401, `{"echo":"correct-horse-9"}`)},
-		"auth.token finds no":      {".token", answer(200, `{"elsewhere":"correct-horse-9"}`)},
-		"finds no token":           {".token", answer(200, `{"token":"a\nb"}`)},
-		"HTTP 200 and set no cook": {"''", answer(200, "", "Set-Cookie", "sid=; Max-Age=0")},
+		"answered HTTP 401; check":   {".token", answer(401, `{"echo":"correct-horse-9"}`)},
+		"auth.token finds no":        {".token", answer(200, `{"elsewhere":"correct-horse-9"}`)},
+		"finds no token":             {".token", answer(200, `{"token":"a\nb"}`)},
+		"auth.token fails":           {".a.token", answer(200, `{"a":"correct-horse-9"}`)},
+		"errorWhen holds":            {"''", answer(200, `{"failed":true}`, "Set-Cookie", "sid=1")},
+		"HTTP 200 and set no cookie": {"''", answer(200, "", "Set-Cookie", "sid=; Max-Age=0")},
 	} {
 		a, sender := site(t, c.login, ok), newSender(t, "127.0.0.1", nil)
-		card := "auth: {type: login, route: Sign in, token: " + c.token + "}" + loginRoutes
+		card := "errorWhen: .failed\nauth: {type: login, route: Sign in, token: " + c.token + "}" + loginRoutes
 		for range 3 {
 			failure := loadCard(t, sender, a, card).mustFail(wire.TokenFailed, want, "not tried again for")
 			same(t, "quotes the reply", strings.Contains(failure.Detail, "horse"), false)
@@ -134,6 +136,20 @@ func TestSessionCookiesAreUpdatedAndRedacted(t *testing.T) {
 	tool.mustSend()
 	same(t, "requests", trail(a, "Cookie"),
 		"/auth lang=en, /x lang=en; session=session-1, /x lang=en; session=session-rolled, /auth lang=en, /x lang=en; session=session-2")
+}
+
+func TestSessionUnderAPlainNameIsRedacted(t *testing.T) {
+	const echo = "3f2b8c1e-9d4a-4f6b-8a2c-5e7d9b1c3a4f sesame-1 ann@example.com.au"
+	for cookies, want := range map[string]string{
+		"shop=3f2b8c1e-9d4a-4f6b-8a2c-5e7d9b1c3a4f theme=sesame-1 who=ann@example.com.au": "[redacted] sesame-1 ann@example.com.au",
+		"shop=sesame-1": "3f2b8c1e-9d4a-4f6b-8a2c-5e7d9b1c3a4f [redacted] ann@example.com.au",
+	} {
+		a := site(t, func(w http.ResponseWriter, _ *http.Request) { w.Header()["Set-Cookie"] = strings.Fields(cookies) }, ok)
+		tool := loadCard(t, nil, a, "auth: {type: login, route: Sign in}"+loginRoutes)
+		req := tool.request()
+		mustSend(t, tool.Plan, req)
+		same(t, cookies, string(req.Redactor.Redact([]byte(echo))), want)
+	}
 }
 
 func TestLoginGathersCookiesOverItsRedirects(t *testing.T) {

@@ -7,6 +7,7 @@ package send
 import (
 	"context"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/http/httpguts"
@@ -39,7 +40,7 @@ func New(guard *egress.Guard, vault Vault) *Sender {
 // cancelled. Call it before the process ends, when every Send has returned.
 func (s *Sender) Wait() { s.keyring.Wait() }
 
-// Plan is how one route's requests are sent. It does not change once made.
+// Plan is how one route's requests are sent. It is safe for concurrent use.
 type Plan struct {
 	sender            *Sender
 	tool              *cards.Tool
@@ -52,6 +53,8 @@ type Plan struct {
 	tls        egress.TLS
 	transport  transport
 	unreadable error // a TLS file that was missing at load
+
+	lastRedaction atomic.Pointer[redaction]
 }
 
 var defaultRenewOn = []int{http.StatusUnauthorized}

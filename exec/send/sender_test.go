@@ -50,7 +50,7 @@ func gzipped(body string) string {
 }
 
 func TestSizeLimit(t *testing.T) {
-	for _, limit := range []int{10, maxPooledBuffer + 10} {
+	for _, limit := range []int{10, mediumReply + 10} {
 		for _, size := range []int{limit, limit + 1} {
 			body := strings.Repeat("x", size)
 			for form, reply := range map[string]http.HandlerFunc{
