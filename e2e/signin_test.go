@@ -54,14 +54,14 @@ func (v *visitor) arrive(response *http.Response, err error) {
 	}
 }
 
-func (v *visitor) open(address string) { v.arrive(v.client.Get(address)) } //nolint:bodyclose // arrive closes it
+func (v *visitor) open(address string) { v.arrive(v.client.Get(address)) }
 
 // submit sends the page's form, with its hidden fields.
 func (v *visitor) submit(fields url.Values) {
 	for _, hidden := range regexp.MustCompile(`type="hidden" name="(\w+)" value="([^"]*)"`).FindAllStringSubmatch(v.page, -1) {
 		fields.Set(hidden[1], hidden[2])
 	}
-	v.arrive(v.client.PostForm(v.at.String(), fields)) //nolint:bodyclose // arrive closes it
+	v.arrive(v.client.PostForm(v.at.String(), fields))
 }
 
 func (v *visitor) signInAndConsent(name string) {

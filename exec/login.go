@@ -18,13 +18,7 @@ func (r *Runner) Login(card string) (login *auth.Login, name string, err error) 
 	if len(tools) == 0 {
 		return nil, "", errors.New("no card signs in as a person; that takes auth of type oauth2_login, and a route without faults")
 	}
-	chosen := slices.DeleteFunc(slices.Clone(tools), func(tool *Tool) bool { return tool.Name != card })
-	if len(chosen) == 0 {
-		chosen = slices.DeleteFunc(slices.Clone(tools), func(tool *Tool) bool {
-			return card != "" && !strings.EqualFold(tool.Source.Card.Name, card)
-		})
-	}
-	chosen = firstOfEachCard(chosen)
+	chosen := firstOfEachCard(toolsNamed(tools, card))
 	switch {
 	case len(chosen) == 0:
 		return nil, "", fmt.Errorf("no card or tool named %q signs in as a person; these do: %s", card, listCards(tools))
@@ -54,6 +48,14 @@ func (r *Runner) personalTools() []*Tool {
 	return slices.DeleteFunc(slices.Clone(r.Catalog()), func(tool *Tool) bool {
 		return tool.Withheld || tool.request == nil || tool.send == nil || tool.Source.Card.Config.Auth.Type != cards.AuthOAuth2Login
 	})
+}
+
+// toolsNamed returns the tool of this name, or else the tools of the cards that have it. "" names them all.
+func toolsNamed(tools []*Tool, name string) []*Tool {
+	if i := slices.IndexFunc(tools, func(tool *Tool) bool { return tool.Name == name }); i >= 0 {
+		return tools[i : i+1]
+	}
+	return slices.DeleteFunc(slices.Clone(tools), func(tool *Tool) bool { return name != "" && !strings.EqualFold(cardLabel(tool), name) })
 }
 
 // firstOfEachCard relies on a card's tools standing together.

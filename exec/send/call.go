@@ -24,7 +24,7 @@ type call struct {
 
 	attempts int
 	arrived  bool // the API may have acted on some attempt
-	// The latest attempt ended with an error, or else with a reply.
+	// The latest attempt's outcome is err if that is set, and else reply.
 	reply wire.Reply
 	err   *attemptError
 }
@@ -93,7 +93,6 @@ func (c *call) attempt(ctx context.Context) (again bool) {
 	}
 	if c.err == nil && next.req.Method != c.req.Method && !c.plan.tool.ReadOnly && c.reply.Status/100 != 2 { // that status is not the write's
 		c.err = &attemptError{kind: wire.Network, detail: fmt.Sprintf("the API answered with a redirect, whose target gave HTTP %d", c.reply.Status)}
-		c.reply = wire.Reply{}
 	}
 	return again
 }

@@ -66,7 +66,7 @@ func (c authClient) SendLogin(ctx context.Context, req *wire.Request, session au
 	}
 	login.credential = session
 	login.attempt(ctx)
-	if login.err != nil {
+	if login.reply.Status == 0 { // unlike a write, a login is judged by the page that it redirects to
 		return wire.Reply{}, login.err
 	}
 	return login.reply, nil

@@ -158,6 +158,15 @@ func TestLoginGathersCookiesOverItsRedirects(t *testing.T) {
 	same(t, "requests", trail(a, "Cookie"), "/auth, /home session=session-1, /x session=session-1; second=2")
 }
 
+func TestLoginThatRedirectsToARefusalIsPaused(t *testing.T) {
+	a := site(t, redirectTo("/denied"), answer(401, ""))
+	tool := loadCard(t, nil, a, "followRedirects: true\nauth: {type: login, route: Sign in}"+loginRoutes)
+	for range 2 {
+		tool.mustFail(wire.TokenFailed, "HTTP 401")
+	}
+	same(t, "requests", trail(a, ""), "/auth, /denied")
+}
+
 func TestSessionsThatNeverWorkDoNotLockTheAccount(t *testing.T) {
 	a := site(t, startSession(), answer(401, ""))
 	tool := loadCard(t, nil, a, "auth: {type: login, route: Sign in}"+loginRoutes)

@@ -67,7 +67,8 @@ func redirected(req *wire.Request, reply wire.Reply, readOnly bool) *wire.Reques
 	moved := reply.Status == http.StatusMovedPermanently || reply.Status == http.StatusFound
 	switch {
 	case reply.Status == http.StatusTemporaryRedirect, reply.Status == http.StatusPermanentRedirect:
-	case moved && (readOnly || req.Method == http.MethodGet):
+	case moved && req.Method == http.MethodGet:
+	case moved && readOnly && egress.SameOrigin(&req.URL, target):
 	case reply.Status == http.StatusSeeOther, reply.Status == http.StatusFound && req.Method == http.MethodPost:
 		next.Method = http.MethodGet
 		next.Body = nil

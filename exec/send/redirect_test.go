@@ -62,12 +62,14 @@ func TestCookiesSetOnTheWayGoBackToTheirOrigin(t *testing.T) {
 	same(t, "at the other", cookiesSent(other), " | theirs=1")
 }
 
-func TestResultOfAWriteIsFetchedFromAnotherOrigin(t *testing.T) {
-	other := newAPI(t, answer(200, "done"))
-	home := newAPI(t, redirectTo(other.URL))
-	reply := mustSend(t, planFor(t, cards.Route{Method: "POST", Policy: following.Policy}), request(t, "POST", home.URL, "{}"))
-	same(t, "reply", string(reply.Body), "done")
-	same(t, "request", other.requests()[0].Method+other.requests()[0].body, "GET")
+func TestResultOfAPostIsFetchedFromAnotherOrigin(t *testing.T) {
+	for _, readOnly := range []bool{false, true} {
+		other := newAPI(t, answer(200, "done"))
+		home := newAPI(t, redirectTo(other.URL))
+		p := planFor(t, cards.Route{Method: "POST", ReadOnly: &readOnly, Policy: following.Policy})
+		same(t, "reply", string(mustSend(t, p, request(t, "POST", home.URL, "{}")).Body), "done")
+		same(t, "request", other.requests()[0].Method+other.requests()[0].body, "GET")
+	}
 }
 
 func TestRedirectsThatStayAtHome(t *testing.T) {
