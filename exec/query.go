@@ -34,7 +34,8 @@ func declareQuery() *Tool {
 		Description: `Runs a jq program over read tools and returns only its output: use it to pick fields, count, filter and join in one step. ` +
 			`call("tool";{args}) gives a reply. call_all("tool";{args}) gives the items of all pages (a third argument caps them). ` +
 			`A list of {args} runs in parallel and gives a list of results. result("id") is a shortened reply in full. ` +
-			`Example: call_all("list_orders";{state:"open"})|map(select(.total>99).id)`,
+			`Example: call_all("list_orders";{state:"open"})|map(select(.total>99).id). ` +
+			`Output only what the answer needs; of a text reply, pick lines with [scan(".*word.*")].`,
 		Parameters: []cards.Parameter{{Name: "program"}},
 	}, result.DefaultJSONChars, (*execution).runQuery)
 }

@@ -140,7 +140,8 @@ func finish(set *draft.Set, o Options, readErr error) (*Result, error) {
 	if set.Routes == 0 {
 		return nil, errors.New(strings.TrimSpace(o.Source + ": nothing in it can become a route\n" + set.Omissions()))
 	}
-	result := &Result{Cards: set.Finish(), Summary: set.Summary}
+	finished := set.Finish() // it adds to the summary
+	result := &Result{Cards: finished, Summary: set.Summary}
 	var err error
 	result.YAML, err = cards.Marshal(result.Cards...)
 	if err != nil {

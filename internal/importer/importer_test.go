@@ -16,6 +16,7 @@ import (
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/internal/importer"
+	"github.com/hookcard/hookcard/internal/importer/importtest"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -62,7 +63,7 @@ func TestGolden(t *testing.T) {
 			if want, _ := os.ReadFile(golden); got != strings.ReplaceAll(string(want), "\r\n", "\n") {
 				t.Errorf("differs from %s (run with -update to see how):\n%s", golden, got)
 			}
-			load(t, result)
+			importtest.Load(t, result)
 		})
 	}
 }
@@ -223,7 +224,7 @@ func TestToolsStaySmall(t *testing.T) {
 			if size := len(tool.InputSchema(func(string) bool { return false })) + len(tool.Description()); size > 15_500 {
 				t.Errorf("the tool takes %d bytes", size)
 			}
-			load(t, result)
+			importtest.Load(t, result)
 		})
 	}
 }

@@ -11,8 +11,6 @@ import (
 	"github.com/hookcard/hookcard/internal/importer/importtest"
 )
 
-var load = importtest.Load
-
 func TestRequests(t *testing.T) {
 	file := func(name string) string {
 		data, err := os.ReadFile(filepath.Join("testdata", name))
@@ -53,7 +51,7 @@ func TestRequests(t *testing.T) {
 			"Authorization: Bearer llm-token", `body: {"model":"m","max_tokens":7,"messages":[{"role":"r","content":"rules"},{}]}`,
 		}},
 		{docs, "post_services_t000_b000", `{"text":"t"}`, []string{"POST /v/services/T000/B000/token-2"}},
-		{file("browser.curl.sh"), "", `{"filter_state":"s","n":[1],"title":"t","price":1.10,"tags":[]}`, []string{
+		{file("browser.curl.sh"), "", `{"filter_state":"s","n":[1],"title":"t","price":1.10,"tags":[],"owner":null}`, []string{
 			"PATCH /v/api/items?raw&filter%5Bstate%5D=s&n=1", "Cookie: cookie", `body: {"title":"t","price":1.10,"tags":[],"owner":null,"password":"password"}`,
 		}},
 		{file("agent.elevenlabs.json"), "book_table", `{"place":"p","guests":2,"name":"n"}`, []string{

@@ -95,7 +95,7 @@ func parse(statement *syntax.Stmt, sh shell, route *draft.Route) (*request, erro
 		return nil, err
 	}
 	r := &request{Request: draft.NewRequest(route), stdin: stdin}
-	r.NullsAreDefaults = true
+
 	r.options, err = parseOptions(words)
 	if err != nil {
 		return nil, err

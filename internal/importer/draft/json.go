@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -207,7 +208,7 @@ func (r *Request) member(key, in string, value *document.Node) cards.Parameter {
 	p := r.parameter(key, in, value)
 	p.Nullable = value.Kind == document.Null
 	switch {
-	case p.Nullable && r.NullsAreDefaults:
+	case p.Nullable && r.Method != http.MethodPatch: // there a null erases what is stored, so the model must give it
 		p.Description = "Sent as null unless given."
 		p.Required = new(false)
 		r.OmitUnfilled = new(false)

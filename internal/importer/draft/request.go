@@ -18,8 +18,6 @@ type Request struct {
 	*Route
 	// MarkVariables returns a value with a mark for each of the source's own variables. By default it changes nothing.
 	MarkVariables func(text string, isCredential bool) string
-	// NullsAreDefaults sends a null of a JSON sample when the model leaves that member out. Otherwise the model must give it.
-	NullsAreDefaults bool
 
 	variables    map[string]int // by mark, the index of a parameter that AddVariable added
 	exampleBytes int            // what is left for examples, which count towards the tool's size

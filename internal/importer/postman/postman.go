@@ -132,7 +132,7 @@ func (r *reader) convert(it *item, set *draft.Set) (*converter, error) {
 	c.MarkVariables = c.markFieldVariables
 	// A request with a method that no card sends is still read, so that findCredentials sees its credentials.
 	methodErr := c.SetMethod(cmp.Or(tree.Text(c.request, "method"), http.MethodGet))
-	c.NullsAreDefaults = c.Method != http.MethodPatch // where a null erases what is stored
+
 	for _, step := range []func() error{c.addURL, c.addAuth, c.addHeaders, c.addBody} {
 		if err := step(); err != nil {
 			return nil, cmp.Or(methodErr, err)
