@@ -17,18 +17,23 @@ import (
 func read(text, agent string) ([]*cards.Tool, []document.Problem) {
 	var report document.Report
 	found, _ := cards.Read("f", []byte(text), cards.ReadOptions{Agent: agent}, &report)
+	tools := soundTools(found, &report)
+	return tools, report.Sorted()
+}
+
+func soundTools(found []*cards.Card, report *document.Report) []*cards.Tool {
 	var tools []*cards.Tool
 	for _, card := range found {
 		for i := range card.Config.Routes {
 			before := report.Faults()
 			tool := cards.NewTool(card, &card.Config.Routes[i])
-			tool.Check(&report)
+			tool.Check(report)
 			if !card.Faulty && !tool.Route.Faulty && report.Faults() == before {
 				tools = append(tools, tool)
 			}
 		}
 	}
-	return tools, report.Sorted()
+	return tools
 }
 
 func card(config string, routes ...string) string {
@@ -157,5 +162,37 @@ func TestFiles(t *testing.T) {
 	}
 	if _, err := cards.Find([]string{"missing"}); err == nil || !strings.Contains(err.Error(), "missing") {
 		t.Errorf("a missing path gave %v", err)
+	}
+}
+
+func TestOnlyWhatIsPlainlyNoCardIsForeign(t *testing.T) {
+	for _, tt := range []struct {
+		name, text string
+		foreign    bool
+	}{
+		{"package.json", `{"name": "left-pad", "version": "1.3.0"}`, true},
+		{"package.json", `{"name": "app", "config": {"port": 80}, "scripts": {}}`, true},
+		{"tsconfig.json", `{"extends": "./base.json", "compilerOptions": {"baseUrl": "."}}`, true},
+		{"tsconfig.json", "// with a comment\n{}", true},
+		{"compose.yaml", "services: {web: {image: nginx}}", true},
+		{"api.yaml", "openapi: 3.1.0\npaths: {}", true},
+		{"deploy.yaml", "apiVersion: v1\nkind: Service", true},
+		{"reply.json", `[{"id": 1, "total": 5}, 7]`, true},
+		{"package.json", card("", "name: track"), false},
+		{"compose.yaml", "config:\n  routes: [", false},
+		{"a.yaml", "name: Shop\nconfgi: {baseurl: x}", false},
+		{"a.yaml", "name: Shop\nsettings: {baseUrl: x, routes: []}", false},
+		{"a.yaml", "name: Shop\nbaseUrl: x", false},
+		{"a.yaml", "name: Shop", false},
+		{"a.yaml", "extend: base.yaml", false},
+		{"a.yaml", "tooltype: webhook", false},
+		{"a.yaml", "services: {}\n" + tracker, false},
+		{"a.yaml", "just text", false},
+		{"a.yaml", "a: [", false},
+		{"a.yaml", "", false},
+	} {
+		if got := cards.Parse(tt.name, []byte(tt.text)).Foreign; got != tt.foreign {
+			t.Errorf("%s with %q: Foreign is %v", tt.name, tt.text, got)
+		}
 	}
 }

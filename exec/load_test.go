@@ -2,9 +2,11 @@ package exec_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -47,21 +49,20 @@ func TestReload(t *testing.T) {
 	f.start(exec.Options{}, f.card(auth, "name: t, path: /old"))
 	reloads := 0
 	f.OnReload(func(bool) { reloads++ })
-	save := func(name, text string) { f.write(name, text); f.Reload() }
 
 	inFlight := f.prepare(nil, "t", "")
-	save("card.yaml", f.card(auth, "name: t, path: /new"))
+	f.save("card.yaml", f.card(auth, "name: t, path: /new"))
 	f.equal(f.do(inFlight)+f.call(nil, "t", ""), `"/oldBearer first""/newBearer first"`)
 
 	f.Reload() // nothing has changed
-	save("card.yaml", "config: [")
-	save("token.txt", "next")
+	f.save("card.yaml", "config: [")
+	f.save("token.txt", "next")
 	f.equal(f.call(nil, "t", ""), `"/newBearer next"`)
 	f.has(fmt.Sprint(f.Problems()), "not valid YAML")
 
-	save("more.yaml", f.card("", "name: added"))
+	f.save("more.yaml", f.card("", "name: added"))
 	f.equal(f.listed(nil), "t added")
-	save("card.yaml", "")
+	f.save("card.yaml", "")
 	f.equal(f.listed(nil), "added")
 	f.equal(fmt.Sprint(reloads, f.Problems()), "5 []")
 }
@@ -116,29 +117,79 @@ func TestCallerVariables(t *testing.T) {
 	f.has(f.call(nil, "t", ""), "Error: not configured: variable tenant")
 }
 
-func BenchmarkLoad(b *testing.B) {
+func TestCardsOfTheFirstReleaseStillLoad(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/first-release/*")
+	if len(paths) == 0 {
+		t.Fatal("the stored cards are missing")
+	}
+	for _, path := range paths {
+		runner, err := exec.New(exec.Options{Sources: exec.Sources{Paths: []string{path}}, Mock: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		hasFault := slices.ContainsFunc(runner.Problems(), func(problem document.Problem) bool { return !problem.Warning })
+		if hasFault || len(runner.Tools(nil).Tools) == 0 {
+			t.Errorf("%s gives %d tools and %v", path, len(runner.Tools(nil).Tools), runner.Problems())
+		}
+	}
+}
+
+func thousandRoutes() string {
 	var card strings.Builder
 	card.WriteString("config:\n  baseUrl: https://api.example.com\n  auth: {type: bearer, token: literal-token}\n  routes:\n")
 	for i := range 1000 {
 		fmt.Fprintf(&card, "    - name: restock %d\n      description: Restocks an item.\n      method: POST\n      path: /stores/%[1]d/items/{{item}}\n"+
 			"      bodyTemplate: '{\"count\": {{count}}}'\n      parameters:\n        - {name: item, description: Item number}\n        - {name: count, type: number}\n", i)
 	}
-	nodes, err := document.Parse("card.yaml", []byte(card.String()))
+	return card.String()
+}
+
+// benchmarkFolders runs a benchmark on folders that each give 1,000 tools. large is the path of the file that holds them.
+func benchmarkFolders(b *testing.B, run func(b *testing.B, options exec.Options, large string)) {
+	yaml := thousandRoutes()
+	nodes, err := document.Parse("card.yaml", []byte(yaml))
 	if err != nil {
 		b.Fatal(err)
 	}
-	for name, text := range map[string][]byte{"1000.yaml": []byte(card.String()), "1000.json": nodes[0].AppendJSON(nil)} {
-		b.Run(name, func(b *testing.B) {
-			path := filepath.Join(b.TempDir(), name)
-			if err := os.WriteFile(path, text, 0o600); err != nil {
-				b.Fatal(err)
-			}
-			b.ReportAllocs()
-			for b.Loop() {
-				if runner, err := exec.New(exec.Options{Sources: exec.Sources{Paths: []string{path}}}); err != nil || len(runner.Tools(nil).Tools) != 1000 {
+	for _, large := range []struct{ name, text string }{{"1000.yaml", yaml}, {"1000.json", nodes[0].String()}} {
+		tuned := "extends: " + large.name + "\nconfig: {toolPrefix: shop, only: ['restock_*'], routes: [{name: restock 7, requireApproval: true}]}"
+		for _, variant := range []struct{ suffix, card string }{{"", ""}, {"+extends", tuned}} {
+			b.Run(large.name+variant.suffix, func(b *testing.B) {
+				dir := b.TempDir()
+				path := filepath.Join(dir, large.name)
+				if err := errors.Join(os.WriteFile(path, []byte(large.text), 0o600), os.WriteFile(filepath.Join(dir, "card.yaml"), []byte(variant.card), 0o600)); err != nil {
 					b.Fatal(err)
 				}
-			}
-		})
+				b.ReportAllocs()
+				run(b, exec.Options{Sources: exec.Sources{Paths: []string{dir}}}, path)
+			})
+		}
 	}
+}
+
+func BenchmarkLoad(b *testing.B) {
+	benchmarkFolders(b, func(b *testing.B, options exec.Options, _ string) {
+		for b.Loop() {
+			if runner, err := exec.New(options); err != nil || len(runner.Tools(nil).Tools) != 1000 {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+func BenchmarkReload(b *testing.B) {
+	benchmarkFolders(b, func(b *testing.B, options exec.Options, large string) {
+		runner, err := exec.New(options)
+		text, readErr := os.ReadFile(large)
+		if err := errors.Join(err, readErr); err != nil {
+			b.Fatal(err)
+		}
+		for b.Loop() {
+			text = append(text, '\n')
+			if err := os.WriteFile(large, text, 0o600); err != nil {
+				b.Fatal(err)
+			}
+			runner.Reload()
+		}
+	})
 }
