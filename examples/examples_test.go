@@ -12,10 +12,13 @@ import (
 	"github.com/hookcard/hookcard/internal/cardtest"
 )
 
+// privateHosts are those that the cards' comments say to allow.
+const privateHosts = "homeassistant.local:8123,localhost:2379,localhost:7700,localhost:9093"
+
 // load reads cards as a user who has followed their comments would, and fails on any fault or warning.
 func load(t *testing.T, paths ...string) *exec.Runner {
 	t.Helper()
-	guard, err := egress.New(egress.Options{Allow: "homeassistant.local:8123", Getenv: func(string) string { return "" }})
+	guard, err := egress.New(egress.Options{Allow: privateHosts, Getenv: func(string) string { return "" }})
 	if err != nil {
 		t.Fatal(err)
 	}
