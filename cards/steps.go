@@ -8,6 +8,9 @@ import (
 	"github.com/hookcard/hookcard/cards/document"
 )
 
+// ShortestPause is the least time between two reads of a step with until, so that none floods its API.
+const ShortestPause = 50 * time.Millisecond
+
 // HasSteps reports whether the route runs other routes in place of a request of its own.
 func (r *Route) HasSteps() bool { return r.Steps != nil }
 
@@ -34,7 +37,7 @@ func (t *Tool) inheritFromSteps() {
 	readOnly, destructive := true, false
 	for _, reached := range t.Card.Reaches(route) {
 		if reached.HasSteps() {
-			t.RequireApproval = t.RequireApproval || first(false, reached.RequireApproval)
+			t.RequireApproval = t.RequireApproval || first(false, reached.RequireApproval, t.Card.Config.RequireApproval)
 			continue
 		}
 		step := NewTool(t.Card, reached)
@@ -74,6 +77,11 @@ func (t *Tool) checkSteps(report *document.Report) {
 	if route.ReadOnly != nil && !*route.ReadOnly && t.ReadOnly {
 		report.Warn(route.At("readOnly"), "a route with steps is read-only when all its steps are; put readOnly: false on the step's route that changes data")
 	}
+	for i := range route.Parameters {
+		if p := &route.Parameters[i]; p.Secret != "" {
+			report.Fault(p.At("secret"), "a credential is never handed to a step; move this parameter to the route that sends it")
+		}
+	}
 	for i := range route.Steps {
 		t.checkStep(&route.Steps[i], report)
 	}
@@ -102,5 +110,7 @@ func (t *Tool) checkStep(step *Step, report *document.Report) {
 		report.Fault(step.At("until"), "until would repeat %q, which is a write; poll in a further step that reads", step.Call)
 	case step.Every != nil && step.Until == "":
 		report.Fault(step.At("every"), "every is the pause between the reads of until; add until, or remove it")
+	case step.Every != nil && time.Duration(*step.Every) < ShortestPause:
+		report.Warn(step.At("every"), "every is %v, but reads are at least %v apart; a number without a unit is milliseconds", time.Duration(*step.Every), ShortestPause)
 	}
 }

@@ -1,194 +1,127 @@
 package exec
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
-	"github.com/hookcard/hookcard/exec/jq"
+	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/exec/format"
 	"github.com/hookcard/hookcard/exec/rawjson"
 	"github.com/hookcard/hookcard/exec/result"
-	"github.com/hookcard/hookcard/exec/send"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-const (
-	defaultPause = time.Second
-	// shortestPause keeps a Retry-After of 0 from flooding the API.
-	shortestPause = 50 * time.Millisecond
-)
-
-// runSteps is the run of a route with steps. A failure names the writes that came before it.
+// runSteps is the run of a route with steps. An error names the writes that came before it.
 func (x *execution) runSteps(ctx context.Context, call *Call) (result.Value, *result.Failure) {
-	var writes []string
-	value, failure := newStepsRun(x, call, &writes).run(ctx)
-	if failure == nil || !failure.IsError || len(writes) == 0 {
+	job := &stepsJob{x: x}
+	value, failure := job.run(ctx, call, "")
+	if failure == nil {
+		value.AddNote(call.blanksNote())
+		return value, nil
+	}
+	if !failure.IsError || len(job.writes) == 0 {
 		return value, failure
 	}
-	failure = failure.Within("", strings.Join(writes, "; ")+", so do not start again.")
+	failure = failure.Within("", "The write of "+strings.Join(job.writes, " was carried out, and that of ")+" was carried out. Starting again would repeat that.")
 	failure.Fate = result.Unknown // part of the job is done
 	return value, failure
 }
 
-// stepsRun is one pass through a route's steps.
-type stepsRun struct {
-	x         *execution // nil for a preview
-	call      *Call
-	arguments []byte
-	env       result.Env // its variables are the results so far
-	writes    *[]string  // shared with nested steps
+// blanksNote names the arguments that no step got for being "", as the model may have meant them to erase something.
+func (c *Call) blanksNote() string {
+	if c.tool.ReadOnly {
+		return ""
+	}
+	var blanks []string
+	for quotedName, value := range rawjson.Children(asObject(c.arguments)) {
+		name := rawjson.Unquote(quotedName)
+		if string(value) == `""` && c.tool.request.Accepts(name) && !c.bound.Argument(name).Exists() {
+			blanks = append(blanks, name)
+		}
+	}
+	if blanks == nil {
+		return ""
+	}
+	return "Left out for being blank: " + strings.Join(blanks, ", ") + "."
 }
 
-func newStepsRun(x *execution, call *Call, writes *[]string) *stepsRun {
-	return &stepsRun{x: x, call: call, arguments: call.bound.Arguments(), env: call.env(), writes: writes}
+// stepsJob is one call of a route with steps, with those of the routes that they call.
+type stepsJob struct {
+	x           *execution
+	writes      []string // the steps that were carried out
+	hidesErrors bool     // set once any route with steps that it has entered says so
 }
 
-func (r *stepsRun) run(ctx context.Context) (result.Value, *result.Failure) {
-	tool := r.call.tool
-	ctx, cancel := r.x.withTimeLimit(ctx, tool.Source.Timeout)
+// run takes a call through its steps. Their numbers start with prefix, as in "2." for those inside step 2.
+func (j *stepsJob) run(ctx context.Context, call *Call, prefix string) (result.Value, *result.Failure) {
+	tool := call.tool
+	ctx, cancel := j.x.withTimeLimit(ctx, tool.Source.Timeout)
 	defer cancel()
-	if failure := r.x.admit(ctx, r.call); failure != nil {
-		return result.Value{}, r.call.fail(failure)
+	if failure := j.x.admit(ctx, call); failure != nil {
+		return result.Value{}, call.fail(failure)
 	}
-	if r.call.offline && chooseMock(r.call) != nil {
-		return r.runOwnMock(ctx)
+	j.hidesErrors = j.hidesErrors || tool.Source.HideErrors
+	scope := newStepScope(call)
+	if call.hasOwnMock() {
+		return j.runOwnMock(ctx, scope)
 	}
+	if failure := scope.checkAhead(ctx, prefix); failure != nil {
+		return result.Value{}, failure
+	}
+
 	last := result.JSONValue([]byte("null"))
+	var lastUnusable *result.Failure // set when the last step was a write whose reply cannot be used
 	for i := range tool.steps {
 		s := &tool.steps[i]
-		place := fmt.Sprintf("step %d (%s)", i+1, s.tool.Name)
-		r.x.report("step %d of %d: %s", i+1, len(tool.steps), s.tool.Name)
-		value, ran, failure := r.runStep(ctx, s, place)
-		if failure != nil {
-			return value, tool.result.Hidden(failure).Within(place, "")
+		stepCall := scope.prepare(ctx, s)
+		if stepCall == nil {
+			scope.remember(s, result.Value{})
+			continue
 		}
-		r.remember(s, value.JSON())
-		if ran {
-			last = value
+		j.x.report("step %s%d of %[1]s%[3]d: %s", prefix, s.number, len(tool.steps), s.tool.Name)
+		value, failure := j.runStep(ctx, scope, s, stepCall, prefix)
+		// A reply that nothing reads is no reason to leave the job half done.
+		isNeeded := s.name != "" && s.number < len(tool.steps)
+		if failure != nil && (failure.IsError || isNeeded) {
+			return value, tool.result.Hidden(failure).Within(s.place(prefix), "")
 		}
+		scope.remember(s, value)
+		last = s.forCaller(tool, value)
+		lastUnusable = failure
 	}
-	return r.conclude(r.call.afterSending(ctx), last)
-}
-
-func (r *stepsRun) remember(s *step, json []byte) {
-	if s.name != "" {
-		r.env.Variables = append(r.env.Variables, jq.Variable{Name: s.name, JSON: json})
-	}
-}
-
-// runOwnMock lets a mock of the route itself stand for the whole job's result.
-func (r *stepsRun) runOwnMock(ctx context.Context) (result.Value, *result.Failure) {
-	for i := range r.call.tool.steps {
-		r.remember(&r.call.tool.steps[i], []byte("null"))
-	}
-	r.x.countMock()
-	reply, _ := mockReply(r.call) // one matches
-	value, failure := r.call.tool.result.Read(ctx, reply, r.env, true)
-	if failure != nil {
-		return value, failure
-	}
-	return r.call.tool.result.Reduce(ctx, value, r.env)
-}
-
-// conclude gives the last result to the route's own errorWhen and reducers.
-func (r *stepsRun) conclude(ctx context.Context, last result.Value) (result.Value, *result.Failure) {
-	plan := r.call.tool.result
-	r.env.Redactor = r.x.env(r.call).Redactor
-	refused, failure := plan.Judge(ctx, last, r.env)
-	if refused {
-		failure = r.call.fail(wire.Failf(wire.Rejected, "%s", result.Excerpt(last.Data)))
-	}
-	if failure != nil {
-		return last, failure
-	}
-	return plan.Reduce(ctx, last, r.env)
-}
-
-// prepare returns a step's call, or nil when the step is skipped.
-func (r *stepsRun) prepare(ctx context.Context, s *step) (*Call, *wire.Failure) {
-	in := r.env.Input(r.arguments)
-	if s.condition != "" {
-		if holds, err := s.condition.Holds(ctx, in); err != nil || !holds {
-			return nil, programFailure(ctx, "if", err)
-		}
-	}
-	arguments := r.sameNamed(s.tool)
-	if s.with != "" {
-		var err error
-		if arguments, err = s.with.Run(ctx, in); err != nil {
-			return nil, programFailure(ctx, "with", err)
-		}
-	}
-	call := r.call.prepare(s.tool, arguments)
-	call.forProgram = true
-	return call, nil
-}
-
-// programFailure returns nil for a nil error.
-func programFailure(ctx context.Context, field string, err error) *wire.Failure {
-	if err == nil {
-		return nil
-	}
-	return cmp.Or(stopped(ctx), wire.Failf(wire.BadReply, "its %s failed: %v", field, err))
-}
-
-// sameNamed returns the arguments that a step's route has by the same name.
-func (r *stepsRun) sameNamed(tool *Tool) []byte {
-	arguments := []byte{'{'}
-	for name, value := range rawjson.Children(r.arguments) {
-		if tool.request.TakesArgument(rawjson.Unquote(name)) {
-			arguments = rawjson.AppendChild(arguments, name, value)
-		}
-	}
-	return append(arguments, '}')
-}
-
-// firstStep returns the call of the first step that would run, or a refused call when that cannot be prepared.
-func (c *Call) firstStep(ctx context.Context) *Call {
-	r := newStepsRun(nil, c, nil)
-	for i := range c.tool.steps {
-		call, failure := r.prepare(ctx, &c.tool.steps[i])
-		switch {
-		case failure != nil:
-			return &Call{origin: c.origin, tool: c.tool, refusal: failure}
-		case call != nil:
-			return call.first()
-		}
-		r.remember(&c.tool.steps[i], []byte("null"))
-	}
-	return c
-}
-
-func (r *stepsRun) runStep(ctx context.Context, s *step, place string) (value result.Value, ran bool, _ *result.Failure) {
-	call, unprepared := r.prepare(ctx, s)
 	switch {
-	case unprepared != nil:
-		return value, false, r.call.fail(unprepared)
-	case call == nil:
-		return value, false, nil
-	case s.until != "":
-		value, failure := r.poll(ctx, s, call)
-		return value, true, failure
+	case lastUnusable == nil:
+		return j.conclude(call.afterSending(ctx), scope, last)
+	case tool.Source.ErrorWhen != "":
+		return last, lastUnusable.Within("errorWhen cannot tell whether it succeeded", "")
 	}
-	value, failure := r.runOnce(ctx, call)
+	return last, lastUnusable
+}
+
+// runStep runs a step that is not skipped, and notes a write that the API accepted.
+func (j *stepsJob) runStep(ctx context.Context, scope *stepScope, s *step, call *Call, prefix string) (result.Value, *result.Failure) {
+	if s.until != "" {
+		return j.poll(ctx, scope, s, call, prefix)
+	}
+	value, failure := j.runOnce(ctx, s, call, prefix)
 	accepted := failure == nil || failure.Fate == result.Done
-	if accepted && call.tool.sendsRequest() && !call.tool.ReadOnly {
-		*r.writes = append(*r.writes, fmt.Sprintf("The write of %s was carried out", place))
+	if accepted && s.tool.sendsRequest() && !s.tool.ReadOnly {
+		j.writes = append(j.writes, s.place(prefix))
 	}
-	return value, true, failure
+	return value, failure
 }
 
 // runOnce returns what the step's route would give, as a value.
-func (r *stepsRun) runOnce(ctx context.Context, call *Call) (value result.Value, failure *result.Failure) {
+func (j *stepsJob) runOnce(ctx context.Context, s *step, call *Call, prefix string) (value result.Value, failure *result.Failure) {
 	switch {
 	case call.refusal != nil:
 		return value, call.fail(call.refusal)
 	case call.tool.steps != nil:
-		value, failure = newStepsRun(r.x, call, r.writes).run(ctx)
+		value, failure = j.run(ctx, call, s.innerPrefix(prefix))
 	default:
-		value, failure = call.run(r.x, ctx, call)
+		value, failure = call.run(j.x, ctx, call)
 	}
 	if failure != nil {
 		return value, failure
@@ -196,46 +129,63 @@ func (r *stepsRun) runOnce(ctx context.Context, call *Call) (value result.Value,
 	return call.tool.result.Whole(value, call.env()), nil
 }
 
-// poll repeats a read until the step's condition holds of its result.
-func (r *stepsRun) poll(ctx context.Context, s *step, call *Call) (result.Value, *result.Failure) {
-	var last []byte
-	gaveUp := func(why *wire.Failure) *result.Failure {
-		detail := fmt.Sprintf("%s, and until did not hold yet", why.Detail)
-		if last != nil {
-			detail += "; the last result was " + result.Excerpt(last)
-		}
-		return r.call.tool.result.Hidden(call.fail(&wire.Failure{Kind: why.Kind, Detail: detail}))
+// forCaller removes from a step's value the advice on arguments that the calling tool does not take.
+func (s *step) forCaller(caller *Tool, value result.Value) result.Value {
+	value.Note = ""
+	if s.with != "" || !s.tool.sendsRequest() || !caller.request.Accepts(s.tool.paging.Parameter()) {
+		value.More, _, _ = strings.Cut(value.More, ";")
 	}
-	for {
-		value, failure := r.runOnce(ctx, call)
-		if failure != nil && ctx.Err() == nil {
-			return value, failure
-		}
-		if failure != nil {
-			return value, gaveUp(stopped(ctx))
-		}
-		last = value.JSON()
-		holds, err := s.until.Holds(ctx, r.env.Input(last))
-		switch {
-		case holds:
-			return value, nil
-		case err != nil && ctx.Err() == nil:
-			return value, r.call.fail(programFailure(ctx, "until", err))
-		case call.offline:
-			return value, gaveUp(wire.Failf(wire.NotConfigured, "a mock never changes"))
-		}
-		r.x.root.memory.releaseAll()
-		if !sleep(ctx, s.pause(value)) {
-			return value, gaveUp(stopped(ctx))
-		}
-		call = r.call.prepare(s.tool, call.arguments)
-		call.forProgram = true
-	}
+	return value
 }
 
-func (s *step) pause(value result.Value) time.Duration {
-	if asked, ok := send.RetryAfter(value.Header); ok {
-		return max(asked, s.every, shortestPause)
+// conclude gives the last result to the route's own errorWhen and reducers.
+func (j *stepsJob) conclude(ctx context.Context, scope *stepScope, last result.Value) (result.Value, *result.Failure) {
+	call := scope.call
+	plan := call.tool.result
+	env := scope.env
+	env.Redactor = j.x.env(call).Redactor
+	// The programs may want only the named results, so they also run when the last step gave text or no body.
+	asJSON := last
+	asJSON.Content = format.Content{Kind: format.JSON, Data: last.JSON()}
+	refused, failure := plan.Judge(ctx, asJSON, env)
+	switch {
+	case refused:
+		return last, call.fail(wire.Failf(wire.Rejected, "%s", result.Excerpt(asJSON.Data)))
+	case failure != nil:
+		return last, failure
+	case call.tool.Source.Route.Transform != "":
+		return plan.Reduce(ctx, asJSON, env)
 	}
-	return cmp.Or(s.every, defaultPause)
+	return plan.Reduce(ctx, last, env)
 }
+
+// hasOwnMock reports whether a mock of the route itself stands for all its steps. A test that names a step's mock runs them.
+func (c *Call) hasOwnMock() bool {
+	if !c.offline || chooseMock(c) == nil {
+		return false
+	}
+	source := c.tool.Source
+	hasNamedMock := func(route *cards.Route) bool { return c.mock != "" && route.Mock(c.mock) != nil }
+	return hasNamedMock(source.Route) || !slices.ContainsFunc(source.Card.Reaches(source.Route), hasNamedMock)
+}
+
+// runOwnMock takes the mock for the last step's reply. Every named result is null.
+func (j *stepsJob) runOwnMock(ctx context.Context, scope *stepScope) (result.Value, *result.Failure) {
+	tool := scope.call.tool
+	for i := range tool.steps {
+		scope.remember(&tool.steps[i], result.Value{})
+	}
+	j.x.countMock()
+	reply, _ := mockReply(scope.call) // one matches
+	value, failure := tool.result.Read(ctx, reply, scope.env, true)
+	if failure != nil {
+		return value, failure
+	}
+	return tool.result.Reduce(ctx, value, scope.env)
+}
+
+func (s *step) place(prefix string) string {
+	return fmt.Sprintf("step %s%d (%s)", prefix, s.number, s.tool.Name)
+}
+
+func (s *step) innerPrefix(prefix string) string { return fmt.Sprintf("%s%d.", prefix, s.number) }
