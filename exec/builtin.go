@@ -67,11 +67,16 @@ func schemaOf(json string) *document.Node {
 func nameCards(tools []*Tool) string {
 	const room, longestName = 130, 60
 	var names []string
-	for _, tool := range tools {
+	for i, tool := range tools {
 		card := tool.Source.Card
+		if i > 0 && card == tools[i-1].Source.Card {
+			continue
+		}
 		name := cmp.Or(card.Name, strings.TrimSuffix(filepath.Base(card.At("").File), filepath.Ext(card.At("").File)))
 		name = fmt.Sprintf("%.*s", longestName, strings.Join(strings.Fields(name), " "))
-		if !slices.Contains(names, name) {
+		// An import numbers the cards of one API that differ in their auth.
+		unnumbered := strings.TrimRight(name, " 0123456789")
+		if !slices.Contains(names, name) && !slices.Contains(names, unnumbered) {
 			names = append(names, name)
 		}
 	}
