@@ -23,15 +23,19 @@ func (c *Card) ToolName(route string) string {
 // ToolName returns text as a tool name: without accents, in lower case, with "_" for anything else.
 func ToolName(text string) string { return shorten(slug(text)) }
 
+// slug is a tool name of any length. A run of other characters becomes one underscore.
 func slug(text string) string {
 	name := make([]byte, 0, len(text))
 	inGap := false
 	for _, r := range norm.NFD.String(text) {
-		switch r = unicode.ToLower(r); {
+		r = unicode.ToLower(r)
+		switch {
 		case 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '_':
-			name, inGap = append(name, byte(r)), false
+			name = append(name, byte(r))
+			inGap = false
 		case !inGap && !unicode.Is(unicode.Mn, r):
-			name, inGap = append(name, '_'), true
+			name = append(name, '_')
+			inGap = true
 		}
 	}
 	return strings.Trim(string(name), "_")

@@ -90,17 +90,18 @@ func (c *compiler) compileCard(card *cards.Card, env *request.Environment, repor
 
 // checkUnlistedNames finds a name that a step or a login cannot tell from another. The catalogue checks those that are listed.
 func checkUnlistedNames(tools []*Tool, report *document.Report) {
+	named := make(map[string]*Tool, len(tools))
 	for _, tool := range tools {
-		if tool.Source.Listed {
+		twin := named[tool.Name]
+		if twin == nil || !tool.Source.Listed {
+			named[tool.Name] = tool
+		}
+		if twin == nil || tool.Source.Listed && twin.Source.Listed {
 			continue
 		}
-		for _, twin := range tools {
-			if twin != tool && twin.Name == tool.Name {
-				report.Fault(tool.Source.Route.At("name"), "the route at %s has this name too; rename one", twin.Source.Route.At("name"))
-				tool.Withheld = true
-				twin.Withheld = true
-			}
-		}
+		report.Fault(tool.Source.Route.At("name"), "the route at %s has this name too; rename one", twin.Source.Route.At("name"))
+		tool.Withheld = true
+		twin.Withheld = true
 	}
 }
 
@@ -172,7 +173,7 @@ func (c *compiler) checkVariableSpelling(route *cards.Route, report *document.Re
 	}
 }
 
-// windowsOf keys a route's rate windows by what outlasts a reload.
+// windowsOf returns a route's rate windows, under keys that stay the same over a reload.
 // The card's window counts requests, so a route with steps is charged through them.
 func windowsOf(tool *Tool) []Window {
 	var windows []Window

@@ -25,20 +25,21 @@ func (d *decoder) fault(n *Node, format string, args ...any) {
 }
 
 // expect reports a node that is not of the wanted shape.
-func (d *decoder) expect(ok bool, n *Node, f *Field, cure string) bool {
-	switch {
-	case ok:
-	case n.Kind == Unquoted:
-		d.unquoted(n)
-	default:
-		shape := map[Kind]string{List: "a list", Map: "a mapping", Null: "empty"}[n.Kind]
-		d.fault(n, "%s cannot be %s; %s", f.Key, cmp.Or(shape, "a single value"), cure)
+func (d *decoder) expect(ok bool, n *Node, f *Field, fix string) bool {
+	if ok {
+		return true
 	}
-	return ok
+	if n.Kind == Unquoted {
+		d.unquoted(n)
+		return false
+	}
+	shape := map[Kind]string{List: "a list", Map: "a mapping", Null: "empty"}[n.Kind]
+	d.fault(n, "%s cannot be %s; %s", f.Key, cmp.Or(shape, "a single value"), fix)
+	return false
 }
 
 func (d *decoder) unquoted(n *Node) {
-	d.fault(n, "YAML reads an unquoted {{…}} as a mapping; %s", unquotedCure)
+	d.fault(n, "YAML reads an unquoted {{…}} as a mapping; %s", unquotedFix)
 }
 
 func (d *decoder) value(n *Node, v reflect.Value, f *Field) {
@@ -66,7 +67,8 @@ func (d *decoder) value(n *Node, v reflect.Value, f *Field) {
 }
 
 func (d *decoder) structure(n *Node, v reflect.Value, f *Field) {
-	info, before := infoOf(v.Type()), d.faults
+	info := infoOf(v.Type())
+	before := d.faults
 	if on, isSwitch := ParseBool(n.Text); info.off != nil && isSwitch && !on {
 		v.FieldByIndex(info.off).SetBool(true)
 	} else if d.expect(n.Kind == Map, n, f, "write its fields as key: value") {
@@ -85,10 +87,11 @@ func (d *decoder) members(n *Node, v reflect.Value, info *structInfo) {
 	for _, member := range n.Children {
 		i, known := info.find(member.Key)
 		if !known {
-			// The field that was probably meant is filled, in silence, so that one slip gives one fault.
+			// The field that was probably meant is filled, in silence, so that one typo gives one fault.
 			if meant := d.unknown(member, info); meant != "" && n.Field(meant) == nil {
 				field := &info.fields[info.byKey[meant]]
-				(&decoder{report: new(Report)}).value(member, v.FieldByIndex(field.Index), field)
+				silent := decoder{report: new(Report)}
+				silent.value(member, v.FieldByIndex(field.Index), field)
 			}
 			continue
 		}

@@ -50,7 +50,8 @@ func TestDecodeTakesWhatPeopleType(t *testing.T) {
 	if want := "007 false 3 1.5s api_key[a] [v=1.10 l=x l=y]"; got != want || report.Problems != nil {
 		t.Errorf("got %s, %v; want %s", got, report.Problems, want)
 	}
-	if s, report = decodeShelf(t, `{enabled: null, size: "", wait: "15000"}`); s.Enabled != nil || time.Duration(*s.Wait) != 15*time.Second || report.Problems != nil {
+	s, report = decodeShelf(t, `{enabled: null, size: "", wait: "15000"}`)
+	if s.Enabled != nil || time.Duration(*s.Wait) != 15*time.Second || report.Problems != nil {
 		t.Errorf("blanks gave %+v, %v", s, report.Problems)
 	}
 }

@@ -22,7 +22,7 @@ func encodeValue(v reflect.Value) *Node {
 		if value == nil {
 			return &Node{}
 		}
-		return new(*value) // its key is about to be set
+		return new(*value) // a copy, as the caller sets its key
 	case Pairs:
 		return encodePairs(value)
 	case Duration:
@@ -60,7 +60,8 @@ func encodeFields(v reflect.Value) (members []*Node) {
 		case value.IsZero():
 		case key != "":
 			member := encodeValue(value)
-			if member.Key = key; value.Kind() != reflect.Struct || len(member.Children) > 0 {
+			member.Key = key
+			if value.Kind() != reflect.Struct || len(member.Children) > 0 {
 				members = append(members, member)
 			}
 		case field.Anonymous:
@@ -108,10 +109,12 @@ func (n *Node) yamlWithWidth() (node *yaml.Node, width int) {
 	for _, child := range n.Children {
 		if n.Kind == Map {
 			key, keyWidth := yamlText(child.Key)
-			node.Content, width = append(node.Content, key), width+keyWidth+len(": ")
+			node.Content = append(node.Content, key)
+			width += keyWidth + len(": ")
 		}
 		value, valueWidth := child.yamlWithWidth()
-		node.Content, width = append(node.Content, value), width+valueWidth+len(", ")
+		node.Content = append(node.Content, value)
+		width += valueWidth + len(", ")
 	}
 	if width <= inlineWidth {
 		node.Style = yaml.FlowStyle

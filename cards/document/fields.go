@@ -32,8 +32,8 @@ type Field struct {
 type structInfo struct {
 	fields []Field
 	byKey  map[string]int // as declared, and folded
-	origin []int
-	off    []int // of Switch.Off
+	origin []int          // the index of the embedded Origin, or nil
+	off    []int          // the index of Switch.Off, or nil
 }
 
 var structs sync.Map // reflect.Type to *structInfo
@@ -58,7 +58,8 @@ func infoOf(t reflect.Type) *structInfo {
 			info.off = append(slices.Clip(f.Index), 0)
 		}
 		if key := f.Tag.Get("key"); key != "" {
-			info.byKey[key], info.byKey[Fold(key)] = len(info.fields), len(info.fields)
+			info.byKey[key] = len(info.fields)
+			info.byKey[Fold(key)] = len(info.fields)
 			info.fields = append(info.fields, fieldOf(key, f))
 		}
 	}

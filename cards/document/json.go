@@ -69,7 +69,9 @@ func (p *jsonParser) scalar() (string, Position, error) {
 		return "", Position{}, err
 	}
 	end := int(p.decoder.InputOffset())
-	text, at := p.text[end-len(raw):end], p.moveTo(end-len(raw))
+	start := end - len(raw)
+	text := p.text[start:end]
+	at := p.moveTo(start)
 	switch {
 	case raw[0] != '"':
 		return text, at, nil
@@ -84,7 +86,8 @@ func (p *jsonParser) container(node *Node, kind Kind, depth int) error {
 	if _, err := p.decoder.ReadToken(); err != nil {
 		return err
 	}
-	node.Kind, node.At = kind, p.moveTo(int(p.decoder.InputOffset())-1)
+	node.Kind = kind
+	node.At = p.moveTo(int(p.decoder.InputOffset()) - 1)
 	if depth == maxDepth {
 		return Problem{Position: node.At, Message: tooDeep}
 	}
@@ -96,7 +99,8 @@ func (p *jsonParser) container(node *Node, kind Kind, depth int) error {
 		}
 		p.pending = append(p.pending, child)
 	}
-	node.Children, p.pending = slices.Clone(p.pending[first:]), p.pending[:first]
+	node.Children = slices.Clone(p.pending[first:])
+	p.pending = p.pending[:first]
 	_, err := p.decoder.ReadToken()
 	return err
 }
@@ -110,7 +114,8 @@ func (p *jsonParser) child(parent Kind, depth int) (*Node, error) {
 		return nil, err
 	}
 	child, err := p.value(depth)
-	child.Key, child.At = key, at
+	child.Key = key
+	child.At = at
 	return child, err
 }
 
@@ -123,7 +128,7 @@ func (p *jsonParser) problem(err error) error {
 	return Problem{Position: at, Message: "not valid JSON: " + explainJSON(syntax, p.text[p.offset:])}
 }
 
-// explainJSON words a syntax error as "cause; cure". rest is the text from the error's offset on.
+// explainJSON words a syntax error as "cause; fix". rest is the text from the error's offset on.
 func explainJSON(err *jsontext.SyntacticError, rest string) string {
 	afterComma := strings.TrimLeft(strings.TrimPrefix(rest, ","), " \t\r\n")
 	switch {
@@ -134,7 +139,7 @@ func explainJSON(err *jsontext.SyntacticError, rest string) string {
 	case strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*"):
 		return "a comment, which JSON does not have; remove it, or write the card in YAML"
 	case strings.HasPrefix(rest, fence):
-		return "a code fence; " + fenceCure
+		return "a code fence; " + fenceFix
 	case strings.IndexAny(rest, "'“”‘’") == 0:
 		return err.Err.Error() + `; use straight double quotes (")`
 	default:

@@ -42,10 +42,7 @@ func (n *Node) IsScalar() bool { return n != nil && n.Kind >= Bool && n.Kind <= 
 
 // Member returns the member with exactly this key, or nil.
 func (n *Node) Member(key string) *Node {
-	if n == nil || n.Kind != Map {
-		return nil
-	}
-	for _, child := range n.Children {
+	for _, child := range n.Members() {
 		if child.Key == key {
 			return child
 		}
@@ -55,10 +52,7 @@ func (n *Node) Member(key string) *Node {
 
 // Field is Member for a field name, which may be in any letter case and hold "_" or "-".
 func (n *Node) Field(name string) *Node {
-	if n == nil || n.Kind != Map {
-		return nil
-	}
-	for _, child := range n.Children {
+	for _, child := range n.Members() {
 		if SameName(child.Key, name) {
 			return child
 		}
@@ -66,15 +60,37 @@ func (n *Node) Field(name string) *Node {
 	return nil
 }
 
-// SameName reports whether two names differ only in letter case and separators.
+// SameName reports whether two names differ only in the case of ASCII letters, and in separators.
+// It compares byte by byte, since loading calls it for every field that it looks up.
 func SameName(a, b string) bool {
 	for {
-		a, b = strings.TrimLeft(a, separators), strings.TrimLeft(b, separators)
-		if a == "" || b == "" || !strings.EqualFold(a[:1], b[:1]) {
+		a = trimSeparators(a)
+		b = trimSeparators(b)
+		if a == "" || b == "" {
 			return a == b
 		}
-		a, b = a[1:], b[1:]
+		if lowerASCII(a[0]) != lowerASCII(b[0]) {
+			return false
+		}
+		a = a[1:]
+		b = b[1:]
 	}
+}
+
+func trimSeparators(name string) string {
+	for name != "" && isSeparator(rune(name[0])) {
+		name = name[1:]
+	}
+	return name
+}
+
+func isSeparator(r rune) bool { return r == '_' || r == '-' || r == ' ' }
+
+func lowerASCII(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + ('a' - 'A')
+	}
+	return c
 }
 
 // String returns a scalar as typed, a list or mapping as JSON, and null as "".
@@ -152,12 +168,10 @@ func IsNumber(text string) bool {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-const separators = "_- "
-
 // Fold returns what all spellings of a field name share: baseUrl and base_url give baseurl.
 func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(separators, r) {
+		if isSeparator(r) {
 			return -1
 		}
 		return unicode.ToLower(r)

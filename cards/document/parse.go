@@ -18,8 +18,8 @@ const (
 )
 
 const (
-	fence     = "```"
-	fenceCure = "remove the lines of ``` that came with the text from Markdown"
+	fence    = "```"
+	fenceFix = "remove the lines of ``` that came with the text from Markdown"
 )
 
 var tooDeep = fmt.Sprintf("nesting is over the limit of %d levels; flatten the value", maxDepth)
@@ -63,10 +63,12 @@ func newCursor(file, text string) cursor {
 }
 
 func (c *cursor) moveTo(offset int) Position {
-	for offset = min(offset, len(c.text)); c.offset < offset; c.offset++ {
+	end := min(offset, len(c.text))
+	for ; c.offset < end; c.offset++ {
 		switch b := c.text[c.offset]; {
 		case b == '\n':
-			c.at.Line, c.at.Column = c.at.Line+1, 1
+			c.at.Line++
+			c.at.Column = 1
 		case utf8.RuneStart(b):
 			c.at.Column++
 		}

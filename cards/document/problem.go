@@ -15,7 +15,7 @@ type Position struct {
 
 func (p Position) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
 
-// Problem is a fault or a warning. Its message reads "what is wrong; how to mend it".
+// Problem is a fault or a warning. Its message reads "what is wrong; how to fix it".
 type Problem struct {
 	Position
 	Warning bool   `json:"warning"`
@@ -58,7 +58,7 @@ func (r *Report) Add(problems ...Problem) {
 // Faults counts the faults so far. Compare it before and after a step to see whether the step failed.
 func (r *Report) Faults() int { return r.faults }
 
-// Sorted returns the problems in file order. One that every route of a card ran into is there once.
+// Sorted returns the problems in file order. A problem that was reported several times appears once.
 func (r *Report) Sorted() []Problem {
 	sorted := slices.Clone(r.Problems)
 	slices.SortFunc(sorted, func(a, b Problem) int {

@@ -18,7 +18,9 @@ func (d *decoder) unknown(member *Node, info *structInfo) (meant string) {
 	}
 	meant = info.suggest(key)
 	isSynonym := meant != "" && slices.Contains(info.fields[info.byKey[meant]].Like, Fold(key))
-	switch inner, outer := info.innerHome(key), d.outerHome(key); {
+	inner := info.innerField(key)
+	outer := d.outerSibling(key)
+	switch {
 	case inner != "" && !isSynonym:
 		d.fault(member, "%q stands outside %s; indent it under %[2]q", key, inner)
 		return ""
@@ -35,8 +37,8 @@ func (d *decoder) unknown(member *Node, info *structInfo) (meant string) {
 	return meant
 }
 
-// innerHome returns the field under which a key is known, or "".
-func (s *structInfo) innerHome(key string) string {
+// innerField returns the field whose struct has this key, or "". The key was then not indented enough.
+func (s *structInfo) innerField(key string) string {
 	for _, field := range s.fields {
 		if field.Type.Kind() != reflect.Struct {
 			continue
@@ -48,8 +50,9 @@ func (s *structInfo) innerHome(key string) string {
 	return ""
 }
 
-// outerHome returns a neighbour that a key would have in the nearest enclosing struct that knows it, or "".
-func (d *decoder) outerHome(key string) string {
+// outerSibling finds the nearest enclosing struct that has this key, which was then indented too far.
+// It returns another key of that struct, to show where it belongs, or "".
+func (d *decoder) outerSibling(key string) string {
 	for _, info := range slices.Backward(d.open) {
 		if i, belongs := info.find(key); belongs {
 			if i == 0 {

@@ -11,8 +11,8 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// unquotedCure mends the commonest slip in a YAML card.
-const unquotedCure = `put the value in quotes, as in "{{name}}"`
+// unquotedFix is the advice for the commonest mistake in a YAML card.
+const unquotedFix = `put the value in quotes, as in "{{name}}"`
 
 // nodeBytes is what a node is charged beside its text, so that the limit bounds memory too.
 const nodeBytes = 32
@@ -29,9 +29,11 @@ func parseYAML(file string, text []byte) ([]*Node, error) {
 	var documents []*Node
 	for {
 		var root yaml.Node
-		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&root)
+		if errors.Is(err, io.EOF) {
 			return documents, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, yamlProblem(file, string(text), err)
 		}
 		for _, content := range root.Content {
@@ -65,7 +67,9 @@ func (c *yamlConverter) convert(n *yaml.Node, depth int) (*Node, error) {
 	case n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.ShortTag(), "!!"):
 		return nil, Problem{Position: node.At, Message: "YAML reads a value that starts with ! as a tag, and cards have none; put the value in quotes"}
 	case n.Kind == yaml.ScalarNode:
-		node.Kind, node.Text, node.Block = scalarKind(n), n.Value, n.Style&yaml.LiteralStyle != 0
+		node.Kind = scalarKind(n)
+		node.Text = n.Value
+		node.Block = n.Style&yaml.LiteralStyle != 0
 		return node, nil
 	case depth >= maxDepth:
 		return nil, Problem{Position: node.At, Message: tooDeep}
@@ -83,11 +87,13 @@ func (c *yamlConverter) convert(n *yaml.Node, depth int) (*Node, error) {
 	return node, nil
 }
 
+// charge counts a node against the limit on what aliases may expand to.
 func (c *yamlConverter) charge(n *yaml.Node) error {
 	if c.alias == nil {
 		return nil
 	}
-	if c.aliased += nodeBytes + len(n.Value); c.aliased <= maxAliasBytes {
+	c.aliased += nodeBytes + len(n.Value)
+	if c.aliased <= maxAliasBytes {
 		return nil
 	}
 	return Problem{
@@ -97,8 +103,10 @@ func (c *yamlConverter) charge(n *yaml.Node) error {
 }
 
 func scalarKind(n *yaml.Node) Kind {
+	isQuotedOrBlock := n.Style&^yaml.TaggedStyle != 0
+	isTaggedAsText := n.Style&yaml.TaggedStyle != 0 && n.ShortTag() == "!!str"
 	switch {
-	case n.Style&^yaml.TaggedStyle != 0 || n.Style != 0 && n.ShortTag() == "!!str":
+	case isQuotedOrBlock || isTaggedAsText:
 		return String
 	case n.ShortTag() == "!!null":
 		return Null
@@ -118,8 +126,9 @@ func (c *yamlConverter) mapping(node *Node, n *yaml.Node, depth int) error {
 		if err != nil {
 			return err
 		}
-		if key.Kind > String {
-			node.Kind, node.Children = Unquoted, nil
+		if key.Kind > String { // {{name}} is a mapping whose key is the mapping {name}
+			node.Kind = Unquoted
+			node.Children = nil
 			if len(key.Children) == 1 {
 				node.Text = "{{" + key.Children[0].Key + "}}"
 			}
@@ -131,7 +140,8 @@ func (c *yamlConverter) mapping(node *Node, n *yaml.Node, depth int) error {
 		}
 		switch {
 		case pair[0].ShortTag() != "!!merge":
-			value.Key, value.At = key.Text, key.At
+			value.Key = key.Text
+			value.At = key.At
 			node.Children = append(node.Children, value)
 		case value.Kind == List:
 			merged = append(merged, value.Children...)
@@ -168,18 +178,22 @@ func merge(node *Node, sources []*Node) error {
 }
 
 func yamlProblem(file, text string, err error) Problem {
-	at, cause := Position{File: file, Line: 1, Column: 1}, err.Error()
+	at := Position{File: file, Line: 1, Column: 1}
+	cause := err.Error()
 	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
-		at.Line, at.Column, cause = max(load.Mark.Line, 1), max(load.Mark.Column, 1), load.Message
-		// For what was left open, the parser notices only lines later.
+		at.Line = max(load.Mark.Line, 1)
+		at.Column = max(load.Mark.Column, 1)
+		cause = load.Message
+		// The parser notices an open quote or key only some lines later, so point at where it began.
 		if opened := load.ContextMark; opened.Line > 0 && (strings.Contains(load.ContextMsg, "quoted") || strings.Contains(load.ContextMsg, "simple key")) {
-			at.Line, at.Column = opened.Line, opened.Column
+			at.Line = opened.Line
+			at.Column = opened.Column
 		}
 	}
 	if strings.Contains(cause, "max depth") {
 		return Problem{Position: at, Message: tooDeep}
 	}
-	if strings.Contains(cause, "unknown anchor") { // which it names, though that may be a credential
+	if strings.Contains(cause, "unknown anchor") { // the parser quotes the name, which may be a password that starts with *
 		return Problem{Position: at, Message: "not valid YAML: * names no anchor of this document; define one with & above it, or put the value in quotes"}
 	}
 	// Text that was pasted from a web page breaks the parser only on a later line.
@@ -191,20 +205,20 @@ func yamlProblem(file, text string, err error) Problem {
 	if lines := strings.SplitN(text, "\n", at.Line+1); at.Line <= len(lines) {
 		line = lines[at.Line-1]
 	}
-	return Problem{Position: at, Message: "not valid YAML: " + cause + "; " + yamlCure(line, cause)}
+	return Problem{Position: at, Message: "not valid YAML: " + cause + "; " + yamlFix(line, cause)}
 }
 
-func yamlCure(line, cause string) string {
+func yamlFix(line, cause string) string {
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))]
 	switch {
 	case strings.HasPrefix(line, fence):
-		return fenceCure
+		return fenceFix
 	case strings.ContainsAny(indent, "\t\u00a0"):
 		return "indent with plain spaces, not tabs or non-breaking spaces"
 	case strings.Contains(cause, "end of stream"):
 		return "close the quote or bracket"
 	case strings.Contains(line, "{{") || strings.Contains(line, "${"):
-		return unquotedCure
+		return unquotedFix
 	case strings.Count(line, ": ") > 1 || strings.Contains(cause, "cannot start any token"):
 		return "put the value in quotes"
 	default:

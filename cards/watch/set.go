@@ -14,7 +14,7 @@ import (
 )
 
 // watchSet keeps the system's watches in step with the targets. Only folders are watched, since a
-// watch on a file dies at the first rename-over save. Its paths have no links in their folders.
+// watch on a file ends when an editor renames another over it. The links in its folders' paths are resolved.
 type watchSet struct {
 	log     *slog.Logger
 	watcher *fsnotify.Watcher // nil when the system refused one
@@ -22,7 +22,7 @@ type watchSet struct {
 	errors  <-chan error
 	warned  bool
 
-	folders map[string]bool        // every name in these matters
+	folders map[string]bool        // a change to any file in these counts
 	names   map[string]fs.FileInfo // roots and link targets as the last reload found them; nil if missing
 	watched map[string]fs.FileInfo
 	muted   map[string]bool // parents that are polled, since something else keeps changing in them
@@ -35,7 +35,9 @@ func newWatchSet(log *slog.Logger) *watchSet {
 		s.warn(err)
 		return s
 	}
-	s.watcher, s.events, s.errors = watcher, watcher.Events, watcher.Errors
+	s.watcher = watcher
+	s.events = watcher.Events
+	s.errors = watcher.Errors
 	return s
 }
 
@@ -88,8 +90,8 @@ func (s *watchSet) mutedChanged() (changed bool) {
 	return changed
 }
 
-// stamp notes the state that the coming reload will see.
-func (s *watchSet) stamp() {
+// recordState notes each name as the coming reload will see it.
+func (s *watchSet) recordState() {
 	for path := range s.names {
 		s.names[path] = stat(path)
 	}
@@ -109,7 +111,8 @@ func (s *watchSet) update(targets Targets) (added, complete bool) {
 	}
 	for path := range s.names {
 		info, known := before[path]
-		s.names[path], added = info, added || !known
+		s.names[path] = info
+		added = added || !known
 		if parent := filepath.Dir(path); wanted[parent] == nil {
 			wanted[parent] = stat(parent)
 		}
@@ -117,7 +120,8 @@ func (s *watchSet) update(targets Targets) (added, complete bool) {
 
 	active := map[string]bool{}
 	for _, folder := range s.watcher.WatchList() {
-		if active[folder] = os.SameFile(s.watched[folder], wanted[folder]); !active[folder] {
+		active[folder] = os.SameFile(s.watched[folder], wanted[folder])
+		if !active[folder] {
 			_ = s.watcher.Remove(folder) // it may be gone already
 		}
 	}
@@ -126,9 +130,13 @@ func (s *watchSet) update(targets Targets) (added, complete bool) {
 		if active[folder] {
 			continue
 		}
-		if err := s.watcher.Add(folder); err == nil {
+		err := s.watcher.Add(folder)
+		if err == nil {
 			added = added || !s.muted[folder]
-		} else if complete = false; !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+			continue
+		}
+		complete = false
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 			s.warn(err)
 		}
 	}
@@ -140,9 +148,10 @@ func (s *watchSet) update(targets Targets) (added, complete bool) {
 
 // resolve follows the links in the targets and among their files.
 func resolve(targets Targets) (folders map[string]bool, names map[string]fs.FileInfo) {
-	folders, names = map[string]bool{}, map[string]fs.FileInfo{}
+	folders = map[string]bool{}
+	names = map[string]fs.FileInfo{}
 	for _, root := range targets.Roots {
-		root, _ = filepath.Abs(root) // fails only without a working folder, and then the poll remains
+		root, _ = filepath.Abs(root) // fails only without a working folder, and polling still works then
 		names[nearestName(root)] = nil
 		// A link above the root, such as "current" in a deployment, may be repointed too.
 		for path := root; path != filepath.Dir(path); path = filepath.Dir(path) {

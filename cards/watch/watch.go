@@ -11,7 +11,7 @@ const (
 	settleTime  = 50 * time.Millisecond  // without an event for this long, a save is over
 	longestWait = 180 * time.Millisecond // a file that never settles must not hold the others back
 	slowPoll    = 2 * time.Second        // network and container mounts may send no events
-	fastPoll    = 100 * time.Millisecond // stands in for a watch that is muted or was refused
+	fastPoll    = 100 * time.Millisecond // replaces a watch that is muted or was refused
 )
 
 // Targets says what to watch until the next reload.
@@ -56,7 +56,7 @@ func run(ctx context.Context, log *slog.Logger, reload func() Targets, poll time
 				checkMuted = time.After(fastPoll)
 			}
 		case <-next.timer.C:
-			watches.stamp()
+			watches.recordState()
 			targets := reload()
 			wait := poll
 			added, complete := watches.update(targets)
@@ -76,41 +76,42 @@ func run(ctx context.Context, log *slog.Logger, reload func() Targets, poll time
 
 // schedule times the next reload.
 type schedule struct {
-	timer  *time.Timer
-	latest time.Time // zero until something changes
+	timer    *time.Timer
+	deadline time.Time // for the next reload; zero until something changes
 
-	// While all that happens is that one file grows, it is being written slowly, and is waited for.
-	file      string
-	size      int64
-	otherNews bool
+	// A file that grows while nothing else changes is being written slowly, so the deadline moves with it.
+	file         string
+	size         int64
+	otherChanges bool
 }
 
 func (s *schedule) fileChanged(path string, size int64) {
 	if s.file != "" && (path != s.file || size < s.size) {
-		s.otherNews = true
+		s.otherChanges = true
 	}
-	if !s.otherNews && size > s.size {
-		s.latest = time.Time{}
+	if !s.otherChanges && size > s.size {
+		s.deadline = time.Time{}
 	}
-	s.file, s.size = path, size
-	s.settle()
+	s.file = path
+	s.size = size
+	s.delayReload()
 }
 
 func (s *schedule) changed() {
-	s.otherNews = true
-	s.settle()
+	s.otherChanges = true
+	s.delayReload()
 }
 
-func (s *schedule) settle() {
-	if s.latest.IsZero() {
-		s.latest = time.Now().Add(longestWait)
+func (s *schedule) delayReload() {
+	if s.deadline.IsZero() {
+		s.deadline = time.Now().Add(longestWait)
 	}
-	s.timer.Reset(min(settleTime, time.Until(s.latest)))
+	s.timer.Reset(min(settleTime, time.Until(s.deadline)))
 }
 
-// restart is called after a reload. A promised one is not put off for a growing file.
-func (s *schedule) restart(wait time.Duration, promised bool) {
-	*s = schedule{timer: s.timer, otherNews: promised}
+// restart is called after a reload. When the next one was asked for, a growing file does not delay it.
+func (s *schedule) restart(wait time.Duration, requested bool) {
+	*s = schedule{timer: s.timer, otherChanges: requested}
 	s.timer.Reset(wait)
 }
 

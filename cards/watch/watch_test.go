@@ -174,7 +174,7 @@ func TestLogsCauseNoReload(t *testing.T) {
 	defer watches.close()
 	targets := Targets{Roots: []string{f.path("cards")}}
 	watches.update(targets)
-	watches.stamp()
+	watches.recordState()
 
 	inside := fsnotify.Event{Name: f.path("cards/serve.log"), Op: fsnotify.Write}
 	beside := fsnotify.Event{Name: f.path("serve.log"), Op: fsnotify.Write}

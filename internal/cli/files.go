@@ -17,7 +17,8 @@ func createFile(path string, data []byte) error {
 		return err
 	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		os.Remove(path)
 	}
 	return err
@@ -32,7 +33,8 @@ func replaceFile(path string, data []byte) error {
 	old, err := os.Stat(target)
 	if err != nil {
 		return err
-	} else if !old.Mode().IsRegular() {
+	}
+	if !old.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a plain file; name one, such as card.yaml", path)
 	}
 	return atomic.WriteFile(target, bytes.NewReader(data))

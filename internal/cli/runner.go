@@ -47,7 +47,8 @@ func (a *app) runnerOptions(paths []string, loading config.Loading) (exec.Option
 		options.Scope.Tools = append(options.Scope.Tools, strings.ToLower(strings.TrimSpace(glob)))
 	}
 	var err error
-	if options.CallerVariables, err = a.callerVariables(loading); err != nil {
+	options.CallerVariables, err = a.callerVariables(loading)
+	if err != nil {
 		return options, err
 	}
 	options.Guard, err = newGuard(loading)
@@ -83,7 +84,8 @@ func (a *app) open(options exec.Options, state config.State) (runner *exec.Runne
 		options.Vault = send.NewFileVault(filepath.Join(dir, "tokens"))
 		if state.History != "off" {
 			log := history.Open(dir, history.Options{Brief: state.History == "brief", Log: a.log})
-			options.Observers, closers = append(options.Observers, log), append(closers, log.Close)
+			options.Observers = append(options.Observers, log)
+			closers = append(closers, log.Close)
 		}
 	}
 	if state.Redis != "" {
@@ -92,10 +94,13 @@ func (a *app) open(options exec.Options, state config.State) (runner *exec.Runne
 			closeAll()
 			return nil, nil, err
 		}
-		options.Limiter, options.Store, options.Vault = shared, shared, shared
+		options.Limiter = shared
+		options.Store = shared
+		options.Vault = shared
 		closers = append(closers, func() { _ = shared.Close() })
 	}
-	if runner, err = exec.New(options); err != nil {
+	runner, err = exec.New(options)
+	if err != nil {
 		closeAll()
 		return nil, nil, err
 	}
