@@ -2,7 +2,9 @@ package cards
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hookcard/hookcard/cards/document"
@@ -84,6 +86,7 @@ func (t *Tool) checkSteps(report *document.Report) {
 	}
 	for i := range route.Steps {
 		t.checkStep(&route.Steps[i], report)
+		route.checkWith(&route.Steps[i], report)
 	}
 }
 
@@ -95,11 +98,7 @@ func (t *Tool) checkStep(step *Step, report *document.Report) {
 	case step.Call == "":
 		report.Fault(at, "the step has no call; name a route of this card")
 	case called == nil:
-		var names []string
-		for i := range t.Card.Config.Routes {
-			names = append(names, t.Card.Config.Routes[i].Name)
-		}
-		report.Fault(at, "the step calls %q, which is no route of this card; did you mean %q?", step.Call, document.Nearest(step.Call, names)[0])
+		report.Fault(at, "the step calls %q, which is no route of this card; %s", step.Call, t.suggestRoute(step.Call))
 	case called == t.Route || slices.Contains(t.Card.Reaches(called), t.Route):
 		report.Fault(at, "the step calls %q, which leads back to this route; remove the circle", step.Call)
 	case !first(true, called.Enabled):
@@ -112,5 +111,27 @@ func (t *Tool) checkStep(step *Step, report *document.Report) {
 		report.Fault(step.At("every"), "every is the pause between the reads of until; add until, or remove it")
 	case step.Every != nil && time.Duration(*step.Every) < ShortestPause:
 		report.Warn(step.At("every"), "every is %v, but reads are at least %v apart; a number without a unit is milliseconds", time.Duration(*step.Every), ShortestPause)
+	}
+}
+
+func (t *Tool) suggestRoute(unknown string) string {
+	var others []string
+	for i := range t.Card.Config.Routes {
+		if route := &t.Card.Config.Routes[i]; route != t.Route {
+			others = append(others, route.Name)
+		}
+	}
+	if others == nil {
+		return "add it under routes"
+	}
+	return fmt.Sprintf("did you mean %q?", document.Nearest(unknown, others)[0])
+}
+
+// checkWith finds a placeholder in a jq program, which would be sent as it stands.
+func (r *Route) checkWith(step *Step, report *document.Report) {
+	for i := range r.Parameters {
+		if name := r.Parameters[i].Name; strings.Contains(step.With, `"{{`+name+`}}"`) {
+			report.Fault(step.At("with"), "with is jq, which does not fill {{%s}}; write .%[1]s, without quotes", name)
+		}
 	}
 }

@@ -46,7 +46,25 @@ func (scope *stepScope) prepare(ctx context.Context, s *step) *Call {
 	if err != nil {
 		return scope.refused(programFailure(ctx, "with", err))
 	}
-	return scope.callOf(s, arguments)
+	return scope.callOf(s, scope.withoutStrayNulls(s.tool, arguments))
+}
+
+// withoutStrayNulls drops the null that a program such as {note} gives for an unfilled argument, which would erase a nullable field.
+// It keeps one that the tool itself was given under the same name.
+func (scope *stepScope) withoutStrayNulls(tool *Tool, arguments []byte) []byte {
+	if arguments[0] != '{' {
+		return arguments // the step refuses them
+	}
+	kept := []byte{'{'}
+	for quotedName, value := range rawjson.Children(arguments) {
+		name := rawjson.Unquote(quotedName)
+		p := tool.Source.Route.Parameter(name)
+		wouldErase := string(value) == "null" && p != nil && p.Nullable && !p.IsRequired()
+		if !wouldErase || string(rawjson.Member(scope.arguments, name)) == "null" {
+			kept = rawjson.AppendChild(kept, quotedName, value)
+		}
+	}
+	return append(kept, '}')
 }
 
 func (scope *stepScope) callOf(s *step, arguments []byte) *Call {

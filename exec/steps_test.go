@@ -92,8 +92,9 @@ func TestStepsStartAJobAndWaitForIt(t *testing.T) {
 
 func TestWhatStepsGiveAndSend(t *testing.T) {
 	const (
-		what     = "parameters: [{name: what, required: false}], "
-		tooLarge = "name: large, listed: false, method: POST, path: /large, maxResponseBytes: 5"
+		what      = "parameters: [{name: what, required: false}], "
+		nullables = "parameters: [{name: a, nullable: true, required: false}, {name: b, nullable: true, required: false}], "
+		tooLarge  = "name: large, listed: false, method: POST, path: /large, maxResponseBytes: 5"
 	)
 	for name, c := range map[string]struct {
 		config, route, other, arguments string
@@ -132,6 +133,14 @@ func TestWhatStepsGiveAndSend(t *testing.T) {
 		"constants and computed values are handed on": {
 			route:     "transform: 1, parameters: [{name: id, value: 0}, {name: text}, {name: what, compute: '.text | ascii_upcase'}], " + steps("{call: look}", "{call: tell}"),
 			arguments: `{"text":"a"}`, want: "1", sent: `GET /look/0, POST /tell {"what":"A"}`,
+		},
+		"an unfilled argument erases nothing, and a given null does": {
+			route: "transform: 1, " + nullables + steps("{call: update, with: '{a, b}'}"), other: "name: update, method: PATCH, path: /x, " + nullables,
+			arguments: `{"b":null}`, want: "1", sent: `PATCH /x {"b":null}`,
+		},
+		"clear_fields sends a null": {
+			route: "transform: 1, " + steps(`{call: update, with: '{clear_fields: ["a"]}'}`), other: "name: update, method: PATCH, path: /x, " + nullables,
+			want: "1", sent: `PATCH /x {"a":null}`,
 		},
 		"a blank is named": {
 			route: what + "transform: 1, " + steps("{call: tell}"), arguments: `{"what":""}`,
@@ -334,7 +343,8 @@ func TestEveryFaultOfAStepIsAtItsLine(t *testing.T) {
 `
 	// The problem is on the last line of each.
 	for addition, want := range map[string]string{
-		"        - call: raed":                                            `did you mean "read"?`,
+		"        - call: raed": `did you mean "read"?`,
+		"    - name: u\n      description: d\n      parameters: [{name: x}]\n      steps: [{call: read, with: '{id: \"{{x}}\"}'}]": "write .x",
 		"        - call: t":                                               "leads back",
 		"        - call: \"off\"":                                         "disabled",
 		"        - as: x":                                                 "no call",
