@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -23,15 +24,30 @@ import (
 // measured is a server, and a client of it that is light enough not to hide what the server costs.
 // On stdio it speaks 2025-11-25, and over HTTP 2026-07-28.
 type measured struct {
-	t        *testing.T
-	process  *exec.Cmd
-	exchange func(id int64, method, tool, message string) []byte
-	meta     string // the members of _meta that every request has
-	lastID   atomic.Int64
+	t       *testing.T
+	process *exec.Cmd
+	send    func(message outgoing) (answer []byte)
+	meta    string // the members of _meta that every request has
+	key     string // the client key, over HTTP
+	lastID  *atomic.Int64
+}
+
+// outgoing is a JSON-RPC request, with the parts of it that a transport needs.
+type outgoing struct {
+	id                      int64
+	method, tool, key, json string
+}
+
+// withKey returns a client of the same server that is another caller.
+func (m *measured) withKey(key string) *measured {
+	other := *m
+	other.key = key
+	return &other
 }
 
 func startMeasured(t *testing.T, transport string, args ...string) *measured {
-	m := &measured{t: t, process: hookcard(t, append([]string{"serve", "--log-level", "error"}, args...)...)}
+	process := hookcard(t, append([]string{"serve", "--log-level", "error"}, args...)...)
+	m := &measured{t: t, process: process, key: measuredKey, lastID: new(atomic.Int64)}
 	if transport == "stdio" {
 		m.overStdio()
 	} else {
@@ -49,7 +65,8 @@ func (m *measured) overStdio() {
 	start(m.t, m.process)
 	var waiting sync.Map
 	go func() {
-		for lines := bufio.NewReaderSize(out, 1<<20); ; {
+		lines := bufio.NewReaderSize(out, 1<<20)
+		for {
 			line, err := lines.ReadBytes('\n')
 			if err != nil {
 				return
@@ -60,10 +77,10 @@ func (m *measured) overStdio() {
 			}
 		}
 	}()
-	m.exchange = func(id int64, _, _, message string) []byte {
+	m.send = func(message outgoing) []byte {
 		answer := make(chan []byte, 1)
-		waiting.Store(id, answer)
-		_, _ = io.WriteString(in, message+"\n") // a failure shows as no answer
+		waiting.Store(message.id, answer)
+		_, _ = io.WriteString(in, message.json+"\n") // a failure shows as no answer
 		select {
 		case line := <-answer:
 			return line
@@ -82,11 +99,11 @@ func (m *measured) overHTTP() {
 	m.meta = `"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}`
 	pool := &http.Transport{MaxIdleConnsPerHost: 4096}
 	m.t.Cleanup(pool.CloseIdleConnections)
-	m.exchange = func(_ int64, method, tool, message string) []byte {
-		request, _ := http.NewRequest(http.MethodPost, "http://"+address+"/mcp", strings.NewReader(message))
+	m.send = func(message outgoing) []byte {
+		request, _ := http.NewRequest(http.MethodPost, "http://"+address+"/mcp", strings.NewReader(message.json))
 		request.Header = http.Header{
-			"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Authorization": {"Bearer " + measuredKey},
-			"Mcp-Protocol-Version": {"2026-07-28"}, "Mcp-Method": {method}, "Mcp-Name": {tool},
+			"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Authorization": {"Bearer " + message.key},
+			"Mcp-Protocol-Version": {"2026-07-28"}, "Mcp-Method": {message.method}, "Mcp-Name": {message.tool},
 		}
 		response, err := pool.RoundTrip(request)
 		if err != nil {
@@ -101,11 +118,13 @@ func (m *measured) overHTTP() {
 const measuredKey = "a-key-for-measuring"
 
 func (m *measured) request(method, tool, params, meta string) []byte {
-	if meta = strings.Trim(m.meta+","+meta, ","); meta != "" {
+	meta = strings.Trim(m.meta+","+meta, ",")
+	if meta != "" {
 		params = strings.TrimPrefix(params+`,"_meta":{`+meta+"}", ",")
 	}
 	id := m.lastID.Add(1)
-	return m.exchange(id, method, tool, fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":%q,"params":{%s}}`, id, method, params))
+	json := fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":%q,"params":{%s}}`, id, method, params)
+	return m.send(outgoing{id: id, method: method, tool: tool, key: m.key, json: json})
 }
 
 func (m *measured) countTools() int {
@@ -120,31 +139,98 @@ func (m *measured) call(tool, arguments, meta, want string) {
 	}
 }
 
-// cpu returns the time that the server and its workers have run so far.
-func (m *measured) cpu() (total time.Duration) {
-	tasks := fmt.Sprintf("/proc/%d/task/*/", m.process.Process.Pid)
-	threads, _ := filepath.Glob(tasks + "schedstat")
-	lists, _ := filepath.Glob(tasks + "children")
+// processes returns the /proc folders of the server and then of its workers.
+func (m *measured) processes() []string {
+	server := fmt.Sprint("/proc/", m.process.Process.Pid)
+	folders := []string{server}
+	lists, _ := filepath.Glob(server + "/task/*/children")
 	for _, list := range lists {
 		children, _ := os.ReadFile(list) // a thread may have ended
 		for child := range strings.FieldsSeq(string(children)) {
-			more, _ := filepath.Glob("/proc/" + child + "/task/*/schedstat")
-			threads = append(threads, more...)
+			folders = append(folders, "/proc/"+child)
 		}
 	}
-	for _, thread := range threads {
-		stat, _ := os.ReadFile(thread)
-		nanoseconds, _ := strconv.Atoi(strings.SplitN(string(stat), " ", 2)[0])
-		total += time.Duration(nanoseconds)
+	return folders
+}
+
+// cpu returns the time that the server and its workers have run so far.
+func (m *measured) cpu() (total time.Duration) {
+	processes := m.processes()
+	for _, process := range processes {
+		threads, _ := filepath.Glob(process + "/task/*/schedstat")
+		for _, thread := range threads {
+			total += time.Duration(numberInFile(thread, 0))
+		}
+	}
+	// Workers that have ended are counted in hundredths of a second.
+	const endedUser, endedSystem = 15, 16
+	ended := numberInFile(processes[0]+"/stat", endedUser) + numberInFile(processes[0]+"/stat", endedSystem)
+	return total + time.Duration(ended)*10*time.Millisecond
+}
+
+// memory returns the resident bytes of the server and its workers. The executable, which they share, counts once.
+func (m *measured) memory() (total int) {
+	const resident, shared = 1, 2
+	for i, process := range m.processes() {
+		pages := numberInFile(process+"/statm", resident)
+		if i > 0 {
+			pages -= numberInFile(process+"/statm", shared)
+		}
+		total += pages * os.Getpagesize()
 	}
 	return total
 }
 
-// mebibytes returns a line of the process's status, such as VmHWM.
+// peakMebibytesDuring samples the memory while work runs, as the kernel keeps no peak for several processes together.
+func (m *measured) peakMebibytesDuring(work func()) int {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	peak := 0
+	for {
+		select {
+		case <-done:
+			return max(peak>>20, m.memory()>>20, m.mebibytes("VmHWM"))
+		case <-time.After(10 * time.Millisecond):
+			peak = max(peak, m.memory())
+		}
+	}
+}
+
+// numberInFile returns one of the space-separated fields of a file in /proc, or 0 if its process has ended.
+func numberInFile(path string, index int) int {
+	text, _ := os.ReadFile(path)
+	fields := strings.Fields(string(text))
+	if index >= len(fields) {
+		return 0
+	}
+	number, _ := strconv.Atoi(fields[index])
+	return number
+}
+
+// mebibytes returns a line of the server's status, such as VmHWM.
 func (m *measured) mebibytes(field string) int {
 	status := readFile(m.t, fmt.Sprintf("/proc/%d/status", m.process.Process.Pid))
 	kibibytes, _ := strconv.Atoi(regexp.MustCompile(field + `:\s*(\d+)`).FindStringSubmatch(status)[1])
 	return kibibytes >> 10
+}
+
+// cost is the time that some work took, on the clock and on the CPU.
+type cost struct{ wall, cpu time.Duration }
+
+func (m *measured) costOf(work func()) cost {
+	cpuBefore := m.cpu()
+	began := time.Now()
+	work()
+	return cost{wall: time.Since(began), cpu: m.cpu() - cpuBefore}
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
 
 func inParallel(workers int, work func(worker int)) {

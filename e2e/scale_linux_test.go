@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -30,21 +29,29 @@ var (
 
 var transports = []string{"stdio", "http"}
 
-// newScaleAPI answers /size/N with about N bytes of JSON, /slow after a second, and anything else at once.
+func skipUnlessMeasuring(t *testing.T) {
+	if !*measure {
+		t.Skip("give -measure")
+	}
+}
+
+// writeClients writes a clients file with one client for each key, and returns its path.
+func writeClients(t *testing.T, keys ...string) string {
+	var file strings.Builder
+	file.WriteString("clients:\n")
+	for i, key := range keys {
+		fmt.Fprintf(&file, "  - {name: client%d, keySha256: %x}\n", i, sha256.Sum256([]byte(key)))
+	}
+	path := filepath.Join(t.TempDir(), "clients.yaml")
+	writeFile(t, path, file.String())
+	return path
+}
+
+// newScaleAPI answers /slow after a second, and anything else at once.
 func newScaleAPI(t *testing.T, secure bool) (url, dir string) {
-	var replies sync.Map
 	api := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		received, _ := io.Copy(io.Discard, r.Body)
 		w.Header().Set("Content-Type", "application/json")
-		if text, sized := strings.CutPrefix(r.URL.Path, "/size/"); sized {
-			size, _ := strconv.Atoi(text)
-			const item = `{"id":12345,"name":"Fountain pen","tags":["a","b"]},`
-			reply, _ := replies.LoadOrStore(size, sync.OnceValue(func() string { return `{"items":[` + strings.Repeat(item, size/len(item)-1) + `{}],"next":"ok"}` }))
-			if build, ok := reply.(func() string); ok {
-				_, _ = io.WriteString(w, build())
-			}
-			return
-		}
 		if r.URL.Path == "/slow" {
 			time.Sleep(time.Second)
 		}
@@ -52,7 +59,8 @@ func newScaleAPI(t *testing.T, secure bool) (url, dir string) {
 	}))
 	t.Cleanup(api.Close)
 	dir = t.TempDir()
-	if api.EnableHTTP2 = secure; !secure {
+	api.EnableHTTP2 = secure
+	if !secure {
 		api.Start()
 		return api.URL, dir
 	}
@@ -108,15 +116,15 @@ func startWith(write func(t *testing.T, url, dir string, routes int)) scaleCase 
 func oneCall(route string, arguments func(size int) string, want string) scaleCase {
 	return func(t *testing.T, transport, url, dir string, size int) (*measured, time.Duration) {
 		writeFile(t, filepath.Join(dir, "card.yaml"), oneRoute(url, "", route))
-		m, given := startMeasured(t, transport, dir), arguments(size)
+		m := startMeasured(t, transport, dir)
+		given := arguments(size)
 		var times []time.Duration
 		for range 5 {
 			began := time.Now()
 			m.call("t", given, "", want)
 			times = append(times, time.Since(began))
 		}
-		slices.Sort(times)
-		return m, times[2]
+		return m, median(times)
 	}
 }
 
@@ -141,11 +149,7 @@ func inFlight(t *testing.T, transport, url, dir string, calls int) (*measured, t
 }
 
 func TestScale(t *testing.T) {
-	if !*measure {
-		t.Skip("give -measure")
-	}
-	const sized = "path: '/size/{{size}}', parameters: [{name: size}]"
-	asSize := func(size int) string { return fmt.Sprintf(`{"size":%d}`, size) }
+	skipUnlessMeasuring(t)
 	asText := func(size int) string { return `{"v":"` + base64.StdEncoding.EncodeToString(make([]byte, size)) + `"}` }
 	for _, c := range []struct {
 		name string
@@ -159,9 +163,6 @@ func TestScale(t *testing.T) {
 		{"reload one among files", 1000, reloadOne},
 		{"argument", 750_000, oneCall("method: POST, parameters: [{name: v}]", asText, "received")},
 		{"upload", 5_000_000, oneCall("method: POST, contentType: multipart/form-data, parameters: [{name: v, type: file}]", asText, "received")},
-		{"reply cut", 10_000_000, oneCall(sized, asSize, "truncated")},
-		{"reply mapped", 10_000_000, oneCall(sized+", responseMapping: {ids: '$.items[*].id'}", asSize, "12345")},
-		{"reply transformed", 10_000_000, oneCall(sized+", transform: '[.items[] | {id}]'", asSize, "12345")},
 		{"calls of 1 s in flight", 2000, inFlight},
 	} {
 		for _, transport := range transports {
@@ -169,7 +170,7 @@ func TestScale(t *testing.T) {
 				t.Run(fmt.Sprint(c.name, "/", transport, "/", size), func(t *testing.T) {
 					url, dir := newScaleAPI(t, false)
 					m, took := c.run(t, transport, url, dir, size)
-					fmt.Printf("%-30s %-5s %9d %8.1f ms %4d MiB\n", c.name, transport, size, took.Seconds()*1000, m.mebibytes("VmHWM"))
+					fmt.Printf("%-30s %-5s %9d %8.1f ms %4d MiB\n", c.name, transport, size, milliseconds(took), m.mebibytes("VmHWM"))
 				})
 			}
 		}
@@ -177,12 +178,11 @@ func TestScale(t *testing.T) {
 }
 
 func TestScaleOfCommands(t *testing.T) {
-	if !*measure {
-		t.Skip("give -measure")
-	}
+	skipUnlessMeasuring(t)
 	for _, routes := range []int{1000, 10_000} {
 		url, dir := newScaleAPI(t, false)
-		card, source := filepath.Join(dir, "card.yaml"), filepath.Join(dir, "openapi.yaml")
+		card := filepath.Join(dir, "card.yaml")
+		source := filepath.Join(dir, "openapi.yaml")
 		writeFile(t, card, manyRoutes(url, 0, routes))
 		operations := make([]string, routes)
 		for i := range operations {
@@ -190,37 +190,36 @@ func TestScaleOfCommands(t *testing.T) {
 		}
 		writeFile(t, source, "openapi: 3.1.0\ninfo: {title: Stores}\nservers: [{url: 'https://api.example.com'}]\npaths:\n"+strings.Join(operations, ""))
 		for want, args := range map[string][]string{"0 faults": {"check", card}, "/stores/7/": {"call", card, "restock_7", "item=1"}, "/s7/": {"import", source}} {
-			command, began := hookcard(t, args...), time.Now()
+			command := hookcard(t, args...)
+			began := time.Now()
 			if output := run(t, command); !strings.Contains(output, want) {
 				t.Errorf("%s gave %.300s", args[0], output)
 			}
-			fmt.Printf("%-6s %6d routes %8.1f ms\n", args[0], routes, time.Since(began).Seconds()*1000)
+			fmt.Printf("%-6s %6d routes %8.1f ms\n", args[0], routes, milliseconds(time.Since(began)))
 		}
 	}
 }
 
 // TestCostOfFeatures gives the median CPU of a small call at 32 at once. The servers take turns, so that noise falls on all alike.
 func TestCostOfFeatures(t *testing.T) {
-	if !*measure {
-		t.Skip("give -measure")
-	}
+	skipUnlessMeasuring(t)
 	const rounds, calls = 15, 200
-	clients := filepath.Join(t.TempDir(), "clients.yaml")
-	writeFile(t, clients, fmt.Sprintf("clients: [{name: a, keySha256: %x}]", sha256.Sum256([]byte(measuredKey))))
+	clients := writeClients(t, measuredKey)
 	features := []struct {
 		name, config, meta string
 		args               []string
 	}{
 		{name: "defaults"},
 		{name: "no history", args: []string{"--history", "off"}},
-		{name: "its own _meta on each call", meta: `"progressToken":%d`},
+		{name: "a progress token", meta: `"progressToken":%d`},
 		{name: "HTTPS and HTTP/2", config: "tls: {caFile: ca.pem}"},
 		{name: "OAuth2", config: "auth: {type: oauth2_client_credentials, tokenUrl: URL, clientId: a, clientSecret: b}"},
 		{name: "a limit in Redis", config: "maxRequestsPerMinute: 10000000", args: []string{"--redis", redistest.Start(t).URL}},
 		{name: "a client key", args: []string{"--clients", clients}},
 	}
 	for _, transport := range transports {
-		servers, costs := make([]*measured, len(features)), make([][]time.Duration, len(features))
+		servers := make([]*measured, len(features))
+		costs := make([][]time.Duration, len(features))
 		for i, feature := range features {
 			if transport == "http" || !slices.Contains(feature.args, clients) {
 				url, dir := newScaleAPI(t, strings.Contains(feature.config, "tls"))
@@ -242,9 +241,9 @@ func TestCostOfFeatures(t *testing.T) {
 				costs[i] = append(costs[i], (m.cpu()-before)/(32*calls))
 			}
 		}
-		for i, cost := range costs {
-			if slices.Sort(cost); cost != nil {
-				fmt.Printf("%-28s %-5s %6.1f µs\n", features[i].name, transport, cost[rounds/2].Seconds()*1e6)
+		for i, samples := range costs {
+			if samples != nil {
+				fmt.Printf("%-28s %-5s %6.1f µs\n", features[i].name, transport, median(samples).Seconds()*1e6)
 			}
 		}
 	}
@@ -270,7 +269,8 @@ func TestSoak(t *testing.T) {
 				time.Sleep(250 * time.Millisecond)
 			case 1:
 				time.Sleep(min(*soak/10, time.Until(deadline)-time.Second))
-				goroutines, memory = append(goroutines, gauge(t, metrics, "go_goroutines")), append(memory, m.mebibytes("RssAnon"))
+				goroutines = append(goroutines, gauge(t, metrics, "go_goroutines"))
+				memory = append(memory, m.mebibytes("RssAnon"))
 				if len(memory) == 10 {
 					return
 				}
@@ -282,7 +282,8 @@ func TestSoak(t *testing.T) {
 	})
 	fmt.Printf("%d calls, %d reloads\ngoroutines: %v\nMiB, less the program's file: %v\n", calls.Load(), reloads.Load(), goroutines, memory)
 	for name, samples := range map[string][]int{"goroutines": goroutines, "memory": memory} {
-		if half := len(samples) / 2; slices.Min(samples[half:]) > slices.Max(samples[:half])*5/4 {
+		half := len(samples) / 2
+		if slices.Min(samples[half:]) > slices.Max(samples[:half])*5/4 {
 			t.Errorf("%s grew", name)
 		}
 	}

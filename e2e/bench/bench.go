@@ -25,6 +25,9 @@ type bench struct {
 // run takes every chosen measurement on one transport.
 func (b *bench) run(transport string) {
 	b.measureCalls(transport)
+	if slices.Contains(b.Workloads, "jobs") {
+		b.measureJobs(transport)
+	}
 	if !slices.Contains(b.Workloads, "start") {
 		return
 	}
@@ -37,15 +40,27 @@ func (b *bench) run(transport string) {
 	}
 }
 
-func (b *bench) measureCalls(transport string) {
+// startAll returns a server for each subject that starts.
+func (b *bench) startAll(subjects []*subject, v vars) []*server {
 	var servers []*server
-	for _, sub := range b.subjects {
-		s, err := startServer(sub, b.upstream, transport, fewTools)
-		if b.results.ok(sub.Name, transport, err) {
-			defer s.stop()
+	for _, sub := range subjects {
+		s, err := startServer(sub, b.upstream, v)
+		if b.results.ok(sub.Name, v.Transport, err) {
 			servers = append(servers, s)
 		}
 	}
+	return servers
+}
+
+func stopAll(servers []*server) {
+	for _, s := range servers {
+		s.stop()
+	}
+}
+
+func (b *bench) measureCalls(transport string) {
+	servers := b.startAll(b.subjects, vars{Transport: transport, Extra: fewTools - baseTools})
+	defer stopAll(servers)
 	for _, workload := range []string{"get", "post", "report"} {
 		if !slices.Contains(b.Workloads, workload) {
 			continue
@@ -59,8 +74,9 @@ func (b *bench) measureCalls(transport string) {
 	if !slices.Contains(b.Workloads, "slow") {
 		return
 	}
+	label := fmt.Sprintf("%s slow x%d", transport, slowCalls)
 	for _, s := range servers {
-		name, label := s.subject.Name, fmt.Sprintf("%s slow x%d", transport, slowCalls)
+		name := s.subject.Name
 		done, wall, err := s.burst(b.upstream, b.SlowLimit)
 		s.stop() // so that calls it has not finished cannot reach the upstream later
 		if b.results.ok(name, label, err) {
@@ -86,7 +102,8 @@ func (b *bench) measureLoad(servers []*server, transport, workload string, concu
 			if failed[s] || round == 0 {
 				continue
 			}
-			name, calls := s.subject.Name, len(m.latencies)
+			name := s.subject.Name
+			calls := len(m.latencies)
 			b.results.add(name, label, "calls/s", float64(calls)/m.wall.Seconds())
 			b.results.add(name, label, "CPU us/call", 1000*millis(m.cpu)/float64(calls))
 			b.results.add(name, label, "p50 ms", millis(m.latencies[calls/2]))
@@ -100,7 +117,7 @@ func (b *bench) measureLoad(servers []*server, transport, workload string, concu
 
 func (b *bench) measureStart(sub *subject, transport string, tools int) {
 	label := fmt.Sprintf("%s %d tools", transport, tools)
-	s, err := startServer(sub, b.upstream, transport, tools)
+	s, err := startServer(sub, b.upstream, vars{Transport: transport, Extra: tools - baseTools})
 	if !b.results.ok(sub.Name, label, err) {
 		return
 	}

@@ -78,7 +78,9 @@ func (c *client) initialize(ctx context.Context) error {
 
 // countTools lists the tools, through every page.
 func (c *client) countTools(ctx context.Context) (int, error) {
-	for count, params := 0, "{}"; ; {
+	count := 0
+	params := "{}"
+	for {
 		r, err := c.request(ctx, "tools/list", params)
 		if err != nil {
 			return 0, err

@@ -60,28 +60,32 @@ func (s *server) load(up *upstream, workload string, concurrency int, window tim
 	}
 	ctx, cancel := context.WithTimeout(s.ctx, window+callLimit)
 	defer cancel()
-	pids := processTree(s.pid)
-	cpuBefore, err := cpuTime(pids)
+	cpuBefore, err := cpuTime(s.pid)
 	if err != nil {
 		return sample{}, err
 	}
-	requests, conns, began := up.requests.Load(), up.conns.Load(), time.Now()
+	requests := up.requests.Load()
+	conns := up.conns.Load()
+	began := time.Now()
 
 	latencies := make([][]time.Duration, concurrency)
 	errs := make([]error, concurrency)
 	var workers sync.WaitGroup
 	for i := range concurrency {
 		workers.Go(func() {
-			for more := true; more; more = errs[i] == nil && time.Since(began) < window {
+			for {
 				sent := time.Now()
 				errs[i] = call(ctx)
 				latencies[i] = append(latencies[i], time.Since(sent))
+				if errs[i] != nil || time.Since(began) >= window {
+					return
+				}
 			}
 		})
 	}
 	workers.Wait()
 	wall := time.Since(began)
-	cpuAfter, err := cpuTime(pids)
+	cpuAfter, err := cpuTime(s.pid)
 	if err := cmp.Or(cmp.Or(errs...), err); err != nil {
 		return sample{}, err
 	}
@@ -99,25 +103,28 @@ func (s *server) burst(up *upstream, limit time.Duration) (done int, wall time.D
 	}
 	ctx, cancel := context.WithTimeout(s.ctx, limit)
 	defer cancel()
-	requests, began := up.requests.Load(), time.Now()
+	requests := up.requests.Load()
+	began := time.Now()
 	answers := make(chan error, slowCalls)
 	for range slowCalls {
 		go func() { answers <- call(ctx) }()
 	}
 	for ; done < slowCalls; done++ {
-		if err := <-answers; errors.Is(err, context.DeadlineExceeded) {
+		err := <-answers
+		if errors.Is(err, context.DeadlineExceeded) {
 			return done, limit, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return done, 0, err
 		}
 	}
 	return done, time.Since(began), up.expectRequests(requests, done)
 }
 
-// expectRequests checks that each call made exactly one request since the count was taken.
-func (u *upstream) expectRequests(before int64, calls int) error {
-	if got := u.requests.Load() - before; got != int64(calls) {
-		return fmt.Errorf("%d calls made %d upstream requests", calls, got)
+// expectRequests checks how many requests have arrived since the count was taken.
+func (u *upstream) expectRequests(before int64, want int) error {
+	if got := u.requests.Load() - before; got != int64(want) {
+		return fmt.Errorf("the API got %d requests, want %d", got, want)
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ const ours = "hookcard"
 type options struct {
 	Binary     string        `type:"existingfile" help:"The hookcard to measure. Without it, this checkout is built."`
 	Peers      []string      `default:"toolbox,ivotoby" help:"Subjects to compare with: toolbox, ivotoby, fastmcp, or '' for none."`
-	Workloads  []string      `default:"get,post,report,slow,start" enum:"get,post,report,slow,start" help:"Any of ${enum}."`
+	Workloads  []string      `default:"get,post,report,slow,start,jobs" enum:"get,post,report,slow,start,jobs" help:"Any of ${enum}."`
 	Transports []string      `default:"stdio,http" enum:"stdio,http" help:"Any of ${enum}."`
 	Rounds     int           `default:"5" help:"Rounds; the subjects take turns within each."`
 	Window     time.Duration `default:"1s" help:"How long one subject is loaded in one round."`
@@ -79,6 +79,7 @@ func (b *bench) addSubject(name string) error {
 	if name == ours {
 		s.Command = b.Binary
 	}
-	b.subjects, b.results.Subjects = append(b.subjects, s), append(b.results.Subjects, name)
+	b.subjects = append(b.subjects, s)
+	b.results.Subjects = append(b.results.Subjects, name)
 	return s.locate()
 }

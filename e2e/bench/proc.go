@@ -44,11 +44,11 @@ func processTree(pid int) []int {
 	return tree
 }
 
-// cpuTime is the user plus system time of the processes. It reads each one's CPU
+// cpuTime is the user plus system time of a process tree. It reads each one's CPU
 // clock (clock_getcpuclockid(3)): the total of /proc/PID/stat without its 10 ms rounding.
-func cpuTime(pids []int) (time.Duration, error) {
+func cpuTime(root int) (time.Duration, error) {
 	var total time.Duration
-	for _, pid := range pids {
+	for _, pid := range processTree(root) {
 		var ts unix.Timespec
 		clock := ^pid<<3 | 2
 		if err := unix.ClockGettime(int32(clock), &ts); err != nil {

@@ -65,7 +65,8 @@ func (r *results) printTable(out io.Writer) {
 		fmt.Fprint(table, w.Case, "\t", w.Metric)
 		first := w.Median[r.Subjects[0]]
 		for i, subject := range r.Subjects {
-			switch value, ok := w.Median[subject]; {
+			value, ok := w.Median[subject]
+			switch {
 			case !ok:
 				fmt.Fprint(table, "\t-")
 			case i == 0 || first == 0:

@@ -23,8 +23,8 @@ type server struct {
 	startup time.Duration   // from exec to the first complete tools/list
 }
 
-// startServer configures the subject with the given number of tools and starts it.
-func startServer(sub *subject, up *upstream, transport string, tools int) (*server, error) {
+// startServer configures the subject and starts it. It fills in v's addresses and folder.
+func startServer(sub *subject, up *upstream, v vars) (*server, error) {
 	dir, err := os.MkdirTemp(up.dir, "")
 	if err != nil {
 		return nil, err
@@ -33,7 +33,10 @@ func startServer(sub *subject, up *upstream, transport string, tools int) (*serv
 	if err != nil {
 		return nil, err
 	}
-	s := &server{subject: sub, vars: vars{Upstream: up.url, Dir: dir, Transport: transport, Port: port, Extra: tools - baseTools}}
+	v.Upstream = up.url
+	v.Dir = dir
+	v.Port = port
+	s := &server{subject: sub, vars: v}
 	if err := sub.writeFiles(s.vars); err != nil {
 		return nil, err
 	}
@@ -41,7 +44,7 @@ func startServer(sub *subject, up *upstream, transport string, tools int) (*serv
 	if err := s.exec(); err != nil {
 		return nil, err
 	}
-	if err := s.connect(tools); err != nil {
+	if err := s.connect(); err != nil {
 		s.stop()
 		log, _ := os.ReadFile(s.logPath())
 		return nil, fmt.Errorf("%w\n%s", err, log[max(0, len(log)-1000):])
@@ -79,13 +82,14 @@ func (s *server) exec() error {
 		return err
 	}
 	ctx, exited := context.WithCancelCause(context.Background())
-	s.pid, s.ctx = cmd.Process.Pid, ctx
+	s.pid = cmd.Process.Pid
+	s.ctx = ctx
 	go func() { exited(errors.Join(errors.New("the server exited"), cmd.Wait())) }()
 	return nil
 }
 
 // connect initializes the session and checks that the server lists the expected number of tools.
-func (s *server) connect(tools int) error {
+func (s *server) connect() error {
 	ctx, cancel := context.WithTimeout(s.ctx, startLimit)
 	defer cancel()
 	var stream *httpTransport
@@ -102,7 +106,10 @@ func (s *server) connect(tools int) error {
 	if stream != nil {
 		go stream.listen(s.ctx)
 	}
-	return s.expectTools(ctx, tools)
+	if s.vars.Jobs {
+		return nil // it lists only its tools for searching and running programs
+	}
+	return s.expectTools(ctx, baseTools+s.vars.Extra)
 }
 
 func (s *server) expectTools(ctx context.Context, want int) error {

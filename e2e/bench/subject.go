@@ -35,6 +35,12 @@ type subject struct {
 		Path string   `json:"path"` // the MCP endpoint, for http
 	} `json:"transports"`
 	Calls map[string]toolCall `json:"calls"` // by workload
+	// Programs is nil for a server that cannot run a model's program.
+	Programs *struct {
+		Tool     string            `json:"tool"`
+		Argument string            `json:"argument"`
+		Files    map[string]string `json:"files"` // by task and style, as in "count, gathered"
+	} `json:"programs"`
 }
 
 // A toolCall is the params of a tools/call. $ID stands for a token unique to each call.
@@ -49,7 +55,8 @@ type vars struct {
 	Dir       string // the server's working directory, where Files are written
 	Transport string
 	Port      string
-	Extra     int // how many filler tools to generate
+	Extra     int  // how many filler tools to generate
+	Jobs      bool // add the routes that the jobs read, and run programs
 }
 
 // loadSubject reads subjects/NAME.json.
@@ -94,7 +101,8 @@ func npmArch() string { return strings.Replace(runtime.GOARCH, "amd64", "x64", 1
 // prepare runs a step that comes before measuring, and shows it.
 func prepare(program string, args ...string) error {
 	cmd := exec.Command(program, args...)
-	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
+	cmd.Stdout = os.Stderr
+	cmd.Stderr = os.Stderr
 	fmt.Fprintln(os.Stderr, cmd)
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("%s: %w", program, err)

@@ -25,6 +25,7 @@ type upstream struct {
 	dir      string       // holds each server's working directory
 	requests atomic.Int64 // well-formed API requests
 	conns    atomic.Int64 // connections accepted
+	latency  atomic.Int64 // of the routes that jobs read, as a time.Duration
 	server   *http.Server
 }
 
@@ -65,6 +66,7 @@ func startUpstream() (*upstream, error) {
 		case <-r.Context().Done():
 		}
 	})
+	u.addJobRoutes(mux)
 	u.server = &http.Server{Handler: mux, ConnState: func(_ net.Conn, state http.ConnState) {
 		if state == http.StateNew {
 			u.conns.Add(1)

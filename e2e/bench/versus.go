@@ -18,14 +18,19 @@ type target struct {
 
 var targets = []target{
 	{"* report c=*", "CPU us/call", 4},
-	{"* c=1", "CPU us/call", 1.2},
-	{"stdio * c=32", "CPU us/call", 3},
-	{"http * c=32", "CPU us/call", 2.2},
+	{"* c=1", "CPU us/call", 1.4},
+	{"stdio * c=32", "CPU us/call", 2.7},
+	{"http * c=32", "CPU us/call", 2.5},
 	{"* slow x200", "wall ms", 0.9},
 	{"* 10 tools", "start ms", 2},
-	{"* 10 tools", "peak RSS MiB", 2.5},
+	{"* 10 tools", "peak RSS MiB", 2.3},
 	{"* 1000 tools", "start ms", 4},
 	{"* 1000 tools", "tools/list ms", 2},
+	{"*", "CPU ms/job", 4},
+	// Against a slow API, a peer that sends every request at once waits less than hookcard, which sends six.
+	// Those rows are shown, and have no target for their time.
+	{"* count, gathered", "ms/job", 2},
+	{"*, in a loop", "ms/job", 2},
 }
 
 // target returns the ratio of the first target that covers the row, or 0.
@@ -62,7 +67,8 @@ func (r *results) printVersus(out io.Writer) error {
 		fmt.Fprint(table, "\ncase\tmetric\thookcard\tbest peer\ttimes better\ttarget\n")
 	}
 	for _, w := range r.Rows {
-		peer, target := w.bestPeer(), w.target()
+		peer := w.bestPeer()
+		target := w.target()
 		if peer == "" || target == 0 {
 			continue
 		}

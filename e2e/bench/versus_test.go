@@ -15,9 +15,9 @@ func TestVersusHoldsMediansAgainstTheBestPeer(t *testing.T) {
 		failing     string
 		met         bool
 	}{
-		{"at the target", "stdio get c=32", []float64{900, 100, 1}, "", true},
-		{"just short", "stdio get c=32", []float64{100, 102}, "", false},
-		{"HTTP's lower target", "http post c=32", []float64{130}, "", true},
+		{"at the target", "stdio get c=32", []float64{900, 111, 1}, "", true},
+		{"just short", "stdio get c=32", []float64{111, 113}, "", false},
+		{"HTTP's lower target", "http post c=32", []float64{119}, "", true},
 		{"a large reply's higher target", "stdio report c=32", []float64{100}, "", false},
 		{"no figure", "http get c=1", nil, "", false},
 		{"our check failed", "http get c=1", []float64{1}, ours, false},
@@ -39,11 +39,13 @@ func TestVersusHoldsMediansAgainstTheBestPeer(t *testing.T) {
 func TestEverySubjectRenders(t *testing.T) {
 	for _, name := range []string{ours, "toolbox", "ivotoby", "fastmcp"} {
 		s, err := loadSubject(name)
-		if err == nil {
-			err = s.writeFiles(vars{Dir: t.TempDir(), Extra: 2})
-		}
 		if err != nil {
-			t.Errorf("%s: %v", name, err)
+			t.Fatalf("%s: %v", name, err)
+		}
+		for _, jobs := range []bool{false, true} {
+			if err := s.writeFiles(vars{Dir: t.TempDir(), Extra: 2, Jobs: jobs}); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
 		}
 	}
 }

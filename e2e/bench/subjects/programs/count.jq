@@ -1,0 +1,1 @@
+call_all("list_sales") | map(select(.state == "open")) | "answer=\(length);"
