@@ -1,7 +1,9 @@
-// Package pace sets the garbage collector's pace for the process that imports it.
+// Package pace sets how often the garbage collector runs, in the process that imports it. GOGC overrides it.
 //
-// A server's live heap is a few megabytes, at which Go's default would collect every few hundred calls.
-// Here garbage may reach garbageAllowance first. A large heap keeps Go's default, and GOGC wins.
+// Go's default lets garbage grow to the size of the live heap. A server's live heap is usually a few megabytes,
+// so it would collect every few hundred calls. When the heap is large, it is mostly the bytes of replies,
+// and doubling it would waste hundreds of megabytes. A collection costs only as much as the part of the heap
+// that holds pointers, so here garbage may grow to the size of that part, and always to leastGarbage.
 package pace
 
 import (
@@ -12,22 +14,27 @@ import (
 )
 
 const (
-	garbageAllowance = 24 << 20
+	leastGarbage = 24 << 20
 	// smallestHeap is the runtime's own floor, which it scales by the percentage too.
 	smallestHeap = 4 << 20
 )
 
 func init() { //nolint:gochecknoinits // main is too late: the libraries' own init would already have caused a collection
 	if os.Getenv("GOGC") == "" {
-		allowFor(0)
+		setPace(0, 0)
 	}
 }
 
-// allowFor sets the pace for a live heap of this size, and again after each collection.
-func allowFor(liveBytes uint64) {
-	debug.SetGCPercent(int(max(100, 100*garbageAllowance/max(liveBytes, smallestHeap))))
-	runtime.AddCleanup(new([32]byte), func(live []metrics.Sample) {
-		metrics.Read(live)
-		allowFor(live[0].Value.Uint64())
-	}, []metrics.Sample{{Name: "/gc/heap/live:bytes"}})
+// setPace sets the pace for this heap, and again after each collection.
+func setPace(liveBytes, bytesWithPointers uint64) {
+	debug.SetGCPercent(garbagePercent(liveBytes, bytesWithPointers))
+	runtime.AddCleanup(new([32]byte), func(heap []metrics.Sample) {
+		metrics.Read(heap)
+		setPace(heap[0].Value.Uint64(), heap[1].Value.Uint64())
+	}, []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}})
+}
+
+func garbagePercent(liveBytes, bytesWithPointers uint64) int {
+	garbage := max(leastGarbage, min(bytesWithPointers, liveBytes))
+	return int(max(1, 100*garbage/max(liveBytes, smallestHeap)))
 }
