@@ -20,7 +20,7 @@ type listFormat struct {
 	open, item, between, close string
 }
 
-const narrowItem = `{"id":%d,"name":"Fountain pen","tags":["a","b"]}`
+const narrowItem = `{"id":%d,"name":"Pen %[1]d","tags":["a","b"]}`
 
 var listFormats = map[string]listFormat{
 	"tiny":   {"application/json", "[", `{"id":%d}`, ",", "]"},
@@ -36,15 +36,15 @@ var listFormats = map[string]listFormat{
 	},
 }
 
-// wideItem is about 2 KB, with the nested objects, links and prose of an issue tracker's item.
+// wideItem is about 2 KB, with the nested objects, links and prose of an issue tracker's item. Few of its values repeat.
 func wideItem() string {
-	const user = `{"id":7,"login":"user7","email":"user7@example.com","avatar_url":"https://example.com/avatars/7","is_admin":false,"created":"2026-01-02T15:04:05Z"}`
+	const user = `{"id":%[1]d,"login":"user%[1]d","email":"%[1]d@example.com","avatar_url":"https://example.com/avatars/%[1]d","is_admin":false,"created":"2026-01-02T15:04:05Z"}`
 	var item strings.Builder
 	item.WriteString(`{"id":%d,"name":"Fountain pen","state":"open","user":` + user + `,"assignees":[` + user + `]`)
 	for i := range 12 {
-		fmt.Fprintf(&item, `,"count_%[1]d":%[1]d,"link_%[1]d_url":"https://example.com/api/v1/items/links/%[1]d","closed_%[1]d_at":null`, i)
+		fmt.Fprintf(&item, `,"count_%[1]d":%%[1]d,"link_%[1]d_url":"https://example.com/api/items/%%[1]d/%[1]d","closed_%[1]d_at":null`, i)
 	}
-	return item.String() + `,"body":"` + strings.Repeat(`The nib is bent.\nIt leaks. `, 20) + `"}`
+	return item.String() + `,"body":"Item %[1]d. ` + strings.Repeat(`The nib is bent.\nIt leaks. `, 20) + `"}`
 }
 
 const firstItemID = 1_000_000

@@ -183,7 +183,7 @@ func TestMemoryAtOnce(t *testing.T) {
 	}{
 		{pagedQuery("wide"), 100, 10_000},
 		{pagedQuery("wide"), 100, 1_000_000},
-		{pagedQuery("narrow"), 30, 10_000_000},
+		{pagedQuery("narrow"), 5, 10_000_000},
 		{cutReply, 30, 10_000_000},
 		{shortened, 30, 10_000_000},
 		{transformed, 30, 10_000_000},

@@ -68,12 +68,17 @@ type Input struct {
 	Owner string
 }
 
-func (in *Input) size() int {
-	size := len(in.JSON)
+// job returns the job of running a program on the input, and its texts. Variables that the program never names are left out.
+func (in *Input) job(kind jobKind, program string) (job, [][]byte) {
+	j := job{Kind: kind, Program: program, Now: in.Now}
+	texts := [][]byte{in.JSON}
 	for _, variable := range in.Variables {
-		size += len(variable.JSON)
+		if strings.Contains(program, "$"+variable.Name) {
+			j.Variables = append(j.Variables, variable.Name)
+			texts = append(texts, variable.JSON)
+		}
 	}
-	return size
+	return j, texts
 }
 
 // Variable is a value that a program reads as $Name.
@@ -88,13 +93,13 @@ func (p Program) Run(ctx context.Context, in Input) ([]byte, error) {
 	if value, ok := p.followPath(in.JSON); ok {
 		return value, nil
 	}
-	answer, err := workers.ask(ctx, &job{Kind: runJob, Program: string(p), Input: in}, nil)
-	return answer.Output, err
+	answer, err := workers.ask(ctx, runJob, string(p), in, nil)
+	return answer.output, err
 }
 
 // Holds reports whether any output of the program is neither false nor null.
 func (p Program) Holds(ctx context.Context, in Input) (bool, error) {
-	answer, err := workers.ask(ctx, &job{Kind: conditionJob, Program: string(p), Input: in}, nil)
+	answer, err := workers.ask(ctx, conditionJob, string(p), in, nil)
 	return answer.Holds, err
 }
 

@@ -29,6 +29,32 @@ func TestTransform(t *testing.T) {
 	}
 }
 
+func TestChangingOneOfTwoEqualMembersLeavesTheOther(t *testing.T) {
+	in := Input{JSON: []byte(`[{"a":{"n":[1]}},{"a":{"n":[1]}}]`)}
+	for _, program := range []Program{".[0].a.n[0] = 2", ".[0].a.n[] |= 2", ".[0].a.n += [2]", "del(.[0].a.n[0])", ".[0].a *= {n: 2}", ".[0] = (map(.a.n) | add)"} {
+		if got, err := (program + " | .[1]").Run(t.Context(), in); string(got) != `{"a":{"n":[1]}}` {
+			t.Errorf("%s gave %s, %v", program, got, err)
+		}
+	}
+}
+
+func TestLargeJobsTakeTurnsAndHoldUpNoSmallOne(t *testing.T) {
+	p := newPool()
+	release, _ := p.awaitTurn(t.Context(), "a", 2*largeJobsAtOnce)
+	if _, err := p.awaitTurn(t.Context(), "a", largeJob); err != nil {
+		t.Errorf("a small job: %v", err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	if _, err := p.awaitTurn(ctx, "b", largeJob+1); err == nil {
+		t.Error("a second large job did not wait")
+	}
+	release()
+	if _, err := p.awaitTurn(t.Context(), "b", largeJobsAtOnce); err != nil {
+		t.Errorf("the next large job: %v", err)
+	}
+}
+
 func TestHolds(t *testing.T) {
 	for program, want := range map[Program]bool{".ok == false": true, ".errors": false, "empty": false, "false, 0": true} {
 		if got, err := program.Holds(t.Context(), Input{JSON: []byte(`{"ok":false}`)}); got != want || err != nil {
@@ -77,8 +103,8 @@ func TestCancellingStopsAProgram(t *testing.T) {
 func TestAWorkerThatDiedIdleIsReplaced(t *testing.T) {
 	p := newPool()
 	for range 2 {
-		if a, err := p.ask(t.Context(), &job{Program: ".", Input: Input{JSON: []byte("1")}}, nil); string(a.Output) != "1" {
-			t.Fatalf("got %s, %v", a.Output, err)
+		if a, err := p.ask(t.Context(), runJob, ".", Input{JSON: []byte("1")}, nil); string(a.output) != "1" {
+			t.Fatalf("got %s, %v", a.output, err)
 		}
 		_ = p.idle[0].process.Process.Kill()
 	}

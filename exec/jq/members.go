@@ -15,16 +15,13 @@ const maxMemberChars = 400
 // missingMembers warns of members that the program reads and no object in its data has.
 // jq gives null for them, so a filter on one finds nothing and a count comes out as 0.
 func (s *syntax) missingMembers(seen *keyOrder, texts [][]byte) string {
-	if !holdsItems(seen, texts) {
-		return ""
-	}
 	var missing []string
 	for _, name := range s.reads {
 		if !seen.inData[name] && !s.mayHaveComputed(name, texts) {
 			missing = append(missing, name)
 		}
 	}
-	if missing == nil {
+	if missing == nil || !holdsItems(seen, texts) {
 		return ""
 	}
 	return fmt.Sprintf("No reply has a member %s, so it read as null. Members: %s", listNames(missing), listNames(seen.likeliest(missing[0])))

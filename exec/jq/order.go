@@ -28,6 +28,8 @@ type keyOrder struct {
 	learnt       [][]string // each shape in the data once
 	learntShapes map[uint64]bool
 	inData       map[string]bool
+	// recent holds the last shape of each length. The items of a list are alike, and comparing is faster than hashing.
+	recent [64][]string
 }
 
 const (
@@ -49,6 +51,11 @@ func (o *keyOrder) shape(names iter.Seq[string]) (sum uint64) {
 
 // learn notes the names of an object in the data, and their order unless one is known for them.
 func (o *keyOrder) learn(names []string) {
+	recent := &o.recent[len(names)%len(o.recent)]
+	if slices.Equal(*recent, names) {
+		return
+	}
+	*recent = append((*recent)[:0], names...)
 	shape := o.shape(slices.Values(names))
 	if o.learntShapes[shape] {
 		return
@@ -107,7 +114,8 @@ func (o *keyOrder) appendJSON(out []byte, value any, depth int) (_ []byte, err e
 			if i > 0 {
 				out = append(out, ',')
 			}
-			if out, err = o.appendJSON(out, item, depth+1); err != nil {
+			out, err = o.appendJSON(out, item, depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -119,7 +127,8 @@ func (o *keyOrder) appendJSON(out []byte, value any, depth int) (_ []byte, err e
 				out = append(out, ',')
 			}
 			out = append(document.AppendQuoted(out, name), ':')
-			if out, err = o.appendJSON(out, value[name], depth+1); err != nil {
+			out, err = o.appendJSON(out, value[name], depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -7,22 +7,32 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/hookcard/hookcard/exec/fair"
 )
 
 const (
 	idleTime = 30 * time.Second
-	// maxQueries bounds the processes that queries hold, most of which only wait for an API.
-	maxQueries = 48
+	// maxQueries bounds the processes that queries hold. Most only wait for an API, which costs about 4 MiB each.
+	maxQueries = 32
+	// A job with more JSON than largeJob waits until the large jobs together have at most largeJobsAtOnce,
+	// or until it is the only one. Decoded, JSON takes about ten times its size.
+	largeJob        = 1 << 20
+	largeJobsAtOnce = 10 << 20
 )
 
 // pool bounds the workers and keeps idle ones for the next job.
 type pool struct {
-	// running is held while a program computes. There are more slots than cores, so that a few stuck programs hold up no other.
-	running *fair.Slots
+	// A job holds one of these slots while it computes. Large jobs have their own, so that small ones never queue behind them.
+	smallJobs, largeJobs *fair.Slots
+	largeBytes           *semaphore.Weighted
+	// A query holds one of these from start to end.
 	queries *fair.Slots
+	jobs    atomic.Int64 // under way or waiting
 
 	mu   sync.Mutex
 	idle []*worker
@@ -31,32 +41,29 @@ type pool struct {
 var workers = newPool()
 
 func newPool() *pool {
-	return &pool{running: fair.NewSlots(runtime.GOMAXPROCS(0) + 4), queries: fair.NewSlots(maxQueries)}
+	slots := runtime.GOMAXPROCS(0) + 4 // more than there are cores, so that a few stuck programs hold up no other
+	return &pool{
+		smallJobs:  fair.NewSlots(slots),
+		largeJobs:  fair.NewSlots(slots),
+		largeBytes: semaphore.NewWeighted(largeJobsAtOnce),
+		queries:    fair.NewSlots(maxQueries),
+	}
 }
 
-// ask runs a job to its end. host may be nil.
-func (p *pool) ask(ctx context.Context, j *job, host Host) (answer, error) {
-	owner := j.Input.Owner
+// ask runs a program to its end. host may be nil.
+func (p *pool) ask(ctx context.Context, kind jobKind, program string, in Input, host Host) (answer, error) {
 	if host != nil {
-		if err := p.queries.Take(ctx, owner); err != nil {
+		if err := p.queries.Take(ctx, in.Owner); err != nil {
 			return answer{}, err
 		}
-		defer p.queries.Release(owner)
+		defer p.queries.Release(in.Owner)
 	}
-	w, a, err := p.start(ctx, j)
+	j, texts := in.job(kind, program)
+	j.Alone = p.jobs.Add(1) == 1
+	defer p.jobs.Add(-1)
+	w, a, err := p.start(ctx, in.Owner, j, texts)
 	for err == nil && a.Request != nil {
-		var response Response
-		response, err = host(ctx, *a.Request)
-		if err == nil {
-			err = p.running.Take(ctx, owner)
-		}
-		if err != nil {
-			w.end() // the program is not told, so it cannot catch this
-			break
-		}
-		w.bytesGiven += len(response.JSON)
-		a, err = exchange(ctx, w, &response)
-		p.running.Release(owner)
+		a, err = p.respond(ctx, in.Owner, w, host, *a.Request)
 	}
 	if err != nil {
 		return answer{}, err
@@ -68,15 +75,34 @@ func (p *pool) ask(ctx context.Context, j *job, host Host) (answer, error) {
 	return a, nil
 }
 
+// awaitTurn waits until a job with this much JSON may compute.
+func (p *pool) awaitTurn(ctx context.Context, owner string, size int) (release func(), err error) {
+	if size <= largeJob {
+		return func() { p.smallJobs.Release(owner) }, p.smallJobs.Take(ctx, owner)
+	}
+	if err := p.largeJobs.Take(ctx, owner); err != nil {
+		return nil, err
+	}
+	weight := int64(min(size, largeJobsAtOnce))
+	if err := p.largeBytes.Acquire(ctx, weight); err != nil {
+		p.largeJobs.Release(owner)
+		return nil, err
+	}
+	return func() {
+		p.largeBytes.Release(weight)
+		p.largeJobs.Release(owner)
+	}, nil
+}
+
 // start gives a job to a worker, and returns its first answer.
-func (p *pool) start(ctx context.Context, j *job) (*worker, answer, error) {
-	if err := p.running.Take(ctx, j.Input.Owner); err != nil {
+func (p *pool) start(ctx context.Context, owner string, j job, texts [][]byte) (*worker, answer, error) {
+	release, err := p.awaitTurn(ctx, owner, totalSize(texts))
+	if err != nil {
 		return nil, answer{}, err
 	}
-	defer p.running.Release(j.Input.Owner)
+	defer release()
 	if w := p.takeIdle(); w != nil {
-		w.bytesGiven = j.Input.size()
-		a, err := exchange(ctx, w, j)
+		a, err := exchange(ctx, w, j, texts...)
 		if !errors.Is(err, errCrashed) { // it may have died while it stood idle
 			return w, a, err
 		}
@@ -85,9 +111,25 @@ func (p *pool) start(ctx context.Context, j *job) (*worker, answer, error) {
 	if err != nil {
 		return nil, answer{}, fmt.Errorf("no process could be started for it: %w", err)
 	}
-	w.bytesGiven = j.Input.size()
-	a, err := exchange(ctx, w, j)
+	a, err := exchange(ctx, w, j, texts...)
 	return w, a, err
+}
+
+// respond gives a worker the host's response, and returns its next answer.
+// If there is none to give, the worker is ended without being told, so that the program cannot catch the error.
+func (p *pool) respond(ctx context.Context, owner string, w *worker, host Host, request Request) (answer, error) {
+	reply, err := host(ctx, request)
+	if err != nil {
+		w.end()
+		return answer{}, err
+	}
+	release, err := p.awaitTurn(ctx, owner, w.bytesGiven+len(reply.JSON))
+	if err != nil {
+		w.end()
+		return answer{}, err
+	}
+	defer release()
+	return exchange(ctx, w, response{Error: reply.Error}, reply.JSON)
 }
 
 // takeIdle returns the worker that was used last, so that the others can expire, or nil.
@@ -106,6 +148,7 @@ func (p *pool) takeIdle() *worker {
 func (p *pool) putIdle(w *worker) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	w.bytesGiven = 0
 	p.idle = append(p.idle, w)
 	w.expiry = time.AfterFunc(idleTime, func() {
 		if p.removeIdle(w) {

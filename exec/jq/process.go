@@ -1,9 +1,7 @@
 package jq
 
 import (
-	"bufio"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -16,8 +14,7 @@ import (
 type worker struct {
 	process *exec.Cmd
 	input   io.Closer
-	encoder *gob.Encoder
-	decoder *gob.Decoder
+	pipe    *pipe
 	expiry  *time.Timer
 
 	bytesGiven int // of JSON for the present job, on which its limits depend
@@ -36,7 +33,8 @@ func startWorker() (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	process := &exec.Cmd{Path: path, Args: []string{workerName}, Env: []string{}}
+	// The watchdog decides when garbage is collected. A program runs on one core, and more would only spin.
+	process := &exec.Cmd{Path: path, Args: []string{workerName}, Env: []string{"GOGC=off", "GOMAXPROCS=1"}}
 	input, err := process.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -45,7 +43,7 @@ func startWorker() (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{process: process, input: input, encoder: gob.NewEncoder(input), decoder: gob.NewDecoder(bufio.NewReader(output))}
+	w := &worker{process: process, input: input, pipe: newPipe(output, input)}
 	return w, process.Start()
 }
 
@@ -56,17 +54,20 @@ var errCrashed = errors.New("it crashed, which values nested without end can cau
 const slowestMachine = 30
 
 // exchange sends a message and reads the answer. After an error the worker is gone.
-func exchange[M job | Response](ctx context.Context, w *worker, message *M) (a answer, err error) {
+func exchange[H job | response](ctx context.Context, w *worker, header H, texts ...[]byte) (a answer, err error) {
+	w.bytesGiven += totalSize(texts)
 	limit := TimeLimit(w.bytesGiven)
 	bounded, cancel := context.WithTimeout(ctx, slowestMachine*limit)
 	defer cancel()
-	spare := context.AfterFunc(bounded, func() { _ = w.process.Process.Kill() })
-	err = w.encoder.Encode(message)
+	cancelKill := context.AfterFunc(bounded, func() { _ = w.process.Process.Kill() })
+	var outputs [][]byte
+	err = send(w.pipe, header, texts...)
 	if err == nil {
-		err = w.decoder.Decode(&a)
+		a, outputs, err = receive[answer](w.pipe)
 	}
-	killed := !spare()
+	killed := !cancelKill()
 	if err == nil && !killed {
+		a.output = outputs[0]
 		return a, nil
 	}
 	status := w.end()

@@ -1,9 +1,14 @@
 package jq
 
-import "time"
+import (
+	"bufio"
+	"encoding/gob"
+	"io"
+	"time"
+)
 
 // The server sends a worker a job, and reads answers until one is not a Request.
-// It replies to each Request with a Response. All are written with gob.
+// It replies to each Request with a response.
 
 type jobKind uint8
 
@@ -15,19 +20,87 @@ const (
 	queryJob                    // a model's program with the host's functions
 )
 
+// A job's texts are its input, and then the value of each variable.
 type job struct {
-	Kind    jobKind
-	Program string
-	Input   Input
+	Kind      jobKind
+	Program   string
+	Variables []string
+	Now       time.Time
+	// Alone is set when no other job is under way, so that the worker may keep more memory for the next.
+	Alone bool
 }
 
+// A response's one text is the JSON that was asked for.
+type response struct {
+	Error string
+}
+
+// An answer's one text is the program's output.
 type answer struct {
 	Request *Request
 
-	Output  []byte
 	Holds   bool
 	Warning string
 	Error   *Error
+
+	output []byte
+}
+
+// A message is a header and some texts of JSON. Only the header is written with gob,
+// which would copy each text and keep a buffer of its size for good.
+type message[H job | response | answer] struct {
+	Header H
+	Sizes  []int
+}
+
+// pipe is one end of the connection between the server and a worker.
+type pipe struct {
+	reader  *bufio.Reader
+	writer  *bufio.Writer
+	decoder *gob.Decoder
+	encoder *gob.Encoder
+}
+
+func newPipe(in io.Reader, out io.Writer) *pipe {
+	reader := bufio.NewReader(in)
+	writer := bufio.NewWriter(out)
+	return &pipe{reader: reader, writer: writer, decoder: gob.NewDecoder(reader), encoder: gob.NewEncoder(writer)}
+}
+
+func send[H job | response | answer](p *pipe, header H, texts ...[]byte) error {
+	m := message[H]{Header: header}
+	for _, text := range texts {
+		m.Sizes = append(m.Sizes, len(text))
+	}
+	if err := p.encoder.Encode(&m); err != nil {
+		return err
+	}
+	for _, text := range texts {
+		_, _ = p.writer.Write(text) // Flush returns the same error
+	}
+	return p.writer.Flush()
+}
+
+func receive[H job | response | answer](p *pipe) (header H, texts [][]byte, err error) {
+	var m message[H]
+	if err := p.decoder.Decode(&m); err != nil {
+		return header, nil, err
+	}
+	for _, size := range m.Sizes {
+		text := make([]byte, size)
+		if _, err := io.ReadFull(p.reader, text); err != nil {
+			return header, nil, err
+		}
+		texts = append(texts, text)
+	}
+	return m.Header, texts, nil
+}
+
+func totalSize(texts [][]byte) (size int) {
+	for _, text := range texts {
+		size += len(text)
+	}
+	return size
 }
 
 // How a worker says which limit it passed.

@@ -53,12 +53,12 @@ func (q Query) Run(ctx context.Context, in Input, host Host) (Output, error) {
 		kind = queryJob
 	}
 	answer, err := q.ask(ctx, kind, in, host)
-	return Output{JSON: answer.Output, Warning: answer.Warning}, err
+	return Output{JSON: answer.output, Warning: answer.Warning}, err
 }
 
 func (q Query) ask(ctx context.Context, kind jobKind, in Input, host Host) (answer, error) {
 	if len(q) > MaxQueryBytes {
 		return answer{}, fmt.Errorf("it is over the limit of %d KB", MaxQueryBytes>>10)
 	}
-	return workers.ask(ctx, &job{Kind: kind, Program: string(q), Input: in}, host)
+	return workers.ask(ctx, kind, string(q), in, host)
 }

@@ -2,6 +2,7 @@ package jq
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
@@ -10,13 +11,17 @@ import (
 
 const (
 	checkInterval = 10 * time.Millisecond
-	// Below largeInput the heap is small, and collecting at Go's default pace would take most of a job's time.
-	largeInput = 2 << 20
-	// largeHeap is what a worker gives back to the system after a job.
-	largeHeap = 32 << 20
+	// A job may use startingRoom, and decodedSize times its JSON, before any garbage is collected.
+	// Collecting earlier would find little, as decoding makes none.
+	startingRoom = 16 << 20
+	decodedSize  = 10
+	// Between jobs a worker keeps this much of its heap, as getting it from the system again takes a third of a job's time.
+	// Where there may be many workers, each keeps little.
+	keptAlone   = 32 << 20
+	keptCrowded = 4 << 20
 )
 
-// watchdog ends the worker's process when a job passes a limit.
+// watchdog ends the worker's process when a job passes a limit, and decides when its garbage is collected.
 type watchdog struct {
 	mu         sync.Mutex
 	timer      *time.Timer
@@ -24,8 +29,8 @@ type watchdog struct {
 	bytesGiven int
 	// cpuAtStart is read at the job's first check. Most jobs are over before that, and then cost one timer.
 	cpuAtStart time.Duration
-	peakHeap   uint64
-	gcPercent  int
+	// room is the process's size at which garbage is collected.
+	room int64
 }
 
 func newWatchdog() *watchdog {
@@ -42,13 +47,13 @@ func (d *watchdog) resume(bytes int) {
 	d.computing = true
 	d.bytesGiven += bytes
 	d.timer.Reset(checkInterval)
-	percent := 400
-	if d.bytesGiven > largeInput {
-		percent = 100
-	}
-	if percent != d.gcPercent {
-		d.gcPercent = percent
-		debug.SetGCPercent(percent)
+	d.growRoom(startingRoom + decodedSize*int64(d.bytesGiven))
+}
+
+func (d *watchdog) growRoom(room int64) {
+	if room > d.room {
+		d.room = room
+		debug.SetMemoryLimit(room)
 	}
 }
 
@@ -61,15 +66,20 @@ func (d *watchdog) pause() {
 }
 
 // reset follows a job, whose garbage must not count against the next one.
-func (d *watchdog) reset() {
+func (d *watchdog) reset(alone bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.peakHeap > largeHeap {
+	heap := readMetric(heapObjects)
+	switch {
+	case heap <= keptCrowded:
+	case heap <= keptAlone && alone:
+		runtime.GC() // cheap now that nothing is live
+	default:
 		debug.FreeOSMemory()
+		d.room = 0
 	}
 	d.bytesGiven = 0
 	d.cpuAtStart = 0
-	d.peakHeap = 0
 }
 
 func (d *watchdog) check() {
@@ -81,17 +91,26 @@ func (d *watchdog) check() {
 	if d.cpuAtStart == 0 {
 		d.cpuAtStart = cpuTime()
 	}
-	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(heap)
-	d.peakHeap = max(d.peakHeap, heap[0].Value.Uint64())
-	switch {
-	case d.peakHeap > memoryLimit(d.bytesGiven):
+	used := cpuTime() - d.cpuAtStart
+	if readMetric(heapObjects) > memoryLimit(d.bytesGiven) {
 		os.Exit(exitTooLarge)
-	case cpuTime()-d.cpuAtStart > TimeLimit(d.bytesGiven):
-		os.Exit(exitTooSlow)
-	case d.peakHeap > largeHeap && d.gcPercent != 100: // or garbage alone could pass the limit
-		d.gcPercent = 100
-		debug.SetGCPercent(100)
 	}
+	if used > TimeLimit(d.bytesGiven) {
+		os.Exit(exitTooSlow)
+	}
+	// A short job gets little room for garbage. A long one would collect too often that way, so it gets up to twice what it holds.
+	growth := min(max(1.1, used.Seconds()+0.4), 2)
+	d.growRoom(startingRoom/2 + int64(growth*float64(readMetric(liveHeap))))
 	d.timer.Reset(checkInterval)
+}
+
+const (
+	heapObjects = "/memory/classes/heap/objects:bytes" // garbage included
+	liveHeap    = "/gc/heap/live:bytes"
+)
+
+func readMetric(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
 }

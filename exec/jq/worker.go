@@ -2,7 +2,6 @@ package jq
 
 import (
 	"cmp"
-	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"io"
@@ -40,8 +39,7 @@ func init() { //nolint:gochecknoinits // one comparison, except in a worker
 
 // interpreter is the worker's end.
 type interpreter struct {
-	decoder  *gob.Decoder
-	encoder  *gob.Encoder
+	pipe     *pipe
 	watchdog *watchdog
 	programs map[string]*compiled
 
@@ -58,18 +56,18 @@ type compiled struct {
 
 // serve answers jobs, and ends the process when the server closes the pipe or dies.
 func serve(in io.Reader, out io.Writer) {
-	w := &interpreter{decoder: gob.NewDecoder(in), encoder: gob.NewEncoder(out), watchdog: newWatchdog(), programs: map[string]*compiled{}}
+	w := &interpreter{pipe: newPipe(in, out), watchdog: newWatchdog(), programs: map[string]*compiled{}}
 	for {
-		var j job
-		exitIfGone(w.decoder.Decode(&j))
-		w.watchdog.resume(j.Input.size())
-		a := w.run(&j)
+		j, texts, err := receive[job](w.pipe)
+		exitIfGone(err)
+		w.watchdog.resume(totalSize(texts))
+		a := w.run(&j, texts)
 		w.watchdog.pause()
-		exitIfGone(w.encoder.Encode(&a))
+		exitIfGone(send(w.pipe, a, a.output))
 		w.texts = nil
 		w.order = nil
 		w.values = rawjson.Decoder{}
-		w.watchdog.reset()
+		w.watchdog.reset(j.Alone)
 	}
 }
 
@@ -80,12 +78,8 @@ func exitIfGone(err error) {
 }
 
 func (w *interpreter) compile(j *job) (*compiled, error) {
-	var names []string
-	for _, variable := range j.Input.Variables {
-		names = append(names, variable.Name)
-	}
 	var options []gojq.CompilerOption
-	key := strings.Join(names, ",") + "\n" + j.Program
+	key := strings.Join(j.Variables, ",") + "\n" + j.Program
 	if j.Kind == queryJob {
 		options = append(options, w.hostFunction(FunctionCall, 2), w.hostFunction(FunctionCallAll, 3), w.hostFunction(FunctionResult, 1))
 		key = "query " + key
@@ -93,7 +87,7 @@ func (w *interpreter) compile(j *job) (*compiled, error) {
 	if program := w.programs[key]; program != nil {
 		return program, nil
 	}
-	query, code, err := compile(j.Program, names, options...)
+	query, code, err := compile(j.Program, j.Variables, options...)
 	if err != nil {
 		return nil, err
 	}
@@ -115,15 +109,15 @@ func (w *interpreter) hostFunction(name string, maxArguments int) gojq.CompilerO
 			}
 			request.Arguments = append(request.Arguments, text)
 		}
-		var response Response
 		w.watchdog.pause()
-		exitIfGone(w.encoder.Encode(&answer{Request: request}))
-		exitIfGone(w.decoder.Decode(&response))
-		w.watchdog.resume(len(response.JSON))
-		if response.Error != "" {
-			return errors.New(response.Error)
+		exitIfGone(send(w.pipe, answer{Request: request}, nil))
+		reply, texts, err := receive[response](w.pipe)
+		exitIfGone(err)
+		w.watchdog.resume(totalSize(texts))
+		if reply.Error != "" {
+			return errors.New(reply.Error)
 		}
-		return w.decode(response.JSON)
+		return w.decode(texts[0])
 	})
 }
 
@@ -132,7 +126,7 @@ func (w *interpreter) decode(text []byte) any {
 	return w.values.Decode(text)
 }
 
-func (w *interpreter) run(j *job) answer {
+func (w *interpreter) run(j *job, texts [][]byte) answer {
 	program, err := w.compile(j)
 	if err != nil {
 		return answer{Error: newSyntaxError(err, j.Program)}
@@ -148,11 +142,11 @@ func (w *interpreter) run(j *job) answer {
 	for _, names := range program.objects {
 		w.order.prefer(names)
 	}
-	variables := []any{float64(cmp.Or(j.Input.Now, time.Now()).UnixMicro()) / 1e6}
-	for _, variable := range j.Input.Variables {
-		variables = append(variables, w.decode(variable.JSON))
+	variables := []any{float64(cmp.Or(j.Now, time.Now()).UnixMicro()) / 1e6}
+	for _, text := range texts[1:] {
+		variables = append(variables, w.decode(text))
 	}
-	results := program.code.Run(w.decode(j.Input.JSON), variables...)
+	results := program.code.Run(w.decode(texts[0]), variables...)
 
 	a, err := w.collect(results, j.Kind)
 	if err != nil {
@@ -194,5 +188,5 @@ func (w *interpreter) collect(results gojq.Iter, kind jobKind) (answer, error) {
 		output = outputs[0]
 	}
 	text, err := w.order.appendJSON(nil, output, 0)
-	return answer{Output: text}, err
+	return answer{output: text}, err
 }

@@ -12,8 +12,10 @@ import (
 const MaxDepth = 256
 
 // Compact checks that text, which must be UTF-8, is one JSON value, and returns it without spaces
-// and needless escapes. It reads text once and copies nothing when there is nothing to change,
-// which is several times cheaper than a general decoder.
+// and needless escapes. It copies nothing when there is nothing to change.
+//
+// jsontext can do the same, but it takes twice as long on compact JSON, which most APIs send, and it has no
+// depth limit that can be set. That would add a quarter to the CPU of a call with a 100 KB reply. See BenchmarkCompact.
 func Compact(text []byte) (json []byte, ok bool) {
 	c := compactor{text: text}
 	end := c.value(c.space(0), 0)
@@ -39,7 +41,8 @@ func (c *compactor) drop(start, end int) {
 	if c.out == nil {
 		c.out = make([]byte, 0, len(c.text))
 	}
-	c.out, c.copied = append(c.out, c.text[c.copied:start]...), end
+	c.out = append(c.out, c.text[c.copied:start]...)
+	c.copied = end
 }
 
 func (c *compactor) space(at int) int {
@@ -50,7 +53,8 @@ func (c *compactor) space(at int) int {
 }
 
 func (c *compactor) dropSpace(start int) int {
-	text, at := c.text, start
+	text := c.text
+	at := start
 	for at < len(text) && (text[at] == ' ' || text[at] == '\n' || text[at] == '\t' || text[at] == '\r') {
 		at++
 	}
@@ -60,7 +64,7 @@ func (c *compactor) dropSpace(start int) int {
 	return at
 }
 
-// peek returns 0 at the end of the text.
+// peek returns 0 at the end of the text, and at -1.
 func peek(text []byte, at int) byte {
 	if uint(at) < uint(len(text)) {
 		return text[at]
@@ -91,26 +95,20 @@ func (c *compactor) container(at, depth int, closer byte) int {
 		return -1
 	}
 	text := c.text
-	if at = c.space(at + 1); peek(text, at) == closer {
+	at = c.space(at + 1)
+	if peek(text, at) == closer {
 		return at + 1
 	}
 	for {
 		if closer == '}' {
-			if peek(text, at) != '"' {
-				return -1
-			}
-			if at = c.string(at); at < 0 {
-				return -1
-			}
-			if at = c.space(at); peek(text, at) != ':' {
-				return -1
-			}
-			at = c.space(at + 1)
+			at = c.name(at)
 		}
-		if at = c.value(at, depth+1); at < 0 {
+		at = c.value(at, depth+1)
+		if at < 0 {
 			return -1
 		}
-		switch at = c.space(at); peek(text, at) {
+		at = c.space(at)
+		switch peek(text, at) {
 		case ',':
 			at = c.space(at + 1)
 		case closer:
@@ -121,8 +119,25 @@ func (c *compactor) container(at, depth int, closer byte) int {
 	}
 }
 
+// name reads a member's name and its colon.
+func (c *compactor) name(at int) int {
+	if peek(c.text, at) != '"' {
+		return -1
+	}
+	at = c.string(at)
+	if at < 0 {
+		return -1
+	}
+	at = c.space(at)
+	if peek(c.text, at) != ':' {
+		return -1
+	}
+	return c.space(at + 1)
+}
+
 func (c *compactor) string(start int) int {
-	text, needless := c.text, false
+	text := c.text
+	needless := false
 	for at := start + 1; ; at += 2 {
 		at = nextSpecial(text, at)
 		switch peek(text, at) {
@@ -179,7 +194,8 @@ func number(text []byte, at int) int {
 		at = digits(text, at+1)
 	}
 	if peek(text, at)|0x20 == 'e' {
-		if at++; peek(text, at) == '+' || peek(text, at) == '-' {
+		at++
+		if peek(text, at) == '+' || peek(text, at) == '-' {
 			at++
 		}
 		at = digits(text, at)

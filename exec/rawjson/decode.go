@@ -1,8 +1,8 @@
 package rawjson
 
 import (
+	"bytes"
 	"slices"
-	"strings"
 	"unsafe"
 )
 
@@ -15,10 +15,17 @@ type Decoder struct {
 	// These are stacks of what the open objects and arrays hold so far, so that each is allocated once, at its size.
 	names  []string
 	values []any
+	// previous holds the last member that was read at each height of the stack of names.
+	previous []decoded
+}
+
+type decoded struct {
+	json  []byte // with the comma or brace after it, without which 1 would match 12
+	value any
 }
 
 // Decode returns the value of json, which must not change afterwards: the strings in the value share its bytes.
-// Of two members with one name, the last counts.
+// Equal parts may be one map or slice, so the value must not change either. Of two members with one name, the last counts.
 func (d *Decoder) Decode(json []byte) any {
 	d.json = json
 	value, _ := d.value(0)
@@ -48,12 +55,11 @@ func (d *Decoder) value(at int) (value any, end int) {
 func (d *Decoder) text(start, end int) string { return unsafe.String(&d.json[start], end-start) }
 
 func (d *Decoder) string(at int) (text string, end int) {
-	end = stringEnd(d.json, at)
-	text = d.text(at+1, end-1)
-	if strings.IndexByte(text, '\\') >= 0 {
-		text = Unquote(d.json[at:end])
+	if closing := nextSpecial(d.json, at+1); d.json[closing] == '"' {
+		return d.text(at+1, closing), closing + 1
 	}
-	return text, end
+	end = stringEnd(d.json, at)
+	return Unquote(d.json[at:end]), end
 }
 
 func (d *Decoder) array(at int) (items []any, end int) {
@@ -80,7 +86,7 @@ func (d *Decoder) object(at int) (members map[string]any, end int) {
 	for d.json[at] != '}' {
 		name, colon := d.string(at + 1)
 		var value any
-		value, at = d.value(colon + 1)
+		value, at = d.member(colon + 1)
 		d.names = append(d.names, name)
 		d.values = append(d.values, value)
 	}
@@ -95,4 +101,19 @@ func (d *Decoder) object(at int) (members map[string]any, end int) {
 	d.names = d.names[:outerNames]
 	d.values = d.values[:outerValues]
 	return members, at + 1
+}
+
+// member reuses the value that the item before had in this place, if their JSON is the same.
+// The items of a list often repeat a state, an owner or a whole project.
+func (d *Decoder) member(at int) (value any, end int) {
+	place := len(d.names)
+	if place == len(d.previous) {
+		d.previous = append(d.previous, decoded{})
+	}
+	if previous := d.previous[place]; previous.json != nil && bytes.HasPrefix(d.json[at:], previous.json) {
+		return previous.value, at + len(previous.json) - 1
+	}
+	value, end = d.value(at)
+	d.previous[place] = decoded{json: d.json[at : end+1], value: value}
+	return value, end
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"pgregory.net/rapid"
 
 	"github.com/hookcard/hookcard/internal/property"
@@ -67,7 +68,7 @@ func agreesWithEncodingJSON(t interface{ Fatalf(string, ...any) }, text string) 
 }
 
 func TestAgreesWithEncodingJSON(t *testing.T) {
-	const sample = `{"a b":[1,-0.5e+3,true,false,null,[],{}], "é\n\"":{"long enough for a word":"\u00e9\\\/,:]}"},"":[[0]]}`
+	const sample = `{"a b":[1,-0.5e+3,true,false,null,[],{}], "é\n\"":{"long enough for a word":"\u00e9\\\/,:]}"},"":[[0]],"rows":[{"a":1,"b":[1]},{"a":1,"b":[1]},{"a":12,"b":[1,2]},{"a":{"a":12}}]}`
 	property.Check(t, func(t *rapid.T) {
 		agreesWithEncodingJSON(t, sample)
 		for range 20 {
@@ -90,4 +91,23 @@ func FuzzCompact(f *testing.F) {
 			agreesWithEncodingJSON(t, text)
 		}
 	})
+}
+
+// BenchmarkCompact shows whether Compact still earns its place beside jsontext, on 100 KB.
+func BenchmarkCompact(b *testing.B) {
+	const row = `{"id":"row-0001-ok","region":"north-west","product":"Fountain pen","units":100,"revenue":10000.25}`
+	compact := []byte("[" + strings.Repeat(row+",", 999) + row + "]")
+	indented, _ := Indent(compact, 10*len(compact))
+	for name, text := range map[string][]byte{"compact": compact, "indented": indented} {
+		b.Run(name+"/Compact", func(b *testing.B) {
+			for b.Loop() {
+				Compact(text)
+			}
+		})
+		b.Run(name+"/jsontext", func(b *testing.B) {
+			for b.Loop() {
+				_, _ = jsontext.AppendFormat(nil, text, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+			}
+		})
+	}
 }

@@ -17,7 +17,11 @@ func nextSpecial(text []byte, at int) int {
 	for ; at+8 <= len(text); at += 8 {
 		word := binary.LittleEndian.Uint64(text[at:])
 		// Subtracting sets the high bit of the first ASCII byte that is below what is subtracted.
-		if found := ((word ^ ones*'"' - ones) | (word ^ ones*'\\' - ones) | (word - ones*' ')) &^ word & highs; found != 0 {
+		quotes := word ^ ones*'"' - ones
+		backslashes := word ^ ones*'\\' - ones
+		controls := word - ones*' '
+		found := (quotes | backslashes | controls) &^ word & highs
+		if found != 0 {
 			return at + bits.TrailingZeros64(found)/8
 		}
 	}
@@ -126,7 +130,8 @@ func Indent(json []byte, limit int) (indented []byte, ok bool) {
 	if len(json) > limit {
 		return nil, false
 	}
-	out, depth := make([]byte, 0, min(limit, 2*len(json))), 0
+	out := make([]byte, 0, min(limit, 2*len(json)))
+	depth := 0
 	newLine := func() {
 		out = append(out, '\n')
 		for range depth {
