@@ -31,6 +31,9 @@ func (c *Card) check(report *document.Report) {
 	case len(config.Routes) == 0 && !config.Faulty:
 		report.Warn(c.At("config"), "the card has no routes, so it makes no tool; add one under config.routes")
 	}
+	if config.ToolPrefix != "" && slug(config.ToolPrefix) == "" {
+		report.Warn(config.At("toolPrefix"), "toolPrefix %q leaves nothing to put before the tool names; use Latin letters or digits", config.ToolPrefix)
+	}
 	checkOnlyHasBase(c.Node, report)
 	config.Auth.check(report)
 	config.checkTimeout(config.Origin, report)
@@ -82,7 +85,7 @@ func (t *Tool) Check(report *document.Report) {
 	case len(t.Name) > portableNameLength && t.Listed:
 		report.Warn(at, "tool name %s is over %d characters, which some clients cut; shorten it", t.Name, portableNameLength)
 	}
-	if description := t.Description(); utf8.RuneCountInString(description) > portableDescriptionLength {
+	if utf8.RuneCountInString(t.Description()) > portableDescriptionLength {
 		report.Warn(route.At("description"), "the tool's description is over 2,000 characters, which some clients cut; shorten it")
 	}
 	route.checkTimeout(route.Origin, report)

@@ -115,11 +115,12 @@ func (m merger) mapping(base, over *document.Node, sameKey func(a, b string) boo
 		members := slices.Clone(inherited)
 		for _, member := range over.Children {
 			i := slices.IndexFunc(inherited, func(old *document.Node) bool { return sameKey(old.Key, member.Key) })
-			if i < 0 {
+			switch {
+			case i < 0:
 				members = append(members, combine(nil, member))
-			} else if members[i] == inherited[i] {
+			case members[i] == inherited[i]:
 				members[i] = combine(inherited[i], member)
-			} else {
+			default:
 				members = append(members, member) // decoding reports a key that is given twice
 			}
 		}

@@ -79,14 +79,14 @@ func (r *routeMerger) readPatterns(only *document.Node) {
 	}
 }
 
-var notInPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^*?]+`) })
+var betweenWildcards = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^*?]+`) })
 
 // patternOf spells the text between the wildcards as tool names are spelt, so that "List *" matches list_orders.
 func patternOf(text string) string {
 	if !isWildcard(text) {
 		return ToolName(text)
 	}
-	return notInPattern().ReplaceAllStringFunc(strings.TrimSpace(text), func(piece string) string {
+	return betweenWildcards().ReplaceAllStringFunc(strings.TrimSpace(text), func(piece string) string {
 		padded := slug("a" + piece + "a") // which keeps a gap at either end
 		return padded[1 : len(padded)-1]
 	})
@@ -176,7 +176,13 @@ func (r *routeMerger) apply(card *mergedCard, base *document.Node, isFirst bool)
 // keepNeeded also keeps the routes that the kept ones call as steps, and the one that signs in.
 // They are not listed, so a model gets no route that only left out.
 func keepNeeded(routes []*document.Node, names []string, reasons []reason, auth *document.Node) {
-	needed := []string{auth.Field("route").String()}
+	if !slices.ContainsFunc(reasons, func(r reason) bool { return r != dropped }) {
+		return
+	}
+	var needed []string
+	if login := auth.Field("route"); login != nil {
+		needed = append(needed, login.String())
+	}
 	noteSteps := func(route *document.Node) {
 		for _, step := range route.Field("steps").Items() {
 			needed = append(needed, step.Field("call").String())
@@ -187,12 +193,10 @@ func keepNeeded(routes []*document.Node, names []string, reasons []reason, auth 
 			noteSteps(route)
 		}
 	}
-	if !slices.ContainsFunc(reasons, func(r reason) bool { return r != dropped }) {
-		return
-	}
-	for next := 0; next < len(needed); next++ {
-		i := slices.Index(names, ToolName(needed[next]))
-		if needed[next] == "" || i < 0 || reasons[i] != dropped {
+	for len(needed) > 0 {
+		i := slices.Index(names, ToolName(needed[0]))
+		needed = needed[1:]
+		if i < 0 || reasons[i] != dropped {
 			continue
 		}
 		reasons[i] = keptByName

@@ -61,6 +61,7 @@ func TestProblems(t *testing.T) {
 		{"openapi: 3.1.0", "", "hookcard import"},
 		{"config: {baseUrl: x, routes: [{name: a}, {name: b}]}", "a b", `warning: route "a" and 1 more lack a description`},
 		{card("timeout: 30", "name: a"), "a", "warning: timeout is in milliseconds"},
+		{card("toolPrefix: 注文", "name: a"), "a", "warning: toolPrefix"},
 		{card("timeout: 300001", "name: a"), "", "over the limit of 300 s"},
 		{card("timeout: 300s, maxRetries: 10", "name: a", "name: b, maxRetries: 11"), "a", "at most 10"},
 		{card("auth: {token: x}", "name: a"), "", "auth has no type"},

@@ -55,7 +55,7 @@ type load struct {
 	inputs     map[string]*input   // every file that was read
 	firstLooks map[string]snapshot // those of them that were not known before
 	files      map[string]*compiled
-	extenders  map[string][]string // for each listed base, the files that name it
+	extenders  map[string][]string // for each base, the files that name it
 	builtAt    time.Time
 
 	paths    []string // of the card files, bases included
@@ -70,6 +70,21 @@ type load struct {
 func (l *load) isOf(listing cards.Listing, inputs map[string]*input) bool {
 	return l.inputs != nil && maps.Equal(l.inputs, inputs) &&
 		slices.Equal(l.listing.Files, listing.Files) && slices.Equal(l.listing.Skipped, listing.Skipped)
+}
+
+// allExtenders returns the files that extend this one, directly or through others.
+func (l *load) allExtenders(key string) []string {
+	found := map[string]bool{}
+	queue := slices.Clone(l.extenders[key])
+	for len(queue) > 0 {
+		extender := queue[0]
+		queue = queue[1:]
+		if !found[extender] {
+			found[extender] = true
+			queue = append(queue, l.extenders[extender]...)
+		}
+	}
+	return slices.Collect(maps.Keys(found))
 }
 
 // problemsOf returns the problems of a card file and its bases. For a text that does not parse that is the only one,

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -67,16 +68,21 @@ func (b *builder) isBase(key string) bool { return len(b.extenders[key]) > 0 }
 func (b *builder) findExtenders(cardFiles []string) {
 	b.extenders = map[string][]string{}
 	b.guessed = map[string]bool{}
+	meant := map[string]string{} // from a base's path to the file that it means
 	queue := slices.Clone(cardFiles)
-	for next := 0; next < len(queue); next++ {
-		extender := queue[next]
+	for len(queue) > 0 {
+		extender := queue[0]
+		queue = queue[1:]
 		for _, base := range b.open(extender).bases() {
-			listed := b.listedAs(base, cardFiles, extender)
-			if listed != "" && listed != extender {
-				b.extenders[listed] = append(b.extenders[listed], extender)
+			if meant[base] == "" {
+				listed := b.listedAs(base, cardFiles)
+				meant[base] = cmp.Or(listed, base)
+				if listed == "" && cards.IsCardFile(base) && !b.open(base).parse().IsMissing() {
+					queue = append(queue, base)
+				}
 			}
-			if listed == "" && cards.IsCardFile(base) && !slices.Contains(queue, base) {
-				queue = append(queue, base)
+			if meant[base] != extender {
+				b.extenders[meant[base]] = append(b.extenders[meant[base]], extender)
 			}
 		}
 	}
@@ -84,13 +90,13 @@ func (b *builder) findExtenders(cardFiles []string) {
 
 // listedAs returns the card file that a base's path means, or "". For a path that leads nowhere, that is the file
 // for which it is probably a typo, since that would otherwise be served whole.
-func (b *builder) listedAs(base string, cardFiles []string, extender string) string {
+func (b *builder) listedAs(base string, cardFiles []string) string {
 	if slices.Contains(cardFiles, base) {
 		return base
 	}
 	info, err := os.Stat(base)
 	if err != nil {
-		candidates := slices.DeleteFunc(slices.Clone(cardFiles), func(key string) bool { return key == extender || len(b.open(key).bases()) > 0 })
+		candidates := slices.DeleteFunc(slices.Clone(cardFiles), func(key string) bool { return len(b.open(key).bases()) > 0 })
 		probable := cards.ProbableBase(base, candidates)
 		b.guessed[probable] = true
 		return probable
@@ -129,25 +135,13 @@ func (b *builder) areCurrent(inputs map[string]*input) bool {
 // checkCircles finds the faults of files that extend each other in a circle. Each is a base, so none is compiled otherwise.
 func (b *builder) checkCircles(cardFiles []string) {
 	for _, key := range cardFiles {
-		if b.isBase(key) && b.extendsItself(key) {
+		if slices.Contains(b.allExtenders(key), key) {
 			file := b.compiler.compileFile(b.open(key), b.open)
 			file.tools = nil
 			file.checkedOnly = true
 			b.files[key] = file
 		}
 	}
-}
-
-func (b *builder) extendsItself(key string) bool {
-	reached := slices.Clone(b.extenders[key])
-	for next := 0; next < len(reached); next++ {
-		for _, extender := range b.extenders[reached[next]] {
-			if !slices.Contains(reached, extender) {
-				reached = append(reached, extender)
-			}
-		}
-	}
-	return slices.Contains(reached, key)
 }
 
 // collect joins what the files gave, in their order.

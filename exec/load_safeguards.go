@@ -17,19 +17,17 @@ func loosenedFiles(before, next *load) []string {
 		if len(file.tools) == 0 {
 			continue
 		}
-		if extenders := before.extenders[key]; len(extenders) > 0 {
-			suspects = append(suspects, extenders...)
+		suspects = append(suspects, before.allExtenders(key)...) // it was a base, and is now served by itself
+		old := before.files[key]
+		if old == nil || old == file {
+			continue
 		}
-		if old := before.files[key]; old != nil && old != file && (losesOnly(old.tools, file.tools) || losesRouteSafeguard(old.tools, file.tools)) {
+		if countFilters(file.tools) < countFilters(old.tools) || losesRouteSafeguard(old.tools, file.tools) {
 			suspects = append(suspects, key)
 			suspects = slices.AppendSeq(suspects, maps.Keys(file.bases))
 		}
 	}
 	return suspects
-}
-
-func losesOnly(before, next []*Tool) bool {
-	return countFilters(next) < countFilters(before)
 }
 
 // countFilters returns the number of only lists that the least filtered of these tools has passed.

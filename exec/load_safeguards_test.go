@@ -81,6 +81,7 @@ func TestTakingASafeguardAwayWaits(t *testing.T) {
 		"a base's approval":    {files{"b.yaml": twoRoutes + "      requireApproval: true", "c.yaml": over}, files{"b.yaml": twoRoutes}, "x_a x_b?", "x_a x_b"},
 		"extends":              {files{"b.yaml": twoRoutes, "c.yaml": "name: c\n" + over}, files{"c.yaml": "name: c\n"}, "x_a x_b", "a b"},
 		"the extending card":   {files{"b.yaml": twoRoutes, "c.yaml": over}, files{"c.yaml": deleted}, "x_a x_b", "a b"},
+		"a chain's first card": {files{"a.yaml": twoRoutes, ".b.yaml": "extends: a.yaml", "c.yaml": "extends: .b.yaml\nconfig: {only: [a]}"}, files{"c.yaml": deleted}, "a", "a b"},
 		"beside another save":  {files{"b.yaml": twoRoutes + "      enabled: false"}, files{"b.yaml": twoRoutes, "c.yaml": other}, "a other", "a b other"},
 		"but not adding one":   {files{"b.yaml": twoRoutes}, files{"b.yaml": twoRoutes + "      requireApproval: true"}, "a b?", "a b?"},
 		"nor removing a route": {files{"b.yaml": twoRoutes + "    - {name: c, requireApproval: true}"}, files{"b.yaml": twoRoutes}, "a b", "a b"},
