@@ -26,7 +26,7 @@ func declareSearch() *Tool {
 
 func newSearchTool(cardNames string) *Tool {
 	tool := *builtIns().search
-	tool.Description = "Finds tools of " + cardNames + `. Give a few keywords for each thing that you need, all in one query ("list orders, cancel order"), or exact tool names for full detail.`
+	tool.Description = "Finds tools of " + cardNames + `. Give a few keywords for each thing that you need, all in one query ("list orders, cancel order"), which is enough for a call. Exact tool names give every detail.`
 	return &tool
 }
 

@@ -141,7 +141,7 @@ func (c *Catalog) describeWithin(choices []choice, q *query, room int) (tools []
 // exactNames returns the tools that the query names, or nil if it holds anything else.
 func (c *Catalog) exactNames(query string) []int {
 	var tools []int
-	for name := range strings.SplitSeq(query, ",") {
+	for _, name := range splitNames(query) {
 		name = strings.ToLower(strings.Trim(name, " \t\r\n`'\"()"))
 		tool, ok := c.byName[name]
 		if !ok && name != "" {
@@ -152,4 +152,13 @@ func (c *Catalog) exactNames(query string) []int {
 		}
 	}
 	return tools
+}
+
+// splitNames splits at commas, and at spaces too when no part could be a plain word.
+func splitNames(query string) []string {
+	words := strings.Fields(strings.ReplaceAll(query, ",", " "))
+	if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(word, "_") }) {
+		return strings.Split(query, ",")
+	}
+	return words
 }

@@ -130,7 +130,7 @@ func isFiller(term string) bool {
 // writeNotes writes the note of an argument, and those of all that it holds. The argument's name is its whole path.
 func (d *describer) writeNotes(text *strings.Builder, a argument) {
 	note := noteOf(a.schema, slices.Concat(mainKeywords, otherKeywords))
-	seen := setOf(d.stems.terms(d.Source.Name + " " + a.name + " " + strings.Join(a.allowed(), " ")))
+	seen := setOf(d.stems.terms(d.Source.Name + " " + firstSentence(d.Source.Route.Description) + " " + a.name + " " + strings.Join(a.allowed(), " ")))
 	if d.countNew(note, seen) > 0 {
 		text.WriteString(indent + oneLine(a.name+": "+note))
 	}

@@ -8,9 +8,10 @@ import (
 const (
 	maxCandidates = 60 // for one clause
 	synonymWeight = 0.6
-	contextWeight = 0.3 // of the words of the other clauses
-	coveredWeight = 0.4 // of a word that many better matches have answered
-	coverRate     = 0.4 // how much of the way there one match takes it
+	contextWeight = 0.3  // of the words of a request's other clauses
+	tieWeight     = 0.05 // the same among keywords, where each clause names a tool of its own
+	coveredWeight = 0.4  // of a word that many better matches have answered
+	coverRate     = 0.4  // how much of the way there one match takes it
 )
 
 // A match is a tool that answers a clause.
@@ -131,9 +132,13 @@ func (s *scorer) matches(clause int) []match {
 	wants := s.wants[clause]
 	weights := make([]float32, len(s.words))
 	for i, w := range s.words {
-		weights[i] = contextWeight
-		if w.clause == clause {
+		switch {
+		case w.clause == clause:
 			weights[i] = 1
+		case s.isRequest:
+			weights[i] = contextWeight
+		default:
+			weights[i] = tieWeight
 		}
 	}
 	candidates := s.candidates(wants, weights)
