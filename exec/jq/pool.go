@@ -21,8 +21,10 @@ const (
 	maxQueries = 32
 	// A job with more JSON than largeJob waits until the large jobs together have at most largeJobsAtOnce,
 	// or until it is the only one. Decoded, JSON takes about ten times its size.
-	largeJob        = 1 << 20
+	largeJob        = 256 << 10
 	largeJobsAtOnce = 10 << 20
+	// leastWeight is what the smallest of them counts as, for the room that its garbage takes.
+	leastWeight = largeJobsAtOnce / 4
 )
 
 // pool bounds the workers and keeps idle ones for the next job.
@@ -41,7 +43,9 @@ type pool struct {
 var workers = newPool()
 
 func newPool() *pool {
-	slots := runtime.GOMAXPROCS(0) + 4 // more than there are cores, so that a few stuck programs hold up no other
+	// There are more slots than cores, so that a few stuck programs hold up no other.
+	// A pod may see all the cores of a large machine, and has no memory for as many workers.
+	slots := min(runtime.GOMAXPROCS(0), 8) + 4
 	return &pool{
 		smallJobs:  fair.NewSlots(slots),
 		largeJobs:  fair.NewSlots(slots),
@@ -83,7 +87,7 @@ func (p *pool) awaitTurn(ctx context.Context, owner string, size int) (release f
 	if err := p.largeJobs.Take(ctx, owner); err != nil {
 		return nil, err
 	}
-	weight := int64(min(size, largeJobsAtOnce))
+	weight := int64(min(max(size, leastWeight), largeJobsAtOnce))
 	if err := p.largeBytes.Acquire(ctx, weight); err != nil {
 		p.largeJobs.Release(owner)
 		return nil, err

@@ -27,8 +27,9 @@ type watchdog struct {
 	timer      *time.Timer
 	computing  bool
 	bytesGiven int
-	// cpuAtStart is read at the job's first check. Most jobs are over before that, and then cost one timer.
-	cpuAtStart time.Duration
+	// These are read at the job's first check. Most jobs are over before that, and then cost one timer.
+	cpuAtStart         time.Duration
+	collectionsAtStart uint64
 	// room is the process's size at which garbage is collected.
 	room int64
 }
@@ -90,22 +91,29 @@ func (d *watchdog) check() {
 	}
 	if d.cpuAtStart == 0 {
 		d.cpuAtStart = cpuTime()
+		d.collectionsAtStart = readMetric(collections)
 	}
-	used := cpuTime() - d.cpuAtStart
 	if readMetric(heapObjects) > memoryLimit(d.bytesGiven) {
 		os.Exit(exitTooLarge)
 	}
-	if used > TimeLimit(d.bytesGiven) {
+	if cpuTime()-d.cpuAtStart > TimeLimit(d.bytesGiven) {
 		os.Exit(exitTooSlow)
 	}
-	// A short job gets little room for garbage. A long one would collect too often that way, so it gets up to twice what it holds.
-	growth := min(max(1.1, used.Seconds()+0.4), 2)
-	d.growRoom(startingRoom/2 + int64(growth*float64(readMetric(liveHeap))))
+	d.growRoom(roomFor(readMetric(liveHeap), readMetric(collections)-d.collectionsAtStart))
 	d.timer.Reset(checkInterval)
+}
+
+// roomFor leaves a job little room for garbage at first. One that proves to make much would spend its time collecting, and gets more.
+func roomFor(live, collectionsSoFar uint64) int64 {
+	if collectionsSoFar < 4 {
+		return int64(live + live/10 + startingRoom/2)
+	}
+	return int64(live + max(live, 2*startingRoom))
 }
 
 const (
 	heapObjects = "/memory/classes/heap/objects:bytes" // garbage included
+	collections = "/gc/cycles/total:gc-cycles"
 	liveHeap    = "/gc/heap/live:bytes"
 )
 
