@@ -116,3 +116,11 @@ func appendKeywords(dst []byte, kind string, schema *document.Node, written []st
 	}
 	return append(dst, '}')
 }
+
+func appendStrings(dst []byte, texts []string) []byte {
+	list := document.Node{Kind: document.List}
+	for _, text := range texts {
+		list.Children = append(list.Children, document.Text(text))
+	}
+	return list.AppendJSON(dst)
+}

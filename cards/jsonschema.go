@@ -121,10 +121,3 @@ func (w schemaWriter) orNull(schema *editorSchema) *editorSchema {
 func ofKinds(kinds ...string) *editorSchema { return &editorSchema{Type: kinds} }
 
 // appendStrings appends texts as a JSON list.
-func appendStrings(dst []byte, texts []string) []byte {
-	list := document.Node{Kind: document.List}
-	for _, text := range texts {
-		list.Children = append(list.Children, document.Text(text))
-	}
-	return list.AppendJSON(dst)
-}

@@ -70,20 +70,6 @@ func TestAnnotationsAndSettings(t *testing.T) {
 	}
 }
 
-func TestIsCredentialName(t *testing.T) {
-	for want, list := range map[bool]string{
-		true: "Authorization Cookie X-Api-Key apikey accessToken SHOP_TOKEN client_secret DB_PASSWORD HOOK_ID SLACK_WEBHOOK_URL KEY2 X-Auth " +
-			"sig X-Amz-Signature pwd SMTP_PASS GITHUB_PAT client_assertion sessionId X-Session passphrase X-JWT Authentication X-CSRF xsrf appid",
-		false: "Accept keyword max_tokens Idempotency-Key HOOKCARD_CARDS author ROOM session_type SignatureMethod bypass passenger authentication_type path order_id id -",
-	} {
-		for name := range strings.FieldsSeq(list) {
-			if cards.IsCredentialName(name) != want {
-				t.Errorf("%s: want %v", name, want)
-			}
-		}
-	}
-}
-
 func FuzzRead(f *testing.F) {
 	f.Add(card("auth: {type: basic, username: u}", "name: t, parameters: [{name: p, type: array, defaultValue: [1], schema: {items: {enum: [1]}}}]"))
 	f.Add(`{tool_type: webhook, name: t, url: u, headers: [{name: a, value: b}], arguments: [{name: a}]}`)

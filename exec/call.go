@@ -116,7 +116,7 @@ func (o origin) prepare(tool *Tool, arguments []byte) *Call {
 
 // bind checks the arguments, and renders the request if the tool sends one.
 func (c *Call) bind() {
-	c.request = wire.Request{Redactor: c.view.redactor}
+	c.request = wire.Request{Redactor: c.runner.secrets.redactor.Load()}
 	c.bound, c.refusal = c.tool.request.Bind(request.Input{
 		Arguments: c.arguments,
 		Variables: [2]map[string]string{c.caller.Variables, c.runner.options.Variables},

@@ -167,3 +167,14 @@ func TestReshapeTriesATransformOnAKeptReply(t *testing.T) {
 	f.has(string(f.Reshape(t.Context(), "t", ".[", exchange).Text), "not a valid jq program")
 	f.equal(f.sent(), "GET /")
 }
+
+func TestAFetchedTokenIsRedactedInAnotherCardsReply(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(func(w http.ResponseWriter, _ *http.Request, _ string) {
+		fmt.Fprintf(w, `{"access_token":%q}`, token)
+	})
+	f.write("other.yaml", f.card("auth: {type: oauth2_client_credentials, tokenUrl: '"+f.url+"', clientId: a, clientSecret: b}", "name: other"))
+	f.start(exec.Options{}, f.card("", "name: t, transform: .access_token"))
+	f.call(nil, "other", "")
+	f.equal(f.call(nil, "t", ""), `"[redacted]"`)
+}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/exec/wire"
 )
 
 // catalog is a load as callers see it. It does not change, and a reload swaps it whole.
@@ -15,22 +14,19 @@ type catalog struct {
 	load     *load
 	routes   []*Tool
 	problems []document.Problem
-	// redactor knows the credentials of every card, and those of every earlier load.
-	redactor *wire.Redactor
 
 	whole *View
 	views sync.Map // scopeKey to *View
 }
 
-// newCatalog checks a load's tools against each other. earlier may be nil.
-func newCatalog(load *load, options *Options, earlier *wire.Redactor) *catalog {
+// newCatalog checks a load's tools against each other.
+func newCatalog(load *load, options *Options) *catalog {
 	c := &catalog{options: options, load: load, routes: slices.Clone(load.tools)}
 	var report document.Report
 	report.Add(load.problems...)
 	named := c.checkNames(&report)
 	c.checkReferences(named, &report)
 	c.problems = report.Sorted()
-	c.redactor = earlier.With(load.secrets...)
 	c.whole = c.newView(Scope{})
 	return c
 }

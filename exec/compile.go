@@ -131,7 +131,7 @@ func (c *compiler) compileRequest(tool *Tool, env *request.Environment, report *
 	tool.request = request.Compile(source, env, report)
 	tool.send = c.sender.Compile(source, env.ReadFile, report)
 	tool.result = result.Compile(source, report)
-	tool.paging = paging.Compile(source, tool.request.TakesArgument, report)
+	tool.paging = paging.Compile(source, tool.request.Accepts, report)
 	tool.run = (*execution).runRequest
 	if source.Route.AllPages {
 		tool.run = (*execution).runAllPages

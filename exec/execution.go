@@ -91,10 +91,17 @@ func (x *execution) env(call *Call) result.Env {
 	return env
 }
 
+// hasClientWaiting reports whether the call must end before a client gives up on it.
+func (x *execution) hasClientWaiting() bool {
+	call := x.root.call
+	triedByPerson := call.runner.options.Attended && call.tool.Source.Mode == cards.ModeBackground
+	return call.mode == cards.ModeBlocking && !triedByPerson
+}
+
 // withTimeLimit bounds a call of several requests. A positive own limit may lower that of its mode.
 func (x *execution) withTimeLimit(ctx context.Context, own time.Duration) (context.Context, context.CancelFunc) {
 	limit := backgroundTime
-	if x.root.call.mode == cards.ModeBlocking {
+	if x.hasClientWaiting() {
 		limit = blockingTime
 	}
 	deadline := x.root.record.Time.Add(limit)
@@ -108,7 +115,7 @@ func (x *execution) withTimeLimit(ctx context.Context, own time.Duration) (conte
 // deadline is when waits and retries end, or zero for never.
 func (x *execution) deadline(ctx context.Context) time.Time {
 	deadline, bounded := ctx.Deadline()
-	if !bounded && x.root.call.mode == cards.ModeBlocking {
+	if !bounded && x.hasClientWaiting() {
 		return x.root.record.Time.Add(blockingTime)
 	}
 	return deadline

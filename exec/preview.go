@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -73,7 +74,7 @@ func writePlan(plan *strings.Builder, steps []step, indent string) {
 		source := s.tool.Source
 		fmt.Fprintf(plan, "%s%d. %s", indent, i+1, s.tool.Name)
 		if s.tool.sendsRequest() {
-			fmt.Fprintf(plan, ": %s %s", source.Method, source.Route.Path)
+			fmt.Fprintf(plan, ": %s %s", source.Method, cmp.Or(source.Route.Path, "/"))
 		}
 		if s.condition != "" {
 			fmt.Fprintf(plan, ", if %s", s.condition)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/watch"
-	"github.com/hookcard/hookcard/exec/wire"
 )
 
 // Watch reloads the cards as they are saved, until ctx ends. It waits for a save that may not be over.
@@ -50,16 +49,6 @@ func (r *Runner) Recompile() {
 	r.swap()
 }
 
-// AddSecrets has every later call redact these credentials too, such as those of callers.
-func (r *Runner) AddSecrets(secrets ...wire.Secret) {
-	r.reloading.Lock()
-	defer r.reloading.Unlock()
-	current := r.catalog.Load()
-	if redactor := current.redactor.With(secrets...); redactor != current.redactor {
-		r.swapWith(redactor)
-	}
-}
-
 // OnReload has listener called after each reload. It must not itself reload.
 func (r *Runner) OnReload(listener func(bool)) {
 	r.reloading.Lock()
@@ -67,13 +56,18 @@ func (r *Runner) OnReload(listener func(bool)) {
 	r.listeners = append(r.listeners, listener)
 }
 
-func (r *Runner) swap() { r.swapWith(r.catalog.Load().redactor) }
-
-// swapWith serves the loader's current load.
-func (r *Runner) swapWith(redactor *wire.Redactor) {
-	previous := r.catalog.Load()
-	next := newCatalog(r.loader.current, &r.options, redactor)
+// publish serves the loader's current load. Its credentials are known before any call can use them.
+func (r *Runner) publish() *catalog {
+	r.secrets.addConfigured(r.loader.current.secrets)
+	next := newCatalog(r.loader.current, &r.options)
 	r.catalog.Store(next)
+	return next
+}
+
+// swap is publish for a reload, which is logged and announced.
+func (r *Runner) swap() {
+	previous := r.catalog.Load()
+	next := r.publish()
 	for _, path := range onlyNew(next.load.stale, previous.load.stale) {
 		r.options.Log.Warn("the file no longer parses, so its last good version is still served", "file", path)
 	}
@@ -117,7 +111,7 @@ func (r *Runner) CheckFile(path string, text []byte) []document.Problem {
 	defer r.reloading.Unlock()
 	draft := r.loader.draft(path, text)
 	var report document.Report
-	for _, problem := range newCatalog(draft, &r.options, nil).problems {
+	for _, problem := range newCatalog(draft, &r.options).problems {
 		if problem.File == path {
 			report.Add(problem)
 		}

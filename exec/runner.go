@@ -16,7 +16,6 @@ import (
 	"github.com/hookcard/hookcard/exec/egress"
 	"github.com/hookcard/hookcard/exec/fair"
 	"github.com/hookcard/hookcard/exec/send"
-	"github.com/hookcard/hookcard/exec/wire"
 )
 
 // Sources says where cards are and what they can refer to.
@@ -39,12 +38,15 @@ type Options struct {
 	Limiter   Limiter       // nil is in memory
 	Store     Store         // nil is in memory
 	Observers []Observer
-	Secrets   []wire.Secret // credentials to redact beside those of the cards
-	Scope     Scope         // binds every caller
+	Scope     Scope // binds every caller
 
 	Mock        bool // mocks answer, and nothing is sent
 	Blocking    bool // every route waits for its reply
 	MaxInFlight int  // 0 is no limit
+	// Attended is set when a person waits for the calls, so that under Blocking a background route still has its full time.
+	Attended bool
+	// LoginFlags are what hookcard login needs to find this process's values and tokens.
+	LoginFlags []string
 
 	Version string       // for User-Agent
 	Log     *slog.Logger // nil logs nothing
@@ -56,6 +58,7 @@ type Runner struct {
 	catalog  atomic.Pointer[catalog]
 	inFlight *fair.Slots // nil without a limit
 	memory   memoryBudget
+	secrets  knownSecrets
 	detached detachedCalls
 
 	reloading sync.Mutex // guards the rest
@@ -83,10 +86,13 @@ func New(options Options) (*Runner, error) {
 	if options.MaxInFlight > 0 {
 		r.inFlight = fair.NewSlots(options.MaxInFlight)
 	}
+	sender := send.New(options.Guard, options.Vault)
+	sender.LoginFlags = options.LoginFlags
+	sender.OnSecrets = r.secrets.addFetched
 	r.loader = newLoader(compiler{
 		Sources:   options.Sources,
 		guard:     options.Guard,
-		sender:    send.New(options.Guard, options.Vault),
+		sender:    sender,
 		userAgent: "hookcard/" + cmp.Or(options.Version, "dev"),
 		offline:   options.Mock,
 	})
@@ -94,7 +100,7 @@ func New(options Options) (*Runner, error) {
 	if scan.err != nil {
 		return nil, scan.err
 	}
-	r.catalog.Store(newCatalog(r.loader.current, &r.options, (*wire.Redactor)(nil).With(options.Secrets...)))
+	r.publish()
 	return r, nil
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/search"
-	"github.com/hookcard/hookcard/exec/wire"
 )
 
 // View is the tools of one scope, in the order of the files.
@@ -26,7 +25,6 @@ type View struct {
 	unlisted    []*Tool
 	searches    bool
 	catalog     func() *search.Catalog
-	redactor    *wire.Redactor
 }
 
 func (c *catalog) view(scope Scope) *View {
@@ -47,7 +45,6 @@ func (c *catalog) newView(scope Scope) *View {
 		byName:      make(map[string]*Tool, len(c.routes)),
 		unavailable: map[string]*Tool{},
 		searches:    scope.Search || c.options.Scope.Search,
-		redactor:    c.redactor,
 	}
 	for _, tool := range c.routes {
 		switch {

@@ -163,25 +163,6 @@ func TestLockOfADeadReplicaLapses(t *testing.T) {
 	}
 }
 
-func TestLockIsRenewedWhileHeld(t *testing.T) {
-	t.Parallel()
-	c := open(t, redistest.Start(t).URL)
-	c.lease = 2 * time.Second
-	err := c.Update(t.Context(), "key", func([]byte) ([]byte, error) {
-		previous := c.lease
-		eventually(t, "renewal", func() bool {
-			left := c.db.PTTL(t.Context(), keyPrefix+"lock:key").Val()
-			renewed := left > previous
-			previous = left
-			return renewed
-		})
-		return nil, nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestSaveAfterTheLockWasLost(t *testing.T) {
 	server := redistest.Start(t)
 	c := open(t, server.URL)

@@ -8,9 +8,6 @@ import (
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-// TakesArgument reports whether a call may give an argument of this name.
-func (p *Plan) TakesArgument(name string) bool { return p.byName[name] != nil }
-
 // QueryArgument returns the argument that is the whole value of the query entry of this name, or "".
 // isCards is true when the card has a say in that entry.
 func (p *Plan) QueryArgument(entryName string) (argumentName string, isCards bool) {

@@ -29,7 +29,7 @@ func (c *call) authorize(ctx context.Context, isRetry bool) *attemptError {
 	switch {
 	case err == nil:
 		c.credential = credential
-		c.redact(credential.Secrets())
+		c.redactCredential()
 		return nil
 	case ctx.Err() != nil:
 		return explainEnd(ctx)
@@ -37,6 +37,15 @@ func (c *call) authorize(ctx context.Context, isRetry bool) *attemptError {
 		return &attemptError{kind: wire.TokenFailed, detail: fmt.Sprintf("none came within %v", patience.Round(time.Millisecond)), transient: true}
 	}
 	return explainCredential(err)
+}
+
+func (c *call) redactCredential() {
+	before := c.req.Redactor
+	secrets := c.credential.Secrets()
+	c.redact(secrets)
+	if announce := c.plan.sender.OnSecrets; announce != nil && c.req.Redactor != before {
+		announce(secrets)
+	}
 }
 
 // redaction is a redactor with some secrets added. Making one is slow, and a route's next call usually needs the same.
@@ -66,7 +75,7 @@ func (c *call) observe(req *wire.Request, reply wire.Reply) (turnedDown bool) {
 	turnedDown = slices.Contains(c.plan.renewOn, reply.Status)
 	renewable.Observe(&req.URL, reply.Header, !turnedDown)
 	if reply.Header["Set-Cookie"] != nil {
-		c.redact(c.credential.Secrets())
+		c.redactCredential()
 	}
 	return turnedDown
 }

@@ -6,8 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"log"
-	"maps"
 	mathrand "math/rand/v2"
 	"net"
 	"net/http"
@@ -144,19 +142,20 @@ func TestFaultRun(t *testing.T) {
 	denials := []string{"GOAWAY", "graceful GOAWAY", "REFUSED_STREAM", "PROTOCOL_ERROR"}
 	for _, run := range []struct {
 		name, protocol string
-		proxy          *faultProxy
+		faults         []string
+		oneIn          int
 		writes         int
 	}{
-		{"HTTP1 breaks", "HTTP/1.1", &faultProxy{kinds: breaks, oneIn: 4}, *faultWrites / 2},
+		{"HTTP1 breaks", "HTTP/1.1", breaks, 4, *faultWrites / 2},
 		// A broken connection takes every stream with it, and would hide the denials.
-		{"HTTP2 breaks", "HTTP/2.0", &faultProxy{kinds: breaks, oneIn: 20}, *faultWrites / 4},
-		{"HTTP2 denials", "HTTP/2.0", &faultProxy{kinds: denials, oneIn: 6}, *faultWrites / 4},
+		{"HTTP2 breaks", "HTTP/2.0", breaks, 20, *faultWrites / 4},
+		{"HTTP2 denials", "HTTP/2.0", denials, 6, *faultWrites / 4},
 	} {
 		t.Run(run.name, func(t *testing.T) {
-			failures, a, faults := sendThroughFaults(t, run.proxy, run.protocol, run.writes)
-			deliveries := map[string]int{}
-			for _, r := range a.requests() {
-				deliveries[r.URL.Path]++
+			faulty := NewFaultyAPI(t, ok, run.protocol == "HTTP/2.0", run.oneIn, run.faults)
+			failures := sendThroughFaults(t, faulty, run.writes)
+			deliveries, faults := faulty.Stop()
+			for _, r := range faulty.api.requests() {
 				same(t, "protocol", r.Proto, run.protocol)
 			}
 			counts := map[string]int{}
@@ -179,26 +178,9 @@ func TestFaultRun(t *testing.T) {
 	}
 }
 
-// sendThroughFaults returns each write's failure, once nothing more can reach the server.
-func sendThroughFaults(t *testing.T, proxy *faultProxy, protocol string, writes int) ([]*wire.Failure, *api, map[string]int) {
-	a := unstartedAPI(t, ok)
-	a.Config.ErrorLog = log.New(io.Discard, "", 0)
-	a.Config.Protocols = new(http.Protocols)
-	a.Config.Protocols.SetHTTP1(true)
-	a.Config.Protocols.SetUnencryptedHTTP2(true)
-	a.Start()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	proxy.Listener, proxy.target = listener, a.Listener.Addr().String()
-	proxy.random, proxy.faults = mathrand.New(mathrand.NewPCG(1, 2)), map[string]int{}
-	id, scheme := newIdentity(t), "http"
-	if protocol == "HTTP/2.0" {
-		proxy.tls, scheme = &tls.Config{Certificates: []tls.Certificate{id.Certificate}, NextProtos: []string{"h2"}}, "https"
-	}
-	go proxy.serve()
-	p := compile(t, newSender(t, "127.0.0.1", nil), cards.Config{TLS: &cards.TLS{CAFile: id.certFile}},
+// sendThroughFaults returns each write's failure.
+func sendThroughFaults(t *testing.T, faulty *FaultyAPI, writes int) []*wire.Failure {
+	p := compile(t, newSender(t, "127.0.0.1", nil), cards.Config{TLS: &cards.TLS{CAFile: faulty.CAFile}},
 		cards.Route{Method: "POST", Policy: cards.Policy{Timeout: new(document.Duration(faultTimeout))}})
 
 	// Each of these but the first is one that net/http would repeat on HTTP/1.1 too.
@@ -208,7 +190,7 @@ func sendThroughFaults(t *testing.T, proxy *faultProxy, protocol string, writes 
 	group.SetLimit(8)
 	for n := range writes {
 		kind := kinds[n%len(kinds)]
-		req := request(t, kind.method, fmt.Sprintf("%s://%s/%d", scheme, listener.Addr(), n), kind.body)
+		req := request(t, kind.method, fmt.Sprint(faulty.URL, "/", n), kind.body)
 		if kind.key != "" {
 			req.Header.Set("Idempotency-Key", kind.key)
 		}
@@ -218,12 +200,7 @@ func sendThroughFaults(t *testing.T, proxy *faultProxy, protocol string, writes 
 		})
 	}
 	_ = group.Wait()
-	_ = listener.Close()
-	time.Sleep(2 * faultTimeout) // a late second delivery must be counted too
-	a.Close()
-	proxy.mu.Lock()
-	defer proxy.mu.Unlock()
-	return failures, a, maps.Clone(proxy.faults)
+	return failures
 }
 
 // refusingServer speaks just enough HTTP/2 to refuse every stream.

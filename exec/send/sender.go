@@ -26,6 +26,8 @@ const userAgent = "hookcard"
 type Sender struct {
 	// LoginFlags are what hookcard login needs to find this process's values and vault. Set them before the first Send.
 	LoginFlags []string
+	// OnSecrets, when set, is given the tokens and sessions that a request's redactor did not know yet. Set it before the first Send.
+	OnSecrets func([]wire.Secret)
 
 	guard   *egress.Guard
 	keyring *auth.Keyring

@@ -47,6 +47,7 @@ func (c *callCommand) Run(a *app) error {
 		return err
 	}
 	options.Blocking = true
+	options.Attended = true
 	runner, closeAll, err := a.open(options, c.State)
 	if err != nil {
 		return err

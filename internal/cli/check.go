@@ -38,7 +38,8 @@ func (c *checkCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	report := checkReport{Tools: len(runner.Tools(nil).Tools), Faults: len(faultsOf(runner)), Problems: runner.Problems(), Notes: runner.Notes()}
+	report := checkReport{Tools: len(runner.Tools(nil).Tools), Faults: len(faultsOf(runner)), Problems: runner.Problems()}
+	report.Notes = slices.Concat(runner.Notes(), runner.SharedLogins())
 	if c.Clients != "" {
 		gate, err := a.readClients(c.Loading)
 		if err != nil {

@@ -57,6 +57,7 @@ type everyCommand struct {
 type app struct {
 	ctx            context.Context // ends on SIGINT or SIGTERM
 	version        string
+	envFile        string
 	stdin          *os.File
 	stdout, stderr io.Writer
 	log            *slog.Logger
@@ -126,6 +127,7 @@ func (a *app) run(args []string) error {
 	if err := applyEnvironment(parsed, &line.Process); err != nil {
 		return err
 	}
+	a.envFile = line.EnvFile
 	a.log = newLogger(line.Process)
 	return parsed.Run(a)
 }

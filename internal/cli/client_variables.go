@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
@@ -98,20 +97,13 @@ func firstFew(names []string) string {
 
 // logMissingVariables logs the warnings of missingVariables now, and the new ones after each reload of the cards or the clients.
 func (a *app) logMissingVariables(gate *access.Gate, runner *exec.Runner, loading config.Loading) {
-	var mu sync.Mutex
-	var logged map[string]bool
-	logNew := func() {
-		mu.Lock()
-		defer mu.Unlock()
-		current := map[string]bool{}
+	logNew := a.newWarnings(func() []string {
+		var warnings []string
 		for _, problem := range missingVariables(gate, runner, loading) {
-			current[problem.Message] = true
-			if !logged[problem.Message] {
-				a.log.Warn(problem.Error())
-			}
+			warnings = append(warnings, problem.Error())
 		}
-		logged = current
-	}
+		return warnings
+	})
 	gate.OnReload(logNew)
 	onReload(runner, logNew)
 	logNew()

@@ -5,6 +5,7 @@ import (
 	"net"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hookcard/hookcard/config"
 	"github.com/hookcard/hookcard/exec"
@@ -38,12 +39,12 @@ func (c *serveCommand) transport(a *app) (options exec.Options, serve func(*mcps
 		return options, nil, err
 	}
 	options.CallerVariables = gate.Variables()
-	options.Secrets = secretsOf(gate)
 	if c.Metrics != "" && c.Clients != "" {
 		metricsOf(&options).FollowClients(gate.ClientFaults)
 	}
 	return options, func(server *mcpserver.Server) error {
-		gate.OnReload(func() { server.Runner().AddSecrets(secretsOf(gate)...) })
+		redactSecretsOf(gate, server.Runner())
+		a.logSharedLogins(server.Runner())
 		a.logMissingVariables(gate, server.Runner(), c.Loading)
 		listener, err := net.ListenTCP("tcp", address)
 		if err != nil {
@@ -53,12 +54,24 @@ func (c *serveCommand) transport(a *app) (options exec.Options, serve func(*mcps
 	}, nil
 }
 
-func secretsOf(gate *access.Gate) []wire.Secret {
-	var secrets []wire.Secret
-	for _, secret := range gate.Secrets() {
-		secrets = append(secrets, wire.Secret(secret))
+// redactSecretsOf keeps every client's credentials, old and new, out of every reply.
+func redactSecretsOf(gate *access.Gate, runner *exec.Runner) {
+	add := func() {
+		var secrets []wire.Secret
+		for _, secret := range gate.Secrets() {
+			secrets = append(secrets, wire.Secret(secret))
+		}
+		runner.AddSecrets(secrets...)
 	}
-	return secrets
+	gate.OnReload(add)
+	add()
+}
+
+// logSharedLogins warns of each card that signs in as a person, also when a reload brings it.
+func (a *app) logSharedLogins(runner *exec.Runner) {
+	logNew := a.newWarnings(runner.SharedLogins)
+	onReload(runner, logNew)
+	logNew()
 }
 
 // refuseHTTPSettings keeps anyone from believing that they narrow or guard stdio.
@@ -74,4 +87,21 @@ func (c *serveCommand) refuseHTTPSettings() error {
 		return nil
 	}
 	return usagef("%s would do nothing on stdio; add --http, or leave out the flag and its variable", strings.Join(slices.Sorted(maps.Keys(given)), ", "))
+}
+
+// newWarnings returns a function that logs those of the present warnings that were not there at its last run.
+func (a *app) newWarnings(present func() []string) func() {
+	var mu sync.Mutex
+	var logged []string
+	return func() {
+		mu.Lock()
+		defer mu.Unlock()
+		warnings := present()
+		for _, warning := range warnings {
+			if !slices.Contains(logged, warning) {
+				a.log.Warn(warning)
+			}
+		}
+		logged = warnings
+	}
 }

@@ -31,9 +31,13 @@ func (c *testCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	options.Blocking, options.Mock = true, !c.Live
+	options.Blocking = true
+	options.Attended = true
+	options.Mock = !c.Live
 	if options.Mock {
-		options.Limiter, c.History, c.Redis = cardtest.NoLimits{}, "off", ""
+		options.Limiter = cardtest.NoLimits{}
+		c.History = "off"
+		c.Redis = ""
 	}
 	runner, closeAll, err := a.open(options, c.State)
 	if err != nil {

@@ -10,10 +10,10 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 )
 
@@ -112,7 +112,7 @@ func (f *files) parse(name string, text []byte) (*document.Node, error) {
 // load reads a file that a $ref names. What it holds may end up in a description, so only what looks like part of a document is read.
 func (f *files) load(name string) (*document.Node, error) {
 	isHidden := slices.ContainsFunc(strings.Split(name, "/"), func(segment string) bool { return strings.HasPrefix(segment, ".") })
-	if isHidden || !slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(path.Ext(name))) {
+	if isHidden || !cards.IsCardFile(name) {
 		return nil, errors.New("only JSON and YAML files in the source's folder or below it are read")
 	}
 	if root := f.loaded[name]; root != nil {
