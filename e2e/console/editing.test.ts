@@ -147,7 +147,7 @@ test("the form shows what the file holds, marks its faults, and says what it can
   assert.equal(await c.field("Timeout").inputValue(), "abc");
   assert.equal(await c.field("Type").inputValue(), "int");
   assert.deepEqual(await c.view.locator("[aria-invalid]").evaluateAll((marked) => marked.map((one) => one.getAttribute("name"))), ["route/parameters/id/type", "route/timeout"]);
-  assert.equal(await c.view.getByLabel("Required").nth(1).locator(":checked").textContent(), "no: default");
+  assert.equal(await c.view.getByLabel("Required").nth(1).locator(":checked").textContent(), "has a default");
   assert.ok(await c.field("Description").isDisabled());
   await c.sees("A YAML anchor shares this");
 });

@@ -95,7 +95,7 @@ export function bench(tool) {
     }
     fill(results, outcome.element);
     outcome.follow(tool, args.text);
-    results.scrollIntoView({ block: "nearest" });
+    results.scrollIntoView({ block: "start" });
     notices.querySelector("input")?.focus(); // on a phone it is out of sight
   }
 

@@ -3,7 +3,7 @@
 import { ask, h } from "./dom.js";
 
 /** @type {Record<string, string>} */
-const lineKinds = { "+": "added", "-": "removed", "@": "note" };
+const lineKinds = { "+": "added", "-": "removed", "@": "note", " ": "unchanged" };
 
 /**
  * @param {Opened} disk

@@ -120,11 +120,12 @@ function parameterRow(parameter, remove) {
     type: () => asTyped(fieldOf(parameter.get("schema"), "type")) || (parameter.has("value") ? "as written" : "string"),
     in: () => "automatic",
     required() {
-      if (isFixed()) return "no: fixed";
-      return asTyped(parameter.get("defaultValue")) ? "no: default" : "yes";
+      if (isFixed()) return "constant";
+      return asTyped(parameter.get("defaultValue")) ? "has a default" : "true (default)";
     },
   };
   const cells = parameterColumns.map((key) => Object.assign(parameter.input(key, unset[key]), { ariaLabel: labelOf(key) }));
+  cells.at(-1)?.setAttribute("placeholder", "What it is, for the model");
   const others = parameter.unplaced;
   const details = h("div.grid.details");
   const summary = h("small.summary");

@@ -1,6 +1,6 @@
 // What came of a call: the API's reply beside what the model gets, and the transform that turns one into the other.
 
-import { api, latestOnly } from "./api.js";
+import { api, editHref, latestOnly } from "./api.js";
 import { ask, button, copyButton, count, debounce, field, fill, h, panel, showError, textBox, toast } from "./dom.js";
 import { saveRouteEdits } from "./drafts.js";
 import { code, isContainer, objectOf } from "./json.js";
@@ -66,14 +66,18 @@ export function outcomeView(outcome, call, tool, storageKey) {
     drawResult();
   }
 
+  function tag() {
+    if (result.isError) return h("span.tag.error", {}, "Error");
+    return isDraft() ? h("span.tag.warning", {}, "Preview") : h("span.tag.ok", {}, "Result");
+  }
+
   function drawResult() {
     const { text, isError, detail, hints } = result;
     const tokens = (/** @type {Result} */ some) => Math.ceil(some.text.length / charactersPerToken);
     fill(facts,
-      h("span", { className: `tag ${isError ? "error" : "ok"}` }, isError ? "Error" : "Result"),
+      tag(),
       !result.picture && [h("span", {}, count(text.length, "character")), h("b", {}, `about ${count(tokens(result), "token")}`)],
-      text !== outcome.result.text && h("span", {}, `was ${tokens(outcome.result).toLocaleString("en")}`),
-      isDraft() && h("span.tag.warning", {}, "Not saved"));
+      text !== outcome.result.text && h("span", {}, `was ${tokens(outcome.result).toLocaleString("en")}`));
     const isExplainedAbove = tool.problems.some((problem) => fixFor(problem.message));
     fill(steps, isError && !isExplainedAbove && fixFor(detail || text), !isDraft() && tool.row.file && nextSteps(tool.row, hints));
     fill(content, result.picture ? picture(result.picture) : code(text), detail && h("p.body.note.prose", {}, `Kept from the model: ${detail}`));
@@ -134,8 +138,11 @@ export function outcomeView(outcome, call, tool, storageKey) {
   drawProgram();
   drawResult();
   if (isDraft()) reshape().catch(showError);
-  const transform = outcome.canTransform && h("div.transform", {}, h("code", {}, "jq"), program, mappingNote);
-  const model = panel("What the model gets", [undoButton, saveButton, copyButton("Copy", () => result.text)], facts, transform, steps, content);
+  const isGathered = outcome.exchanges.length > 1 && tool.row.file;
+  const transform = outcome.canTransform
+    ? h("div.transform", {}, h("code", {}, "jq"), program, h("div.row", {}, saveButton, undoButton), mappingNote)
+    : isGathered && h("p.facts", {}, h("span", {}, "This comes from several replies. To keep less of it, edit its ", h("a.mono", { href: editHref(tool.row, "transform") }, "transform"), "."));
+  const model = panel("What the model gets", copyButton("Copy", () => result.text), facts, transform, steps, content);
   const element = h("div.outcome", {}, stale, h("div.columns", {}, reply.element, model));
   return {
     element,

@@ -99,7 +99,7 @@ const advice = {
   maxRequestsPerMinute: "Allow more calls",
   responseType: "Say what the reply is",
   errorWhen: "Correct the condition",
-  maxResponseChars: "Let the model read more",
+  maxResponseChars: "It was cut. Keep fewer fields, or let the model read more",
   maxResponseBytes: "Accept a larger reply",
   maxPages: "Allow more pages",
   responseMapping: "Correct the mapping",

@@ -12,7 +12,7 @@ import { jsonTree } from "./tree.js";
  * @param {(path: import("./picks.js").Pick, isTicked: boolean) => unknown} [actions.tick]
  * @param {(exchange: Exchange, body: ReplyBody) => unknown} [actions.saveMock]
  */
-export function replyPanel({ id, exchanges }, isMock, { tick, saveMock }) {
+export function replyPanel({ id, exchanges, result }, isMock, { tick, saveMock }) {
   const buttons = h("div.row");
   const requests = h("div.requests", { role: "group", ariaLabel: "Requests" });
   const content = h("div.fills");
@@ -45,7 +45,9 @@ export function replyPanel({ id, exchanges }, isMock, { tick, saveMock }) {
 
   fill(requests, exchanges.length > 1 && exchanges.map((exchange, i) => h("button", { type: "button", onclick: () => show(i) },
     h("span.position", {}, String(i + 1)), h("code", { title: exchange.tool }, `${exchange.method} ${exchange.url}`), statusTag(exchange), h("small", {}, duration(exchange.ms)))));
-  if (exchanges.length) show(exchanges.length - 1);
+  // Of pages the first says most, and of steps or a failure the last.
+  const showsFirst = !result.isError && exchanges.every(({ tool }) => tool === exchanges[0].tool);
+  if (exchanges.length) show(showsFirst ? 0 : exchanges.length - 1);
   else fill(content, h("p.body.note", {}, "No request was sent."));
   return {
     element: panel([isMock ? "The mock's reply" : "The API's reply", exchanges.length > 1 && h("small", {}, count(exchanges.length, "request"))], buttons, requests, content),

@@ -9,7 +9,7 @@ import { startsWith } from "./picks.js";
 
 const childrenAtOnce = 50;
 const rowsUnfolded = 150;
-const longestValue = 300;
+const longestValue = 100;
 const inlinePicture = /^"data:image\/[\w.+-]+;base64,[\w+/=]+"$/;
 
 /**
