@@ -12,7 +12,7 @@ func TestConsole(t *testing.T) {
 }
 
 func TestConsoleInFirefox(t *testing.T) {
-	runInBrowser(t, "FIREFOX="+needs.Program(t, "firefox-esr"), "console/console.test.ts")
+	runInBrowser(t, "FIREFOX="+needs.Program(t, "firefox-esr"), "console/firefox.spec.ts")
 }
 
 func runInBrowser(t *testing.T, browser, files string) {

@@ -1,10 +1,11 @@
-// The main paths, which run in Firefox too.
+// The main paths.
 
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { inFirefox, open, shop, withShop } from "./harness.ts";
+import { open } from "./harness.ts";
+import { shop, withShop } from "./services.ts";
 
 test("a newcomer pastes a curl line, gives its credential, and has a tested card", async (t) => {
   const c = await open(t);
@@ -58,7 +59,7 @@ test("a live write asks first, and keeps its digits", async (t) => {
   await c.tab("Test");
   await c.press("Copy as curl");
   await c.sees("Copied");
-  if (!inFirefox) assert.match(await c.page.evaluate("navigator.clipboard.readText()"), /^curl -X POST http.*--data-raw '\{"amount":12345678901234567890\}'$/s);
+  assert.match(await c.page.evaluate("navigator.clipboard.readText()"), /^curl -X POST http.*--data-raw '\{"amount":12345678901234567890\}'$/s);
   await c.press("Send");
   await c.press("Cancel");
   assert.equal(c.received.length, 0);

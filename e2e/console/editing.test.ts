@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { generateKeyPairSync } from "node:crypto";
 import { test } from "node:test";
-import { controlsOf, open, shop, withShop } from "./harness.ts";
+import { controlsOf, open } from "./harness.ts";
+import { shop, withShop } from "./services.ts";
 
 const shopWith = (old: string, changed: string) => ({ cards: { "shop.yaml": shop.replace(old, changed) } });
 
@@ -265,4 +266,23 @@ test("a problem's label stays on one line in a wide font", async (t) => {
     range.selectNodeContents(element);
     return range.getClientRects().length;
   }), 1);
+});
+
+test("an edit of an inherited value goes into the extending card", async (t) => {
+  const c = await open(t, { cards: { "shop.yaml": shop, "staging.yaml": "extends: shop.yaml\n" } });
+  const base = c.read("shop.yaml");
+  await c.click(c.view.getByRole("link", { name: "refund" }));
+  await c.sees("Changes data");
+  await c.click(c.view.getByRole("switch"));
+  await c.sees("is switched off");
+  await c.click(c.view.getByRole("link", { name: "Edit" }));
+  await c.sees("This card extends shop.yaml");
+  c.write("shop.yaml", base.replace("  routes:\n", "  routes:\n    - {name: Inserted, path: /new}\n"));
+  await c.view.getByRole("link", { name: "Inserted" }).waitFor();
+  await c.click(c.field("Description"));
+  await c.type("<End>", " In", " full.");
+  await c.press("Save");
+  await c.sees("Saved staging.yaml");
+  assert.match(c.read("staging.yaml"), /^extends: shop.yaml\nconfig:\s+routes:\W+name: Refund,\s+enabled: false,\s+description: Refunds an order. In full.\W+$/);
+  assert.doesNotMatch(c.read("shop.yaml"), /In full|enabled/);
 });

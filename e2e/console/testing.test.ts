@@ -5,7 +5,8 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { once } from "node:events";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open, shop, withShop } from "./harness.ts";
+import { open } from "./harness.ts";
+import { shop, withShop } from "./services.ts";
 
 const card = (routes: string) => ({ "api.yaml": `name: Api\nconfig:\n  baseUrl: API\n  routes:\n${routes.replace(/^\n/, "")}\n` });
 

@@ -67,14 +67,15 @@ func (c *Console) newCatalog(revision string, known *wire.Redactor) *catalog {
 			}
 		}
 	}
-	// A link that leaves PATH is not opened here, but its tools are shown.
+	// A link or a base that leaves PATH is not opened here, but its tools are shown.
 	searched := map[*cards.Card]bool{}
 	for _, tool := range loaded.tools {
-		if card := tool.Source.Card; !searched[card] && loaded.sources[c.files.nameOf(card.Node.At.File)] == nil {
+		card := tool.Source.Card
+		if !searched[card] && (card.Extends != "" || loaded.sources[c.files.nameOf(card.Node.At.File)] == nil) {
 			_, found := cardtext.NewMasker(nil).Mask(string(card.Node.AppendJSON(nil)))
 			secrets = append(secrets, found...)
 		}
-		searched[tool.Source.Card] = true
+		searched[card] = true
 	}
 	loaded.redactor = known.With(secrets...)
 	loaded.problems = c.describe(runner.Problems(), loaded.redactor, loaded.sources)
@@ -93,12 +94,13 @@ func (c *Console) newCatalog(revision string, known *wire.Redactor) *catalog {
 }
 
 func (c *Console) rowOf(tool *exec.Tool, view *exec.View) toolRow {
+	card := tool.Source.Card
 	route := tool.Source.Route
 	path, _, _ := strings.Cut(route.Path, "?")
 	summary, _, _ := strings.Cut(tool.Description, "\n")
 	row := toolRow{
 		ID: tool.Name, Name: tool.Name, Route: route.Name, Method: tool.Source.Method, Path: path, Summary: fmt.Sprintf("%.160s", summary),
-		File: c.files.nameOf(route.Node.At.File), Line: route.Node.At.Line,
+		File: c.files.nameOf(card.Node.At.File), Line: lineIn(card.Node, route.Node),
 		State: "served", Tokens: len(mcpserver.Definition(tool)) / bytesPerToken,
 	}
 	if len(route.Steps) > 0 {

@@ -38,8 +38,29 @@ type draft struct {
 
 func (draft) preMasked() {}
 
-func newDraft(name, version string, file *source, problems []problem) draft {
-	return draft{File: name, Version: version, Text: file.masked, outline: file.outline(), Problems: file.withPaths(problems)}
+func (c *Console) newDraft(name, version string, file *source, problems []problem) (draft, error) {
+	d := draft{File: name, Version: version, Text: file.masked, Problems: problems}
+	root := file.tree()
+	switch {
+	case root == nil:
+		return d, nil
+	case extendsAny(root): // its base may have changed, so this outline is not cached
+		err := c.files.withMasker(name, func(masker *cardtext.Masker) error {
+			root = mergedTree(c.files.pathOf(name), file.masked, func(base string) string {
+				masked, _ := masker.Mask(base)
+				return masked
+			})
+			return nil
+		})
+		if err != nil {
+			return draft{}, err
+		}
+		d.Cards = cardsIn(root, nil)
+	default:
+		d.outline = file.outline()
+	}
+	addPaths(d.Problems, root)
+	return d, nil
 }
 
 func (c *Console) open(_ context.Context, in draftRequest) (draft, error) {
@@ -47,7 +68,7 @@ func (c *Console) open(_ context.Context, in draftRequest) (draft, error) {
 	if err != nil {
 		return draft{}, err
 	}
-	return newDraft(in.File, file.version, file, c.catalog().problemsInFile(in.File)), nil
+	return c.newDraft(in.File, file.version, file, c.catalog().problemsInFile(in.File))
 }
 
 // check returns the problems of a text that is being typed.
@@ -59,8 +80,7 @@ func (c *Console) check(_ context.Context, in draftRequest) ([]problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := newSource(text, in.Text, nil)
-	return file.withPaths(c.problemsIn(in.File, file)), nil
+	return c.problemsIn(in.File, newSource(text, in.Text, nil)), nil
 }
 
 func (c *Console) problemsIn(name string, file *source) []problem {
@@ -106,7 +126,11 @@ func (c *Console) apply(in draftRequest, text string) (edited string, err error)
 				return err
 			}
 		}
-		edited, err = cardtext.Apply(in.File, text, carryRename(in.File, text, edit))
+		edit, err = asOverride(c.files.pathOf(in.File), text, edit)
+		if err != nil {
+			return err
+		}
+		edited, err = cardtext.Apply(in.File, text, edit)
 		if err != nil {
 			return err
 		}
@@ -128,7 +152,7 @@ func (c *Console) draftOf(name, version, text string) (draft, error) {
 	if err != nil {
 		return draft{}, err
 	}
-	return newDraft(name, version, file, c.problemsIn(name, file)), nil
+	return c.newDraft(name, version, file, c.problemsIn(name, file))
 }
 
 // save refuses only a text that does not parse. Any other fault withholds no more than its route or card.

@@ -19,6 +19,7 @@ type cardOutline struct {
 	Path   []string       `json:"path"`
 	JSON   string         `json:"json"` // less its routes; as text, so that the page keeps order and digits
 	Routes []routeOutline `json:"routes"`
+	Base   string         `json:"base"` // the file that it extends
 	// Foreign is set for a Fish Audio tool, whose fields are not the form's.
 	Foreign bool `json:"foreign"`
 }
@@ -41,7 +42,7 @@ func cardsIn(n *document.Node, path []string) (found []cardOutline) {
 	case config.Field("baseUrl") != nil || config.Field("routes") != nil:
 		return []cardOutline{outlineCard(n, path)}
 	case n.Field("tool_type") != nil || n.Field("url") != nil && n.Field("arguments") != nil:
-		return []cardOutline{{Path: path, JSON: "{}", Foreign: true, Routes: []routeOutline{outlineRoute(n, path)}}}
+		return []cardOutline{{Path: path, JSON: "{}", Foreign: true, Routes: []routeOutline{outlineRoute(n, n, path)}}}
 	}
 	for i, child := range n.Children {
 		found = append(found, cardsIn(child, pathOfChild(path, n, i))...)
@@ -57,19 +58,19 @@ func pathOfChild(path []string, parent *document.Node, i int) []string {
 }
 
 func outlineCard(n *document.Node, path []string) cardOutline {
-	card := cardOutline{Path: path}
+	card := cardOutline{Path: path, Base: n.Field("extends").String()}
 	routes := n.Field("config").Field("routes")
 	for i, route := range routes.Items() {
-		card.Routes = append(card.Routes, outlineRoute(route, slices.Concat(path, []string{"config", "routes", strconv.Itoa(i)})))
+		card.Routes = append(card.Routes, outlineRoute(n, route, slices.Concat(path, []string{"config", "routes", strconv.Itoa(i)})))
 	}
 	card.JSON = string(appendAsWritten(nil, n, routes))
 	return card
 }
 
-func outlineRoute(n *document.Node, path []string) routeOutline {
+func outlineRoute(card, n *document.Node, path []string) routeOutline {
 	enabled, isBool := document.ParseBool(n.Field("enabled").String())
 	return routeOutline{
-		Path: path, Line: n.At.Line, JSON: string(appendAsWritten(nil, n, nil)),
+		Path: path, Line: lineIn(card, n), JSON: string(appendAsWritten(nil, n, nil)),
 		Name: n.Field("name").String(), Method: strings.ToUpper(n.Field("method").String()), Off: isBool && !enabled,
 	}
 }
@@ -87,26 +88,37 @@ func appendAsWritten(dst []byte, n, leftOut *document.Node) []byte {
 	return n.AppendJSON(dst)
 }
 
-// pathAt returns the path of the innermost value that starts on a line, at or before a column.
-func pathAt(root *document.Node, line, column int) (found []string) {
+// addPaths gives each fault the path of the innermost value that starts on its line, at or before its column.
+// The form marks that field.
+func addPaths(problems []problem, root *document.Node) {
+	faults := map[int][]*problem{} // by line
+	for i, p := range problems {
+		if !p.Warning {
+			faults[p.Line] = append(faults[p.Line], &problems[i])
+		}
+	}
+	if len(faults) == 0 || len(root.Children) == 0 {
+		return
+	}
+	file := root.Children[0].At.File // inherited values stand in another
 	var visit func(n *document.Node, path []string)
 	visit = func(n *document.Node, path []string) {
-		if n.At.Line == line && n.At.Column <= column {
-			found = path
+		for _, fault := range faults[n.At.Line] {
+			if n.At.File == file && n.At.Column <= fault.Column {
+				fault.Path = path
+			}
 		}
 		for i, child := range n.Children {
-			if child.At.Line <= line && line <= lastLine(child) {
-				visit(child, pathOfChild(path, n, i))
-			}
+			visit(child, pathOfChild(path, n, i))
 		}
 	}
 	visit(root, nil)
-	return found
 }
 
-func lastLine(n *document.Node) int {
-	if len(n.Children) == 0 {
-		return n.At.Line
+// lineIn returns the line of a route in its card's file. One that is only inherited has that of the card.
+func lineIn(card, route *document.Node) int {
+	if route.At.File != card.At.File {
+		return card.At.Line
 	}
-	return max(n.At.Line, lastLine(n.Children[len(n.Children)-1]))
+	return route.At.Line
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/wire"
 )
@@ -19,6 +20,8 @@ type problem struct {
 	Message string   `json:"message"`
 	Source  string   `json:"source,omitempty"` // the line, masked
 	Path    []string `json:"path,omitempty"`   // of the value, for a fault of a draft
+
+	filePath string // as the Runner spells it
 }
 
 // describe makes problems, which are in file order, fit for the page. sources has their files by name.
@@ -32,7 +35,7 @@ func (c *Console) describe(found []document.Problem, redactor *wire.Redactor, so
 			lines = strings.Split(file.text, "\n")
 			masked = strings.Split(file.masked, "\n")
 		}
-		shown := problem{File: name, Line: p.Line, Column: p.Column, Warning: p.Warning, Message: string(redactor.Redact([]byte(p.Message)))}
+		shown := problem{File: name, filePath: p.File, Line: p.Line, Column: p.Column, Warning: p.Warning, Message: string(redactor.Redact([]byte(p.Message)))}
 		if at := p.Line - 1; at >= 0 && at < len(lines) {
 			shown.Message = withoutHidden(shown.Message, lines[at], masked[at])
 			shown.Source = fmt.Sprintf("%.200s", strings.TrimSpace(masked[at]))
@@ -70,6 +73,9 @@ func (loaded *catalog) problemsOf(i int) []problem {
 	if file := loaded.sources[name]; slices.ContainsFunc(problems, isFault) && (file == nil || file.tree() == nil) {
 		return problems
 	}
+	if own.Card.Extends != "" { // its values stand in several files, and so do their problems
+		return append(problems, loaded.problemsInBases(own, name)...)
+	}
 	var others []*document.Node
 	for j, tool := range loaded.tools {
 		other := tool.Source
@@ -87,6 +93,38 @@ func (loaded *catalog) problemsOf(i int) []problem {
 	})
 }
 
+func (loaded *catalog) problemsInBases(tool *cards.Tool, file string) (found []problem) {
+	type line struct {
+		file   string
+		number int
+	}
+	lines := map[line]bool{}
+	var collect func(n *document.Node)
+	collect = func(n *document.Node) {
+		if n == tool.Card.Config.Node.Field("routes") {
+			n = tool.Route.Node
+		}
+		lines[line{n.At.File, n.At.Line}] = true
+		for _, child := range n.Children {
+			collect(child)
+		}
+	}
+	collect(tool.Card.Node)
+	for _, p := range loaded.problems {
+		if p.File != file && lines[line{p.filePath, p.Line}] {
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
 func (loaded *catalog) problemsInFile(name string) []problem {
 	return slices.DeleteFunc(slices.Clone(loaded.problems), func(p problem) bool { return p.File != name })
+}
+
+func lastLine(n *document.Node) int {
+	if len(n.Children) == 0 {
+		return n.At.Line
+	}
+	return max(n.At.Line, lastLine(n.Children[len(n.Children)-1]))
 }

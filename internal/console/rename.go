@@ -11,7 +11,8 @@ import (
 )
 
 // carryRename widens an edit of a route's or a parameter's name to all that refers to it. Any other edit stays as it is.
-func carryRename(file, text string, edit cardtext.Edit) cardtext.Edit {
+// It changes root.
+func carryRename(root *document.Node, edit cardtext.Edit) cardtext.Edit {
 	last := len(edit.Path) - 1
 	if last < 4 || edit.Path[last] != "name" || edit.Value == nil {
 		return edit
@@ -20,7 +21,6 @@ func carryRename(file, text string, edit cardtext.Edit) cardtext.Edit {
 	if list != "routes" && list != "parameters" {
 		return edit
 	}
-	root, _ := cardtext.Tree(file, text) // making the edit reports a text that does not parse
 	name := cardtext.Find(root, edit.Path)
 	if name.String() == "" {
 		return edit

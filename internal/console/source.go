@@ -36,13 +36,3 @@ func newSource(text, masked string, secrets []wire.Secret) *source {
 	})
 	return s
 }
-
-// withPaths gives each fault the path of its value, so that the form can mark the field.
-func (s *source) withPaths(problems []problem) []problem {
-	for i, p := range problems {
-		if !p.Warning && s.tree() != nil {
-			problems[i].Path = pathAt(s.tree(), p.Line, p.Column)
-		}
-	}
-	return problems
-}

@@ -55,8 +55,7 @@ func (w *workspace) pathOf(name string) string {
 func isCardName(name string) bool {
 	isHidden := func(part string) bool { return strings.HasPrefix(part, ".") }
 	_, err := filepath.Localize(name)
-	return err == nil && !slices.ContainsFunc(strings.Split(name, "/"), isHidden) &&
-		slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
+	return err == nil && !slices.ContainsFunc(strings.Split(name, "/"), isHidden) && cards.IsCardFile(name)
 }
 
 // locate returns the folder that confines a file, and the file's place in it once links are followed.

@@ -68,6 +68,12 @@ func Find(root *document.Node, path []string) *document.Node {
 	return node
 }
 
+// InTree makes the edit in a tree alone.
+func (e Edit) InTree(root *document.Node) error {
+	_, err := e.resolve(root)
+	return err
+}
+
 // find returns the value that the edit names, or nil, and its path as the file spells it.
 func (e Edit) find(root *document.Node) (path []string, node *document.Node) {
 	node = root

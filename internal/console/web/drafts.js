@@ -63,6 +63,15 @@ export class Draft extends EventTarget {
     return this.places.filter(({ route }) => route?.name === name).sort((a, b) => distance(a) - distance(b)).at(0);
   }
 
+  /**
+   * Finds the route that a line of the text belongs to.
+   * @param {number} line
+   */
+  placeAt(line) {
+    const start = (/** @type {Place} */ { route }) => route?.line ?? Infinity;
+    return this.places.filter((place) => start(place) <= line).sort((a, b) => start(b) - start(a)).at(0);
+  }
+
   /** @param {Opened} opened */
   replaceWith(opened) {
     this.version = opened.version;
@@ -153,7 +162,18 @@ export class Draft extends EventTarget {
       else if (disk.version === this.version && this.cards) this.problems = disk.problems;
       else this.#reset(disk);
     });
+    if (this.cards?.some((card) => card.base)) await this.#followBase();
     if (this.isUnsaved) await this.check();
+  }
+
+  /** The form also shows what a card inherits, and that may change while this file does not. */
+  async #followBase() {
+    await this.settle();
+    await this.#inTurn(async () => {
+      const opened = await api("edit", this.request);
+      const isUntouched = opened.text === this.text && !this.pending.length;
+      if (isUntouched && JSON.stringify(opened.cards) !== JSON.stringify(this.cards)) this.replaceWith(opened);
+    });
   }
 
   async discard() {

@@ -87,7 +87,9 @@ export function editView() {
     await draft.settle();
     if (next === "Form" && mode === "Text") {
       await draft.outline();
-      choose(draft.places.findLast(({ route }) => route && route.line <= editor.line()));
+      const atCaret = draft.placeAt(editor.line());
+      const last = chosen && draft.find(chosen.name, chosen.line);
+      choose(last?.route?.line === atCaret?.route?.line ? last : atCaret); // inherited routes share a line
     }
     mode = next;
     draw();
@@ -165,7 +167,7 @@ export function editView() {
    */
   function declaration({ message, line }) {
     const [, name, pathName] = /^\{\{(.+?)\}\} is neither a parameter|^URL placeholder \{(.+?)\}/.exec(message) ?? [];
-    const route = form && (name || pathName) && draft.places.findLast((place) => place.route && place.route.line <= line)?.route;
+    const route = form && (name || pathName) && draft.placeAt(line)?.route;
     if (!route || route !== shownPlace()?.route) return;
     const names = entries(fieldOf(route.json, "parameters")).map(([, parameter]) => asTyped(fieldOf(parameter, "name")));
     if (names.includes(pathName)) return;

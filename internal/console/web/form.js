@@ -33,10 +33,12 @@ export function cardForm(fields, draft, place, changes, actions) {
   const config = card.child("config");
   const routeFields = config.take("routes").fields ?? [];
   const route = drawn.route && new Group(routeFields, drawn.route.path, "route", () => place()?.route?.json, binding);
+  config.take("only"); // it changes which routes there are, so like extends it is edited as text
   const element = h("div.stack", {},
+    drawn.card.base && h("p.notice", {}, `This card extends ${drawn.card.base}, and is shown merged with it. What you change goes into ${draft.file}.`),
     route && panel("Route", [enabledSwitch(route), actions], h("div.body", {}, routeBody(route))),
     panel(["API", h("small", {}, `shared by ${count(drawn.card.routes.length, "route")}`)], !route && actions, h("div.body", {},
-      h("div.grid", {}, card.field("name"), config.field("baseUrl"), card.unplaced.filter((key) => card.has(key)).map((key) => card.field(key))),
+      h("div.grid", {}, card.field("name"), config.field("baseUrl")),
       authFields(config),
       config.field("defaultHeaders"),
       config.more("More settings"))));

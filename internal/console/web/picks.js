@@ -3,7 +3,7 @@
 /** @typedef {(string | null)[]} Pick The keys that lead to a field. null stands for each item of a list. */
 
 const plainKey = /^[A-Za-z_]\w*$/;
-const anyKey = String.raw`[A-Za-z_]\w*|"(?:[^"\\]|\\.)*"`;
+const anyKey = String.raw`[A-Za-z_]\w*|"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"`;
 
 /**
  * @param {Pick[]} picks at least one
@@ -56,7 +56,7 @@ export function picksOf(program) {
   /** @param {Pick} path */
   function readMember(path) {
     const name = take(anyKey);
-    if (!name || name.includes("\\(")) return false;
+    if (!name) return false;
     const key = name[0] === '"' ? JSON.parse(name) : name;
     if (!take(":")) {
       picks.push([...path, key]);

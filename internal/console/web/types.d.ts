@@ -44,7 +44,7 @@ interface Field {
   kind: "text" | "number" | "boolean" | "value" | "pairs" | "list" | "group" | "groups";
 }
 interface RouteOutline { path: string[]; line: number; json: string; name: string; method: string; off: boolean }
-interface CardOutline { path: string[]; json: string; routes: RouteOutline[]; foreign: boolean }
+interface CardOutline { path: string[]; json: string; routes: RouteOutline[]; base: string; foreign: boolean }
 /** A route with its card, or a card that has no routes. */
 interface Place { card: CardOutline; route?: RouteOutline }
 /** Without json, it removes the value. */
