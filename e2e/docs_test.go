@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +20,10 @@ import (
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/config"
+	"github.com/hookcard/hookcard/internal/needs"
 )
+
+const tutorial = "../docs/tutorial.md"
 
 func pages(t *testing.T) []string {
 	var all []string
@@ -80,7 +85,7 @@ func TestTheCardReferenceIsInStep(t *testing.T) {
 	}
 	add(reflect.TypeFor[cards.Card]())
 	add(reflect.TypeFor[cards.Policy]())
-	keepTables(t, "../docs/cards.md", tables)
+	keepTables(t, "../docs/fields.md", tables)
 }
 
 func TestTheSettingsTableIsInStep(t *testing.T) {
@@ -128,18 +133,18 @@ func blocks(text, language string) []string {
 	return found
 }
 
-// asCard returns a whole card for a card or a part of a route, and "" for a clients file.
+// asCard returns a whole card for a block that is one, or a part of a route.
 func asCard(block string) string {
-	switch {
-	case strings.HasPrefix(block, "clients:"):
-		return ""
-	case strings.Contains(block, "\nconfig:"):
+	if strings.Contains(block, "\nconfig:") {
 		return block
-	case !strings.Contains(block, "parameters:"):
+	}
+	if !strings.Contains(block, "parameters:") {
 		block += "path: /orders/{{order_id}}\nparameters: [{name: order_id}]"
 	}
 	return "config:\n  baseUrl: https://api.example.com/v1\n  routes:\n    - name: shown\n      " + strings.ReplaceAll(block, "\n", "\n      ")
 }
+
+func isClientsFile(block string) bool { return strings.Contains("\n"+block, "\nclients:\n") }
 
 func TestEveryCardShownLoadsAndFitsTheSchema(t *testing.T) {
 	parsed, err := jsonschema.UnmarshalJSON(bytes.NewReader(cards.JSONSchema()))
@@ -159,27 +164,83 @@ func TestEveryCardShownLoadsAndFitsTheSchema(t *testing.T) {
 	if fits(asCard("methd: GET\n")) == nil {
 		t.Error("the schema allows an unknown key")
 	}
+	base := blocks(readFile(t, "../docs/extends.md"), "yaml")[0]
 	for _, page := range pages(t) {
+		if page == tutorial {
+			continue // its files depend on its commands, so it has a test of its own
+		}
 		for i, block := range blocks(readFile(t, page), "yaml") {
-			if card := asCard(block); card != "" {
-				t.Run(fmt.Sprint(filepath.Base(page), i), func(t *testing.T) {
-					path := filepath.Join(t.TempDir(), "card.yaml")
-					writeFile(t, path, card)
-					run(t, hookcard(t, "test", path))
-					if err := fits(card); err != nil {
-						t.Error(err)
-					}
-				})
+			if isClientsFile(block) {
+				continue
 			}
+			t.Run(fmt.Sprint(filepath.Base(page), i), func(t *testing.T) {
+				dir := t.TempDir()
+				card := asCard(block)
+				writeFile(t, filepath.Join(dir, "gitea.generated.yaml"), base)
+				writeFile(t, filepath.Join(dir, "card.yaml"), card)
+				run(t, hookcard(t, "test", filepath.Join(dir, "card.yaml")))
+				if err := fits(card); err != nil {
+					t.Error(err)
+				}
+			})
 		}
 	}
 }
 
-func TestTheREADMEShowsTheToolThatItsCardBecomes(t *testing.T) {
-	readme, path := readFile(t, "../README.md"), filepath.Join(t.TempDir(), "card.yaml")
-	writeFile(t, path, blocks(readme, "yaml")[0])
-	if got := gjson.Get(run(t, hookcard(t, "list", path, "--json")), "tools.0"); !cards.Equal(got, gjson.Parse(blocks(readme, "json")[0])) {
+func TestEveryClientsFileShownLoads(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "clients.yaml")
+	writeFile(t, filepath.Join(dir, "acme.token"), "a-token-of-acme")
+	shown := blocks(readFile(t, "../docs/hosting.md"), "yaml")
+	if !slices.ContainsFunc(shown, isClientsFile) {
+		t.Fatal("the page shows no clients file")
+	}
+	for _, block := range shown {
+		if isClientsFile(block) {
+			writeFile(t, path, block)
+			run(t, hookcard(t, "check", "../examples/shop.yaml", "--clients", path))
+		}
+	}
+}
+
+func TestTheCardsPageShowsTheToolThatItsCardBecomes(t *testing.T) {
+	page := readFile(t, "../docs/cards.md")
+	path := filepath.Join(t.TempDir(), "card.yaml")
+	writeFile(t, path, blocks(page, "yaml")[0])
+	got := gjson.Get(run(t, hookcard(t, "list", path, "--json")), "tools.0")
+	if !cards.Equal(got, gjson.Parse(blocks(page, "json")[0])) {
 		t.Errorf("the tool is %s", got.Raw)
+	}
+}
+
+// TestTheTutorialCanBeFollowed goes down the page. It saves each YAML block under the name in its first line,
+// and runs the commands of each console block. In the output that the page shows, … stands for any text.
+func TestTheTutorialCanBeFollowed(t *testing.T) {
+	shell := needs.Program(t, "sh")
+	dir := t.TempDir()
+	env := append(environment(t), "PATH="+filepath.Dir(binary(t))+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	commands := 0
+	for _, block := range blocks(readFile(t, tutorial), "(?:yaml|console)") {
+		if file, isFile := strings.CutPrefix(block, "# "); isFile {
+			name, _, _ := strings.Cut(file, "\n")
+			writeFile(t, filepath.Join(dir, name), block)
+			continue
+		}
+		for _, step := range regexp.MustCompile(`(?m)^\$ `).Split(block, -1)[1:] {
+			command, shown, _ := strings.Cut(step, "\n")
+			cmd := exec.Command(shell, "-c", command)
+			cmd.Dir = dir
+			cmd.Env = env
+			output, err := cmd.CombinedOutput()
+			pattern := "(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(shown), "…", ".*") + "$"
+			if err != nil || !regexp.MustCompile(pattern).Match(output) {
+				t.Fatalf("$ %s\n%s(%v)\nThe page shows:\n%s", command, output, err, shown)
+			}
+			commands++
+		}
+	}
+	if commands == 0 {
+		t.Error("the page has no command")
 	}
 }
 
