@@ -203,15 +203,16 @@ func TestScaleOfCommands(t *testing.T) {
 // TestCostOfFeatures gives the median CPU of a small call at 32 at once. The servers take turns, so that noise falls on all alike.
 func TestCostOfFeatures(t *testing.T) {
 	skipUnlessMeasuring(t)
-	const rounds, calls = 15, 200
+	const rounds, calls = 9, 50
 	clients := writeClients(t, measuredKey)
 	features := []struct {
-		name, config, meta string
-		args               []string
+		name, config, route, meta string
+		args                      []string
 	}{
 		{name: "defaults"},
 		{name: "no history", args: []string{"--history", "off"}},
 		{name: "a progress token", meta: `"progressToken":%d`},
+		{name: "a transform", route: "transform: '{path}'"},
 		{name: "HTTPS and HTTP/2", config: "tls: {caFile: ca.pem}"},
 		{name: "OAuth2", config: "auth: {type: oauth2_client_credentials, tokenUrl: URL, clientId: a, clientSecret: b}"},
 		{name: "a limit in Redis", config: "maxRequestsPerMinute: 10000000", args: []string{"--redis", redistest.Start(t).URL}},
@@ -223,7 +224,7 @@ func TestCostOfFeatures(t *testing.T) {
 		for i, feature := range features {
 			if transport == "http" || !slices.Contains(feature.args, clients) {
 				url, dir := newScaleAPI(t, strings.Contains(feature.config, "tls"))
-				writeFile(t, filepath.Join(dir, "card.yaml"), oneRoute(url, strings.ReplaceAll(feature.config, "URL", "'"+url+"'"), "path: '/orders/{{id}}', parameters: [{name: id}]"))
+				writeFile(t, filepath.Join(dir, "card.yaml"), oneRoute(url, strings.ReplaceAll(feature.config, "URL", "'"+url+"'"), "path: '/orders/{{id}}', parameters: [{name: id}], "+feature.route))
 				servers[i] = startMeasured(t, transport, append(feature.args, dir)...)
 			}
 		}

@@ -32,6 +32,8 @@ type watchdog struct {
 	collectionsAtStart uint64
 	// room is the process's size at which garbage is collected.
 	room int64
+	// heapAtRest is what the worker holds between jobs: its libraries' tables, and compiled programs.
+	heapAtRest int64
 }
 
 func newWatchdog() *watchdog {
@@ -70,14 +72,15 @@ func (d *watchdog) pause() {
 func (d *watchdog) reset(alone bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	heap := readMetric(heapObjects)
-	switch {
-	case heap <= keptCrowded:
-	case heap <= keptAlone && alone:
-		runtime.GC() // cheap now that nothing is live
-	default:
-		debug.FreeOSMemory()
-		d.room = 0
+	garbage := int64(readMetric(heapObjects)) - d.heapAtRest
+	if garbage > keptCrowded {
+		if alone && garbage <= keptAlone {
+			runtime.GC() // cheap now that little is live
+		} else {
+			debug.FreeOSMemory()
+			d.room = 0
+		}
+		d.heapAtRest = int64(readMetric(heapObjects))
 	}
 	d.bytesGiven = 0
 	d.cpuAtStart = 0
