@@ -79,14 +79,14 @@ func TestARenameCarries(t *testing.T) {
       bodyTemplate: {was: ['{{was}}']}
       paging: {parameter: was, by: page}
       parameters: [{name: was}, {name: wasp}]
-      mocks: [{when: {was: 1}}]
-      tests: [{arguments: {was: 1, wasp: 2}}]
+      mocks: [{name: hit, when: {was: 1}}]
+      tests: [{mock: hit, arguments: {was: 1, wasp: 2}}]
     - {name: other, dependsOn: OLD, triggers: [OLD], steps: [{call: OLD}]}
 `
 	f := start(t, "", map[string]string{"card.yaml": card})
 	edited := post[draft](f, "open", draftRequest{File: "card.yaml"})
-	want := strings.NewReplacer("OLD", "NEW", "wasp", "wasp", "{was: [", "{was: [", "was", "is").Replace(edited.Text)
-	for path, name := range map[string]string{"name": `"NEW"`, "parameters/0/name": `"is"`} {
+	want := strings.NewReplacer("OLD", "NEW", "hit", "found", "wasp", "wasp", "{was: [", "{was: [", "was", "is").Replace(edited.Text)
+	for path, name := range map[string]string{"name": `"NEW"`, "mocks/0/name": `"found"`, "parameters/0/name": `"is"`} {
 		request := edited.request()
 		request.Edit = &editRequest{Path: strings.Split("0/config/routes/0/"+path, "/"), Value: name}
 		edited = post[draft](f, "edit", request)

@@ -75,10 +75,14 @@ func start(t *testing.T, name string, files map[string]string) *fixture {
 	ctx, stop := context.WithCancel(t.Context())
 	served := make(chan error)
 	go func() { served <- f.Serve(ctx) }()
-	t.Cleanup(func() { stop(); must(t, <-served) })
+	t.Cleanup(func() {
+		stop()
+		must(t, <-served)
+	})
 
 	jar, _ := cookiejar.New(nil)
-	f.client, f.origin = &http.Client{Jar: jar}, "http://"+f.listener.Addr().String()
+	f.client = &http.Client{Jar: jar}
+	f.origin = "http://" + f.listener.Addr().String()
 	page, err := f.client.Get(f.Link())
 	must(t, err)
 	must(t, page.Body.Close())
@@ -118,7 +122,8 @@ func try[Out, In any](f *fixture, name string, in In) (out Out, refusal string) 
 	defer response.Body.Close()
 	body, err = io.ReadAll(response.Body)
 	must(f.T, err)
-	if f.answers.Write(body); response.StatusCode != http.StatusOK {
+	f.answers.Write(body)
+	if response.StatusCode != http.StatusOK {
 		return out, string(body)
 	}
 	must(f.T, json.Unmarshal(body, &out))

@@ -10,7 +10,7 @@ import (
 	"github.com/hookcard/hookcard/internal/console/cardtext"
 )
 
-// carryRename widens an edit of a route's or a parameter's name to all that refers to it. Any other edit stays as it is.
+// carryRename widens an edit of the name of a route, a parameter or a mock to all that refers to it. Any other edit stays as it is.
 // It changes root.
 func carryRename(root *document.Node, edit cardtext.Edit) cardtext.Edit {
 	last := len(edit.Path) - 1
@@ -18,7 +18,7 @@ func carryRename(root *document.Node, edit cardtext.Edit) cardtext.Edit {
 		return edit
 	}
 	list := edit.Path[last-2]
-	if list != "routes" && list != "parameters" {
+	if list != "routes" && list != "parameters" && list != "mocks" {
 		return edit
 	}
 	name := cardtext.Find(root, edit.Path)
@@ -34,6 +34,12 @@ func carryRename(root *document.Node, edit cardtext.Edit) cardtext.Edit {
 		return edit // the references mean its twin
 	case list == "routes":
 		renameRoute(owner, from, to)
+	case list == "mocks":
+		for _, test := range owner.Field("tests").Items() {
+			if mock := test.Field("mock"); mock.String() == from {
+				mock.Text = to
+			}
+		}
 	case template.IsName(to):
 		renameParameter(owner, from, to)
 	}

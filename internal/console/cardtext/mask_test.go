@@ -2,6 +2,7 @@ package cardtext
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -130,7 +131,7 @@ func TestAMarkIsRestoredOnlyInACredentialsPlace(t *testing.T) {
 	for _, text := range []string{"password: pw1\n", "password: S3C-long-one\n", "password: pw1\n]: {\n", "# password: pw1\n"} {
 		masker := NewMasker(nil)
 		masked, _ := masker.MaskSaved(text)
-		mark := masked[strings.Index(masked, markPrefix):][:len(markPrefix)+markDigits]
+		mark := regexp.MustCompile(markPrefix + `\w+`).FindString(masked)
 		if _, err := masker.Restore("auth: {token: " + mark + "}\n"); err != nil {
 			t.Errorf("%q: %v", text, err)
 		}

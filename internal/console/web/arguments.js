@@ -152,6 +152,7 @@ export class Arguments {
     control.oninput = () => {
       const asValue = type === "string" ? JSON.stringify : asJSON;
       put(control.value ? asValue(control.value) : undefined);
+      if (choices) showValue();
     };
     showState();
     showValue();

@@ -31,6 +31,8 @@ export class Draft extends EventTarget {
   refusal = "";
   /** @type {{edit: Edit, before: string}[]} The last edit of each field that was typed in, and the text that it was made to. */
   #typed = [];
+  /** @type {{cards?: CardOutline[], all: Place[]}} */
+  #places = { all: [] };
   #work = Promise.resolve();
 
   /** @param {string} file */
@@ -48,9 +50,13 @@ export class Draft extends EventTarget {
     return { file: this.file, version: this.version, text: this.text };
   }
 
-  /** @returns {Place[]} */
+  /** Every control of the form reads this, so it is worked out once for each outline. */
   get places() {
-    return (this.cards ?? []).flatMap((card) => (card.routes.length ? card.routes.map((route) => ({ card, route })) : [{ card }]));
+    const { cards = [] } = this;
+    if (cards !== this.#places.cards) {
+      this.#places = { cards, all: cards.flatMap((card) => (card.routes.length ? card.routes.map((route) => ({ card, route })) : [{ card }])) };
+    }
+    return this.#places.all;
   }
 
   /**
@@ -276,36 +282,6 @@ export function draftOf(file) {
 
 export function unsaved() {
   return [...drafts.values()].filter((draft) => draft.isUnsaved);
-}
-
-/**
- * Changes a tool's route on disk. Unsaved edits of its file stay unsaved, and get the same change.
- * @param {ToolRow} row
- * @param {(route: RouteOutline, card: CardOutline) => Edit[]} editsOf
- * @returns {Promise<boolean>} whether it was saved
- */
-export async function saveRouteEdits(row, editsOf) {
-  /** @param {Draft} draft */
-  async function change(draft) {
-    await draft.settle();
-    await draft.outline();
-    const place = draft.find(row.route, row.line);
-    if (place?.route) await draft.restructure(editsOf(place.route, place.card));
-    return Boolean(place);
-  }
-
-  const disk = new Draft(row.file);
-  await disk.follow();
-  const { version } = disk;
-  if (!(await change(disk))) throw new Error(`${row.file} does not parse, or no longer holds this route. See it under Edit.`);
-  if (!(await disk.save())) return false;
-  // An open draft that cannot take the change has a conflict to settle when it is saved.
-  const open = drafts.get(row.file);
-  if (open?.isUnsaved && open.version === version && (await change(open))) {
-    open.startFrom(disk.request);
-    open.dispatchEvent(new Event("replaced"));
-  }
-  return true;
 }
 
 function rememberAll() {

@@ -1,6 +1,6 @@
 // Edit: one file's draft, as a form or as text.
 
-import { Offline, api, catalog, editHref, href, latestOnly } from "./api.js";
+import { Offline, api, catalog, href, latestOnly } from "./api.js";
 import { ask, button, count, debounce, emptyState, fill, h, messageOf, segments, toast } from "./dom.js";
 import { Draft, draftOf, drafts, unsaved } from "./drafts.js";
 import { textEditor } from "./editor.js";
@@ -8,7 +8,8 @@ import { cardForm } from "./form.js";
 import { fieldOf, fold } from "./group.js";
 import { asTyped, entries, objectOf } from "./json.js";
 import { problemList } from "./problems.js";
-import { markOf, sidebar, split } from "./sidebar.js";
+import { routeHref, routeItems } from "./routes.js";
+import { sidebar, split } from "./sidebar.js";
 
 /** @returns {View} */
 export function editView() {
@@ -210,7 +211,7 @@ export function editView() {
       history.replaceState(null, "", mode === "Text" ? href("edit", { file: draft.file, text: "" }) : current);
       address = location.hash;
     }
-    list.show(items(draft), current);
+    list.show(routeItems(draft), current);
   }
 
   function draw() {
@@ -250,7 +251,7 @@ export function editView() {
     address = "";
     form = undefined;
     fill(content, emptyState("This file cannot be edited here", messageOf(error)));
-    list.show(items(), "");
+    list.show(routeItems(), "");
   }
 
   /**
@@ -277,7 +278,10 @@ export function editView() {
 
   return {
     element,
-    focus: () => content.querySelector("textarea[name='route/description'], .editor textarea")?.closest("textarea")?.focus({ preventScroll: true }),
+    focus() {
+      const first = content.querySelector("[name='route/description'], .editor textarea");
+      if (first instanceof HTMLElement) first.focus({ preventScroll: true });
+    },
     save: () => saveButton.click(),
     submit: () => testButton.click(),
     async update(params) {
@@ -303,33 +307,4 @@ async function acceptsFaults(draft) {
     h("ul", {}, faults.slice(0, 5).map((fault) => h("li", {}, `Line ${fault.line}: ${fault.message}`))),
   ];
   return Boolean(await ask(`Save with ${count(faults.length, "fault")}?`, content, { risky: ["Save anyway"] }));
-}
-
-/** @type {(file: string, route: RouteOutline) => string} */
-const routeHref = (file, { name, line }) => editHref({ file, route: name, line });
-
-/**
- * Every file with its routes: the open one as it is being edited, the others as they are served.
- * @param {Draft} [open]
- */
-function items(open) {
-  /** @type {Map<string, import("./sidebar.js").Item[]>} */
-  const routes = new Map([...catalog.files, ...unsaved().map((draft) => draft.file)].sort().map((file) => [file, []]));
-  for (const row of catalog.tools) {
-    routes.get(row.file)?.push({ href: editHref(row), label: row.route, tool: row.name, method: row.method, mark: markOf(row), words: `${row.name} ${row.path} ${row.file}` });
-  }
-  if (open?.cards?.length && !open.cards[0].foreign) {
-    const served = new Map(routes.get(open.file)?.map((item) => [item.label, item]));
-    routes.set(open.file, open.cards.flatMap((card) => card.routes).map((route) => ({
-      words: open.file, ...served.get(route.name),
-      href: routeHref(open.file, route), label: route.name || "unnamed", method: route.method || "GET", mark: route.off ? "off" : "",
-    })));
-  }
-  const faulty = new Set(catalog.problems.filter((problem) => !problem.warning).map((problem) => problem.file));
-  /** @param {string} file */
-  function markOfFile(file) {
-    if (drafts.get(file)?.isUnsaved) return "unsaved";
-    return faulty.has(file) ? "fault" : "";
-  }
-  return [...routes].flatMap(([file, below]) => [{ href: href("edit", { file }), label: file, words: "", isFile: true, mark: markOfFile(file) }, ...below]);
 }

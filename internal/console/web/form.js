@@ -2,7 +2,7 @@
 
 import { capitalise, count, field, fill, h, iconButton, panel } from "./dom.js";
 import { Group, fieldOf, fold, labelOf, locate, opened } from "./group.js";
-import { asTyped, entries, objectOf } from "./json.js";
+import { asTyped, entries, isContainer, objectOf } from "./json.js";
 
 /** @typedef {import("./group.js").Binding} Binding */
 
@@ -150,11 +150,11 @@ function parameterRow(parameter, remove) {
 /** @param {Group} config */
 function authFields(config) {
   const auth = config.child("auth");
-  if (/^[^{n]/.test(auth.read() ?? "")) return config.field("auth");
+  if (!isContainer(auth.read()) && asTyped(auth.read())) return config.field("auth"); // a fault, shown as it is written
   const type = auth.input("type");
   const fields = h("div.stack");
-  /** All that has been seen, so that choosing the old type again brings its fields back. */
-  const known = new Map();
+  /** @type {Map<string, string | undefined>} What each type held, so that choosing it again brings that back. */
+  const held = new Map();
   /** @type {string | undefined} */
   let drawnFor;
 
@@ -167,10 +167,11 @@ function authFields(config) {
   }
 
   type.oninput = () => {
-    for (const [key, json] of entries(auth.read())) known.set(key, json);
-    const isUsed = (/** @type {string} */ key) => auth.fields.some((declared) => fold(declared.key) === fold(key) && hintFor(declared, type.value));
-    const kept = [...known].filter(([key]) => isUsed(key));
-    config.binding.type(config.edit("auth", type.value ? objectOf([["type", JSON.stringify(type.value)], ...kept]) : undefined));
+    held.set(asTyped(auth.get("type")), auth.read());
+    // A setting that both types use stays. A credential never does.
+    const stays = (/** @type {string} */ key) => auth.fields.some((declared) => fold(declared.key) === fold(key) && !declared.secret && hintFor(declared, type.value));
+    const fresh = objectOf([["type", JSON.stringify(type.value)], ...entries(auth.read()).filter(([key]) => stays(key))]);
+    config.binding.type(config.edit("auth", type.value ? (held.get(type.value) ?? fresh) : undefined));
   };
   config.binding.watch(() => {
     const scheme = asTyped(auth.get("type"));

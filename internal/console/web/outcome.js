@@ -2,10 +2,10 @@
 
 import { api, editHref, latestOnly } from "./api.js";
 import { ask, button, copyButton, count, debounce, field, fill, h, panel, showError, textBox, toast } from "./dom.js";
-import { saveRouteEdits } from "./drafts.js";
 import { code, isContainer, objectOf } from "./json.js";
 import { picksOf, withPick } from "./picks.js";
 import { fixFor, nextSteps } from "./problems.js";
+import { saveRouteEdits } from "./quicksave.js";
 import { picture, replyPanel } from "./reply.js";
 import { recall, store } from "./stored.js";
 

@@ -2,10 +2,10 @@
 
 import { api, catalog, editHref, href, latestOnly } from "./api.js";
 import { copyButton, count, emptyState, fill, h, method, panel, segments, toast, whileBusy } from "./dom.js";
-import { saveRouteEdits } from "./drafts.js";
 import { asTyped, code, indent } from "./json.js";
 import { fieldOf } from "./group.js";
 import { problemList } from "./problems.js";
+import { saveRouteEdits } from "./quicksave.js";
 import { sidebar, split, toolItems } from "./sidebar.js";
 
 /** @returns {View} */
