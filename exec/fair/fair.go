@@ -26,7 +26,7 @@ type waiter struct {
 // NewSlots returns size free slots.
 func NewSlots(size int) *Slots { return &Slots{size: size, held: map[string]int{}} }
 
-// TryTake takes a slot if the owner may have one now. With alone, it has no one to leave any for.
+// TryTake takes a slot if the owner may have one now. alone lifts the three-quarters rule, for when there is no other owner.
 func (s *Slots) TryTake(owner string, alone bool) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -2,7 +2,7 @@
 //
 // One line of jq can ask for gigabytes, overflow the stack or spend hours inside a single built-in,
 // and Go can neither stop a goroutine nor survive its running out of memory. So programs run in
-// copies of this executable, which are started on demand with an empty environment, are reused,
+// copies of this executable, which are started on demand with none of the server's environment, are reused,
 // and end when they pass a limit or stand idle.
 //
 // A [Program] comes from a card, and a [Query] from a model.

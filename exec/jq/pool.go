@@ -82,7 +82,10 @@ func (p *pool) ask(ctx context.Context, kind jobKind, program string, in Input, 
 // awaitTurn waits until a job with this much JSON may compute.
 func (p *pool) awaitTurn(ctx context.Context, owner string, size int) (release func(), err error) {
 	if size <= largeJob {
-		return func() { p.smallJobs.Release(owner) }, p.smallJobs.Take(ctx, owner)
+		if err := p.smallJobs.Take(ctx, owner); err != nil {
+			return nil, err
+		}
+		return func() { p.smallJobs.Release(owner) }, nil
 	}
 	if err := p.largeJobs.Take(ctx, owner); err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ const (
 	// Collecting earlier would find little, as decoding makes none.
 	startingRoom = 16 << 20
 	decodedSize  = 10
-	// Between jobs a worker keeps this much of its heap, as getting it from the system again takes a third of a job's time.
+	// Between jobs a worker keeps this much spare heap, as getting it from the system again slows the next job.
 	// Where there may be many workers, each keeps little.
 	keptAlone   = 32 << 20
 	keptCrowded = 4 << 20
@@ -96,14 +96,18 @@ func (d *watchdog) check() {
 		d.cpuAtStart = cpuTime()
 		d.collectionsAtStart = readMetric(collections)
 	}
+	d.exitIfOverLimit()
+	d.growRoom(roomFor(readMetric(liveHeap), readMetric(collections)-d.collectionsAtStart))
+	d.timer.Reset(checkInterval)
+}
+
+func (d *watchdog) exitIfOverLimit() {
 	if readMetric(heapObjects) > memoryLimit(d.bytesGiven) {
 		os.Exit(exitTooLarge)
 	}
 	if cpuTime()-d.cpuAtStart > TimeLimit(d.bytesGiven) {
 		os.Exit(exitTooSlow)
 	}
-	d.growRoom(roomFor(readMetric(liveHeap), readMetric(collections)-d.collectionsAtStart))
-	d.timer.Reset(checkInterval)
 }
 
 // roomFor leaves a job little room for garbage at first. One that proves to make much would spend its time collecting, and gets more.
