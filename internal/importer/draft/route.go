@@ -26,6 +26,8 @@ type Route struct {
 	cards.Route
 	BaseURL string
 	Auth    cards.Auth
+	// ReadsList is set when the source itself names the route as a read, and shows a list as its reply.
+	ReadsList bool
 
 	set       *Set
 	card      string
@@ -183,10 +185,12 @@ func (r *Route) AddQuery(key, marked string) {
 
 // AddFile adds two parameters: a multipart file or a list of them, and the file name, by which many APIs store it or tell its type.
 func (r *Route) AddFile(p cards.Parameter, isList bool, filename string) {
-	p.In, p.Type = cards.InBody, cards.TypeFile
+	p.In = cards.InBody
+	p.Type = cards.TypeFile
 	if isList {
 		item := tree.Mapping(tree.Named("type", document.Text(cards.TypeString)), tree.Named("contentEncoding", document.Text("base64")))
-		p.Type, p.Schema = cards.TypeArray, tree.Mapping(tree.Named("items", item))
+		p.Type = cards.TypeArray
+		p.Schema = tree.Mapping(tree.Named("items", item))
 	}
 	name := r.Add(p)
 	if IsMarked(filename) || filename == "" {

@@ -48,6 +48,9 @@ func (r *Route) isChangingGet() bool {
 	}
 	path := strings.TrimRight(r.Path, "/")
 	segment := path[strings.LastIndexByte(path, '/')+1:]
+	if r.ReadsList && strings.HasSuffix(segment, "s") {
+		return false // a plural noun, such as stop-words
+	}
 	// The verb may follow what it acts on, as in chat.postMessage and {{name}}:cancel.
 	for part := range strings.FieldsFuncSeq(segment, func(c rune) bool { return c == '.' || c == ':' }) {
 		isCamelCase := strings.IndexFunc(part, unicode.IsUpper) > 0
@@ -69,5 +72,8 @@ func beginsWithChange(text string, isFunctionName bool) bool {
 	case changeVerbs.Has(parts[0]):
 		return true
 	}
-	return isFunctionName && len(parts) > 1 && changeVerbsOrNouns.Has(parts[0]) && !slices.ContainsFunc(parts, readVerbs.Has)
+	return isFunctionName && len(parts) > 1 && changeVerbsOrNouns.Has(parts[0]) && !HasReadVerb(text)
 }
+
+// HasReadVerb reports whether one of a name's words says that it reads.
+func HasReadVerb(name string) bool { return slices.ContainsFunc(credential.Words(name), readVerbs.Has) }

@@ -16,6 +16,8 @@ const (
 	offsetParameters draft.Vocabulary = "offset pageoffset skip skipcount startindex startat firstresult start from"
 	sizeParameters   draft.Vocabulary = "perpage pagesize pagelimit pagelen itemsperpage resultsperpage hitsperpage maxpagesize " +
 		"limit maxresults maxresultcount maxitems size count rows take top"
+	// vagueSizes may as well be the size of a picture, or a number of things to make.
+	vagueSizes draft.Vocabulary = "size count"
 )
 
 // phrase returns a function that compiles a pattern, in any letter case, when it is first needed.
@@ -88,7 +90,8 @@ func (p pager) byOffset() *cards.Paging {
 	first, isStated := parameter.firstNumber()
 	switch parameter.folded {
 	case "start", "from": // more often the start of a range
-		ok = hasPages && (isDescribed && isNumber || mentions(parameter.description, "offset"))
+		isBesideTotal := parameter.description == "" && hasSize && p.total() != ""
+		ok = hasPages && (isNumber && (isDescribed || isBesideTotal) || mentions(parameter.description, "offset"))
 	case "startindex": // as often from 1 as from 0
 		ok = hasPages && isStated
 	default:
@@ -154,7 +157,7 @@ func (p pager) size() (member, bool) {
 	if !ok {
 		return member{}, false
 	}
-	isVague := size.folded == "size" || size.folded == "count"
+	isVague := vagueSizes.Has(size.folded)
 	if isVague && size.description != "" {
 		ok = saysResults().MatchString(size.description) || mentions(size.description, "pag") || size.description == size.name
 	}

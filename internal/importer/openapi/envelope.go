@@ -103,7 +103,7 @@ type page struct {
 // findPage finds the reply's list, in the reply itself or up to three objects down.
 func (r reply) findPage() (page, bool) {
 	const deepest = 3
-	p := page{list: field{member: member{schema: r.body}}}
+	p := page{list: field{member: member{schema: r.unwrapped()}}}
 	for range deepest {
 		if p.list.kind != cards.TypeObject {
 			break
@@ -117,12 +117,27 @@ func (r reply) findPage() (page, bool) {
 			ok = ok && next.kind == cards.TypeObject
 		}
 		if !ok {
-			return page{}, false
+			return page{list: field{member: member{schema: r.body}}}, false
 		}
 		p.list = p.list.child(next)
 	}
 	isAttribute := p.isInItem && r.holdsScalars(p.list.schema) && !r.isSubject(p.list.member) // such as an article's tags
 	return p, p.list.kind == cards.TypeArray && !isAttribute
+}
+
+// unwrapped returns the reply's body. Some generators describe one page as a list of pages, and then it returns the page.
+func (r reply) unwrapped() *schema {
+	if r.body.kind != cards.TypeArray {
+		return r.body
+	}
+	item := r.resolve(r.body.items)
+	has := func(names draft.Vocabulary, kind string) bool {
+		return slices.ContainsFunc(r.membersOf(item), func(m member) bool { return names.Has(m.folded) && m.kind == kind })
+	}
+	if has(payloadNames, cards.TypeArray) && has(pageParameters, cards.TypeInteger) && has(totalNames, cards.TypeInteger) && !r.isItem(item) {
+		return item
+	}
+	return r.body
 }
 
 // facts returns the scalars of an object, and of the objects in it that tell about the page.

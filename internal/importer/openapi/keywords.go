@@ -118,7 +118,8 @@ func (s *schema) splitByKind(n *document.Node, kinds []string) {
 
 // kindOf returns the JSON type that a name stands for, with the spellings of hand-written documents.
 func kindOf(name string) string {
-	switch name = strings.ToLower(name); name {
+	name = strings.ToLower(name)
+	switch name {
 	case cards.TypeString, cards.TypeNumber, cards.TypeInteger, cards.TypeBoolean, cards.TypeArray, cards.TypeObject, cards.TypeFile, kindNull:
 		return name
 	case "int", "long", "int32", "int64":

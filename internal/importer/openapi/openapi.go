@@ -213,6 +213,8 @@ func (r *reader) convert(op operation, route *draft.Route) error {
 	route.Returns = reply.returns(min(maxReturns, r.ToolBytes/8))
 	if route.Method == http.MethodGet {
 		route.Paging = findPaging(reply, b.queryParameters())
+		_, hasList := reply.findPage()
+		route.ReadsList = hasList && draft.HasReadVerb(tree.Text(op.node, "operationId"))
 	}
 	r.bytes += len(route.Returns)
 	return nil

@@ -142,3 +142,32 @@ func TestTheSummaryCountsRoutesWithoutTheCredential(t *testing.T) {
 		}
 	}
 }
+
+func TestAReadOfAListUnderAPluralNounIsNoWrite(t *testing.T) {
+	for _, c := range []struct {
+		path, id, reply string
+		isWrite         bool
+	}{
+		{"/stop-words", "settings.stopWords.get", list, false},
+		{"/stop-words", "", list, true},
+		{"/stop-jobs", "getStopJobs", "{properties: {ok: {}}}", true},
+		{"/sendMessage", "getSendMessage", list, true},
+		{"/messages", "sendListOfMessages", list, true},
+	} {
+		paths := strings.Replace(reading("", c.reply), "/orders: {get: {", c.path+": {get: {operationId: '"+c.id+"', ", 1)
+		if isWrite := firstRoute(imported(t, paths)).ReadOnly != nil; isWrite != c.isWrite {
+			t.Errorf("%s (%s): a write: %v", c.path, c.id, isWrite)
+		}
+	}
+}
+
+func TestOnlyAGetGoesWithoutAParameterThatLeadsNowhere(t *testing.T) {
+	const operation = "{parameters: [{name: status, in: query}, {$ref: '#/gone'}]}"
+	result := imported(t, "/tasks: {get: "+operation+", delete: "+operation+"}")
+	if routes := result.Cards[0].Config.Routes; len(routes) != 1 || routes[0].Name != "get_tasks" || len(routes[0].Parameters) != 1 {
+		t.Errorf("got %s", result.YAML)
+	}
+	if summary := result.Summary.String(); !strings.Contains(summary, "get_tasks: a parameter is left out") || !strings.Contains(summary, "DELETE /tasks") {
+		t.Errorf("got %s", summary)
+	}
+}

@@ -35,12 +35,12 @@ func (b *builder) queryParameters() []member {
 
 // findPaging returns nil where the document shows no paging. What the API says comes next is surer than counting, so it is tried first.
 func findPaging(r reply, parameters []member) *cards.Paging {
-	found, ok := r.findPage()
-	if !ok {
+	found, hasList := r.findPage()
+	p := pager{reply: r, page: found, parameters: parameters}
+	if !hasList && !p.impliesList() {
 		return nil
 	}
-	p := pager{reply: r, page: found, parameters: parameters}
-	paging := cmp.Or(p.byCursor(), p.byURL(), p.byLastItem(), p.byPage(), p.byOffset(), p.byBareNext(), p.byLink())
+	paging := cmp.Or(p.byCursor(), p.byURL(), p.byLastItem(), p.byPage(), p.byOffset(), p.byNextValue(), p.byBareNext(), p.byLink())
 	if paging == nil {
 		return nil
 	}
@@ -51,6 +51,13 @@ func findPaging(r reply, parameters []member) *cards.Paging {
 		return nil
 	}
 	return paging
+}
+
+// impliesList reports whether a reply that the document leaves undescribed is a list, as it has a page size.
+func (p pager) impliesList() bool {
+	isUndescribed := p.body.isAny() || p.body.kind == cards.TypeObject && p.body.values == nil && len(p.membersOf(p.body)) == 0
+	size, hasSize := p.size()
+	return p.mayBeJSON && isUndescribed && hasSize && !vagueSizes.Has(size.folded)
 }
 
 // parameter returns the query parameter that has the earliest of the names.
@@ -66,7 +73,7 @@ func (p pager) parameter(names draft.Vocabulary) (member, bool) {
 
 const (
 	cursorParameters draft.Vocabulary = "cursor pagecursor nextcursor startcursor paginationcursor pagetoken nextpagetoken nexttoken " +
-		"paginationtoken pagingtoken continuationtoken continuation continue starttoken marker skiptoken pagekey nextpagekey bookmark nextpage next"
+		"paginationtoken pagingtoken continuationtoken continuation continue starttoken marker skiptoken pagekey nextpagekey scrollid bookmark nextpage next"
 	// positionParameters take a cursor in some APIs, and a count or a date in others.
 	positionParameters draft.Vocabulary = "after pageafter startingafter startafter page offset start from"
 	nextCursors        draft.Vocabulary = "nextcursor nextpagecursor cursornext nextpagetoken nexttoken nextcontinuationtoken nextmarker endcursor aftercursor"
@@ -75,8 +82,11 @@ const (
 	lastFlags          draft.Vocabulary = "islast islastpage lastpage last endofstream"
 )
 
-// saysUnusable matches a cursor that does nothing yet, or that comes back only if the first request asks for it.
-var saysUnusable = phrase("future use|^reserved|[>\"'`=]initial\\b")
+var (
+	// saysUnusable matches a cursor that does nothing yet, or that comes back only if the first request asks for it.
+	saysUnusable = phrase("future use|^reserved|[>\"'`=]initial\\b")
+	saysFlag     = phrase(`^(true|whether|indicates (if|whether))\b`)
+)
 
 // byCursor finds a member of the reply that a parameter takes to give the next page.
 func (p pager) byCursor() *cards.Paging {
@@ -96,10 +106,12 @@ func (p pager) cursorFor(parameter member) (field, bool) {
 	isCursor := cursorParameters.Has(parameter.folded)
 	isText := !parameter.isNumber()
 	takesCursor := isCursor || isText && (strings.HasSuffix(parameter.folded, "after") || mentions(parameter.description, "cursor token"))
+	// Text that nothing explains is a cursor only if the reply plainly has one. A from is too often a date or a sender.
+	mayTakeCursor := takesCursor || !parameter.holdsNumbers() && parameter.description == "" && parameter.folded != "from"
 	tests := []func(field) bool{
 		func(f field) bool { return f.folded == "next"+parameter.folded && (isText || isCursor) },
 		func(f field) bool { return f.folded == parameter.folded && strings.HasPrefix(f.parent, "next") },
-		func(f field) bool { return takesCursor && nextCursors.Has(f.folded) },
+		func(f field) bool { return mayTakeCursor && nextCursors.Has(f.folded) },
 		func(f field) bool {
 			return takesCursor && (f.folded == "next" || f.folded == "nextpage" && !f.isNumber() || f.folded == "after")
 		},
@@ -110,11 +122,27 @@ func (p pager) cursorFor(parameter member) (field, bool) {
 		},
 	}
 	for _, test := range tests {
-		if next, ok := p.fact(func(f field) bool { return f.kind != cards.TypeBoolean && test(f) && !p.isURL(f) }); ok {
+		if next, ok := p.fact(func(f field) bool { return test(f) && p.mayBeCursor(f) }); ok {
 			return next, true
 		}
 	}
 	return field{}, false
+}
+
+func (p pager) mayBeCursor(f field) bool {
+	return f.kind != cards.TypeBoolean && !saysFlag().MatchString(f.description) && !p.isURL(f)
+}
+
+// byNextValue finds a cursor under any name, such as max_id, where the reply has a next_max_id.
+func (p pager) byNextValue() *cards.Paging {
+	for _, parameter := range p.parameters {
+		next, ok := p.fact(func(f field) bool { return f.folded == "next"+parameter.folded && p.mayBeCursor(f) })
+		isPlace := mentions(parameter.folded, "since max min") || strings.HasSuffix(parameter.folded, "token") || strings.HasSuffix(parameter.folded, "cursor")
+		if ok && isPlace && !p.isInItem && !parameter.isTime() && !mentions(parameter.folded, "sync") {
+			return &cards.Paging{Parameter: parameter.name, Next: p.nextCursor(next)}
+		}
+	}
+	return nil
 }
 
 // isEcho reports whether a member that is named as the cursor's parameter may only repeat what was sent.
@@ -189,7 +217,7 @@ func (p pager) isDjango() bool {
 // byBareNext takes a next that the document does not explain for a URL, where no parameter could take it.
 func (p pager) byBareNext() *cards.Paging {
 	next, ok := p.fact(func(f field) bool {
-		return f.folded == "next" && f.kind == cards.TypeString && f.description == "" && f.example == nil && !f.isTime()
+		return nextLinks.Has(f.folded) && f.kind == cards.TypeString && f.description == "" && f.example == nil && !f.isTime()
 	})
 	_, isTaken := p.parameter(cursorParameters + " " + positionParameters + " since before")
 	if !ok || isTaken || p.isInItem {
@@ -208,9 +236,15 @@ func (p pager) byLastItem() *cards.Paging {
 	if last, ok := p.fact(func(f field) bool { return f.folded == "lastid" }); ok && hasFlag {
 		return &cards.Paging{Parameter: parameter.name, Next: p.untilLast(last.path)}
 	}
-	hasID := slices.ContainsFunc(p.membersOf(p.resolve(p.list.items)), func(m member) bool { return m.name == "id" })
-	takesID := parameter.folded == "afterid" || saysID().MatchString(parameter.description) || parameter.folded == "startingafter" && hasFlag
-	if !hasID || !takesID || !hasFlag && parameter.folded != "startingafter" {
+	members := p.membersOf(p.resolve(p.list.items))
+	hasID := slices.ContainsFunc(members, func(m member) bool { return m.name == "id" })
+	takesID := parameter.folded == "afterid" || saysID().MatchString(parameter.description) || parameter.description == "" && !p.hasLink
+	if parameter.folded == "startingafter" { // Stripe's name, which APIs copy with its meaning
+		ok = hasID && takesID || hasFlag && (hasID || len(members) == 0)
+	} else {
+		ok = hasID && takesID && hasFlag
+	}
+	if !ok {
 		return nil
 	}
 	return &cards.Paging{Parameter: parameter.name, Next: p.untilLast(cmp.Or(p.list.path, ".") + "[-1].id")}
@@ -229,8 +263,11 @@ const totalNames draft.Vocabulary = "total totalcount totalresults totalitems to
 
 // total returns the path of the number of items on all pages. Counting stops there, so one that may be too low is not taken.
 func (p pager) total() string {
+	_, hasPlainTotal := p.fact(func(f field) bool { return totalNames.Has(f.folded) })
 	total, ok := p.fact(func(f field) bool {
-		isNamed := totalNames.Has(f.folded) || f.folded == "count" && (mentions(f.description, "total") || f.description == "" && p.isDjango())
+		// Beside a total, a count is that of the page.
+		countsAll := !hasPlainTotal && (mentions(f.description, "total") && !mentions(f.description, "returned") || f.description == "" && p.isDjango())
+		isNamed := totalNames.Has(f.folded) || f.folded == "count" && countsAll
 		isWhole := f.kind == cards.TypeInteger || f.kind == cards.TypeNumber && (f.folded != "total" || saysResults().MatchString(f.description))
 		return isNamed && isWhole && f.parent != "pages" && !saysOtherTotal().MatchString(f.description)
 	})

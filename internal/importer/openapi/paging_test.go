@@ -53,19 +53,27 @@ func TestPagingByCursor(t *testing.T) {
 		"an echo of the cursor":      {cursor, envelope("cursor: {description: The cursor of the current page.}"), ""},
 		"one that must be asked for": {query("cursor", text, `Send "initial" at first.`), envelope("cursor: {}"), ""},
 		"no cursor comes back":       {cursor, list, ""},
+		"a page that is text":        {query("page", text, ""), envelope("next_page_token: " + text), "{parameter:page,next:.next_page_token,items:.data}"},
+		"under another name":         {query("max_id", text, ""), envelope("next_max_id: " + text), "{parameter:max_id,next:.next_max_id,items:.data}"},
+		"a token for later":          {query("syncToken", text, ""), envelope("nextSyncToken: " + text), ""},
+		"a flag in text":             {cursor, envelope("next_page: {type: string, description: True if there are more.}"), ""},
+		"the last item, unflagged":   {after, list, "{parameter:starting_after,next:.[-1].id}"},
+		"after, with has_more":       {query("after", text, ""), envelope("has_more: " + boolean), "{parameter:after,next:if .has_more == false then null else .data[-1].id end,items:.data}"},
+		"after alone":                {query("after", text, ""), list, ""},
 		"no parameter takes it":      {"", envelope("next_cursor: " + text), ""},
 	})
 }
 
 func TestPagingByURL(t *testing.T) {
 	checkPaging(t, map[string]pagingCase{
-		"in links":            {query("page", integer, ""), envelope("links: {properties: {next: " + text + "}}"), "{next:.links.next,items:.data}"},
-		"as an href":          {"", envelope("_links: {properties: {next: {properties: {href: {}}}}}"), "{next:._links.next.href,items:.data}"},
-		"by its format":       {query("cursor", text, ""), envelope("next: {type: string, format: uri}"), "{next:.next,items:.data}"},
-		"beside previous":     {query("cursor", text, ""), envelope("next: {}, previous: {}, count: " + integer), "{next:.next,items:.data,total:.count}"},
-		"with no parameter":   {"", envelope("next: " + text), "{next:.next,items:.data}"},
-		"$top is no size":     {query("$top", integer, ""), envelope("'@odata.nextLink': {}"), "{next:.'@odata.nextLink',items:.data}"},
-		"the next of a thing": {"", envelope("title: {}, next_url: " + text), ""},
+		"in links":                 {query("page", integer, ""), envelope("links: {properties: {next: " + text + "}}"), "{next:.links.next,items:.data}"},
+		"as an href":               {"", envelope("_links: {properties: {next: {properties: {href: {}}}}}"), "{next:._links.next.href,items:.data}"},
+		"by its format":            {query("cursor", text, ""), envelope("next: {type: string, format: uri}"), "{next:.next,items:.data}"},
+		"beside previous":          {query("cursor", text, ""), envelope("next: {}, previous: {}, count: " + integer), "{next:.next,items:.data,total:.count}"},
+		"with no parameter":        {"", envelope("next: " + text), "{next:.next,items:.data}"},
+		"an unexplained next_page": {"", envelope("next_page: " + text), "{next:.next_page,items:.data}"},
+		"$top is no size":          {query("$top", integer, ""), envelope("'@odata.nextLink': {}"), "{next:.'@odata.nextLink',items:.data}"},
+		"the next of a thing":      {"", envelope("title: {}, next_url: " + text), ""},
 	})
 }
 
@@ -74,24 +82,28 @@ func TestPagingByCounting(t *testing.T) {
 	page := query("page", integer, "")
 	limit := query("limit", "{type: integer, maximum: 50}", "")
 	checkPaging(t, map[string]pagingCase{
-		"pages":                 {page, list, pages},
-		"minimum 0":             {query("page", "{type: integer, minimum: 0}", ""), list, fromZero},
-		"default 0":             {query("page", "{type: integer, default: 0}", ""), list, fromZero},
-		"zero-based":            {query("page", integer, "Page number, zero-based."), list, fromZero},
-		"the first page is 0":   {query("page", integer, "The first page is 0."), list, fromZero},
-		"minimum 0, default 1":  {query("page", "{type: integer, minimum: 0, default: 1}", ""), list, pages},
-		"Spring":                {page, envelope("totalElements: " + integer), "{parameter:page,by:page,first:0,items:.data,total:.totalElements}"},
-		"an index of no origin": {query("pageIndex", integer, ""), list, ""},
-		"a page of a PDF":       {query("page", integer, "The page of the PDF to read."), list, ""},
-		"a page's title":        {query("page", text, ""), list, ""},
-		"a page of one thing":   {page, envelope("id: {}"), ""},
-		"no list":               {page + limit, "{properties: {text: {}}}", ""},
-		"offsets":               {query("offset", integer, "") + limit, list, "{parameter:offset,by:offset,largest:{limit:50}}"},
-		"from 1":                {query("startIndex", integer, "The 1-based index.") + limit, list, "{parameter:startIndex,by:offset,first:1,largest:{limit:50}}"},
-		"an offset from UTC":    {query("offset", integer, "Minutes from UTC.") + limit, list, ""},
-		"an offset in pages":    {query("offset", integer, "The page number.") + limit, list, ""},
-		"an unexplained offset": {query("offset", integer, ""), list, ""},
-		"the start of a range":  {query("start", integer, "") + limit, list, ""},
+		"pages":                  {page, list, pages},
+		"minimum 0":              {query("page", "{type: integer, minimum: 0}", ""), list, fromZero},
+		"default 0":              {query("page", "{type: integer, default: 0}", ""), list, fromZero},
+		"zero-based":             {query("page", integer, "Page number, zero-based."), list, fromZero},
+		"the first page is 0":    {query("page", integer, "The first page is 0."), list, fromZero},
+		"minimum 0, default 1":   {query("page", "{type: integer, minimum: 0, default: 1}", ""), list, pages},
+		"Spring":                 {page, envelope("totalElements: " + integer), "{parameter:page,by:page,first:0,items:.data,total:.totalElements}"},
+		"an index of no origin":  {query("pageIndex", integer, ""), list, ""},
+		"a page of a PDF":        {query("page", integer, "The page of the PDF to read."), list, ""},
+		"a page's title":         {query("page", text, ""), list, ""},
+		"a page of one thing":    {page, envelope("id: {}"), ""},
+		"no list":                {page + limit, "{properties: {text: {}}}", ""},
+		"offsets":                {query("offset", integer, "") + limit, list, "{parameter:offset,by:offset,largest:{limit:50}}"},
+		"from 1":                 {query("startIndex", integer, "The 1-based index.") + limit, list, "{parameter:startIndex,by:offset,first:1,largest:{limit:50}}"},
+		"an offset from UTC":     {query("offset", integer, "Minutes from UTC.") + limit, list, ""},
+		"an offset in pages":     {query("offset", integer, "The page number.") + limit, list, ""},
+		"an unexplained offset":  {query("offset", integer, ""), list, ""},
+		"a start beside a total": {query("start", integer, "") + limit, envelope("total: " + integer), "{parameter:start,by:offset,items:.data,total:.total,largest:{limit:50}}"},
+		"an undescribed reply":   {page + limit, "{}", "{parameter:page,by:page,largest:{limit:50}}"},
+		"undescribed, no size":   {page, "{type: object}", ""},
+		"a file":                 {page + limit, "{type: string, format: binary}", ""},
+		"the start of a range":   {query("start", integer, "") + limit, list, ""},
 	})
 }
 
@@ -105,8 +117,13 @@ func TestPagingFindsItemsAndTotal(t *testing.T) {
 		"ids beside two lists": {page, "{properties: {users: " + list + ", teams: " + list + ", objects: {items: " + text + "}}}", ""},
 		"a total":              {page, envelope("total_count: " + integer), "{parameter:page,by:page,items:.data,total:.total_count}"},
 		"a count of the page":  {page, envelope("count: " + integer), "{parameter:page,by:page,items:.data}"},
-		"a total of pages":     {page, envelope("total: {type: integer, description: The number of pages.}"), "{parameter:page,by:page,items:.data}"},
-		"a sum of money":       {page, envelope("total: {type: number}"), "{parameter:page,by:page,items:.data}"},
+		"a count beside a total": {
+			page, envelope("count: {type: integer, description: Total number of items.}, total_count: " + integer),
+			"{parameter:page,by:page,items:.data,total:.total_count}",
+		},
+		"a page in a list": {page, "{items: " + envelope("page: "+integer+", total: "+integer) + "}", "{parameter:page,by:page,items:.data,total:.total}"},
+		"a total of pages": {page, envelope("total: {type: integer, description: The number of pages.}"), "{parameter:page,by:page,items:.data}"},
+		"a sum of money":   {page, envelope("total: {type: number}"), "{parameter:page,by:page,items:.data}"},
 	})
 }
 

@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,12 +37,12 @@ type parameter struct {
 
 // parameters returns the path's and then the operation's, which win.
 func (r *reader) parameters(op operation, route *draft.Route) ([]parameter, error) {
+	nodes, err := r.parameterNodes(op, route)
+	if err != nil {
+		return nil, err
+	}
 	var all []parameter
-	for _, entry := range slices.Concat(tree.Items(op.item.Member("parameters")), tree.Items(op.node.Member("parameters"))) {
-		node, err := r.follow(entry)
-		if err != nil {
-			return nil, err
-		}
+	for _, node := range nodes {
 		p := parameter{strings.ToLower(strings.TrimSpace(tree.Text(node, "in"))), tree.Text(node, "name"), node}
 		switch {
 		case len(tree.Members(node)) == 0:
@@ -66,6 +67,28 @@ func (r *reader) parameters(op operation, route *draft.Route) ([]parameter, erro
 	r.work += len(all)
 	key := func(p parameter) string { return p.in + " " + placeOf(p.in, p.name).name }
 	return union(nil, all, key, keepLast), nil
+}
+
+// parameterNodes follows the references among an operation's parameters. A GET that has others goes without one that
+// leads nowhere. A write does not, as that parameter may be what limits it.
+func (r *reader) parameterNodes(op operation, route *draft.Route) ([]*document.Node, error) {
+	var nodes []*document.Node
+	var broken []error
+	for _, entry := range slices.Concat(tree.Items(op.item.Member("parameters")), tree.Items(op.node.Member("parameters"))) {
+		node, err := r.follow(entry)
+		if err != nil {
+			broken = append(broken, err)
+		} else {
+			nodes = append(nodes, node)
+		}
+	}
+	for _, err := range broken {
+		if route.Method != http.MethodGet || len(nodes) == 0 {
+			return nil, err
+		}
+		route.Note("a parameter is left out: %v", err)
+	}
+	return nodes, nil
 }
 
 // queryEntries turns a querystring parameter, which describes the whole query as a form, into one parameter an entry.

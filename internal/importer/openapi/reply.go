@@ -25,9 +25,10 @@ func newReplyReader(r *resolver) *replyReader {
 // reply is an operation's successful JSON reply.
 type reply struct {
 	*replyReader
-	body    *schema
-	hasLink bool   // the Link header is declared
-	subject string // the folded last segment of the path, which often names the list
+	body      *schema
+	mayBeJSON bool   // no success is declared in other media types alone
+	hasLink   bool   // the Link header is declared
+	subject   string // the folded last segment of the path, which often names the list
 }
 
 // member is a property of a reply's object.
@@ -40,7 +41,7 @@ type member struct {
 
 // read returns the first 2xx reply that describes a JSON body. Without one, the body allows any value.
 func (rr *replyReader) read(op operation) reply {
-	result := reply{replyReader: rr, body: &schema{}, subject: fold(op.path[strings.LastIndexByte(op.path, '/')+1:])}
+	result := reply{replyReader: rr, body: &schema{}, mayBeJSON: true, subject: fold(op.path[strings.LastIndexByte(op.path, '/')+1:])}
 	responses := op.node.Member("responses")
 	successes := slices.DeleteFunc(slices.Clone(tree.Members(responses)), func(n *document.Node) bool { return !strings.HasPrefix(n.Key, "2") })
 	slices.SortStableFunc(successes, func(a, b *document.Node) int { return strings.Compare(a.Key, b.Key) })
@@ -50,6 +51,10 @@ func (rr *replyReader) read(op operation) reply {
 	for _, entry := range successes {
 		response, _ := rr.follow(entry)
 		body := rr.bodyOf(response)
+		if body == nil {
+			result.mayBeJSON = false
+			continue
+		}
 		if body.isAny() || rr.work > maxWork {
 			continue
 		}
@@ -60,20 +65,20 @@ func (rr *replyReader) read(op operation) reply {
 	return result
 }
 
-// bodyOf returns the schema of a response's JSON, or failing that the schema of its example.
+// bodyOf returns the schema of a response's JSON, or failing that the schema of its example. It is nil if the response is not JSON.
 func (rr *replyReader) bodyOf(response *document.Node) *schema {
 	media := response // in 2.0 the schema stands in the response itself
 	example := response.Member("examples").Member(draft.JSON)
 	if content := tree.Members(response.Member("content")); len(content) > 0 {
 		media = preferred(content)
 		if !draft.IsJSON(media.Key) && media.Key != "*/*" {
-			return &schema{}
+			return nil
 		}
 		example = rr.exampleOf(media)
 	}
 	body := rr.resolve(media.Member("schema"))
 	if body.format == formatBinary {
-		return &schema{}
+		return nil
 	}
 	example = cmp.Or(example, body.example)
 	isDescribed := body.properties != nil || body.items != nil || body.values != nil

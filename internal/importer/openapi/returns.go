@@ -17,6 +17,12 @@ const (
 	ellipsis    = "…"
 )
 
+// Returns writes the shape of a sample reply, as a route's returns.
+func Returns(sample *document.Node) string {
+	rr := newReplyReader(newResolver(sample, Options{}))
+	return reply{replyReader: rr, body: rr.resolve(schemaOfExample(sample))}.returns(maxReturns)
+}
+
 // returns writes the reply's shape in about room bytes, as in [{id, state, user{login,…}, labels[{name,…}]}].
 func (r reply) returns(room int) string {
 	if room == 0 {

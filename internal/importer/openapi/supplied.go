@@ -3,10 +3,10 @@ package openapi
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 )
 
@@ -54,16 +54,10 @@ func (b *builder) isCopyOfToken(name, description string) bool {
 	return name == "token" && sendsToken && strings.HasPrefix(strings.ToLower(description), "authentication token")
 }
 
-// isAPIKey reports whether a plain parameter takes the caller's own key. Other credentials, such as
-// an invitation's token or a new user's password, are what a call is about, and stay arguments.
+// isAPIKey reports whether a plain parameter takes the caller's own key.
 func isAPIKey(in input) bool {
-	name := fold(in.Key)
 	if in.In == cards.InCookie || in.schema.kind != cards.TypeString {
 		return false
 	}
-	if in.In == cards.InHeader && (name == "token" || name == "authorization") {
-		return true
-	}
-	endings := []string{"apikey", "apitoken", "apisecret", "accesstoken", "authtoken", "authkey", "privatetoken", "subscriptionkey", "oauthtoken"}
-	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	return credential.IsCallersKey(in.Key, in.In == cards.InHeader)
 }

@@ -2,7 +2,6 @@ package postman
 
 import (
 	"cmp"
-	"context"
 	"net/http"
 	"slices"
 	"strconv"
@@ -27,7 +26,7 @@ func (c *converter) addReplies() {
 	for _, reply := range saved {
 		mock := mockOf(reply)
 		if c.Returns == "" && mock.StatusCode < http.StatusMultipleChoices && mock.Body != nil && !mock.Body.IsScalar() {
-			c.Returns = returnsOf(mock.Body)
+			c.Returns = openapi.Returns(mock.Body)
 		}
 		if len(tree.Text(reply, "body")) > maxMockBytes {
 			c.Note("its saved reply %q is over %d KiB, and is no mock", mock.Name, maxMockBytes>>10)
@@ -73,19 +72,4 @@ func mockOf(reply *document.Node) cards.Mock {
 	}
 	draft.RedactValue(mock.Body)
 	return mock
-}
-
-// returnsOf gives the shape of a reply as the OpenAPI reader writes it for an operation with that example.
-func returnsOf(example *document.Node) string {
-	operation := example
-	for _, key := range slices.Backward([]string{"paths", "/", "get", "responses", "200", "content", draft.JSON, "example"}) {
-		operation = tree.Mapping(tree.Named(key, operation))
-	}
-	operation.Children = append(operation.Children, tree.Named("openapi", document.Text("3.1.0")))
-	set := draft.NewSet("")
-	options := openapi.Options{BaseURL: "https://example.com", ToolBytes: openapi.MaxToolBytes}
-	if err := openapi.Read(context.Background(), operation, set, options); err != nil || set.Routes == 0 {
-		return ""
-	}
-	return set.Finish()[0].Config.Routes[0].Returns
 }
