@@ -19,6 +19,8 @@ type mergedCard struct {
 	withheld       []string // the routes, as [ToolName] spells them, that a fault in the merge concerns
 	filteredBy     []string
 	startVariables []string
+	// origins tells, for each of its files, the origin that the credentials there were written for.
+	origins map[string]string
 }
 
 // resolver follows the extends of one card.
@@ -37,7 +39,8 @@ func readExtendingCard(n *document.Node, options ReadOptions, report *document.R
 	var cards []*Card
 	for _, merged := range r.resolve(n) {
 		card := readCard(merged.node, report)
-		card.Faulty = card.Faulty || merged.faulty
+		isSafe := checkInheritedCredentials(merged, report)
+		card.Faulty = card.Faulty || merged.faulty || !isSafe
 		card.FilteredBy = merged.filteredBy
 		card.StartVariables = merged.startVariables
 		withholdRoutes(card, merged.withheld)
@@ -122,7 +125,7 @@ func (r *resolver) openBase(extends *document.Node) *File {
 func (r *resolver) baseCards(item *document.Node) (found []mergedCard, usable bool) {
 	if shapeOf(item) == shapeCard {
 		if item.Field("extends") == nil {
-			return []mergedCard{{node: item, faulty: !checkOnlyHasBase(item, r.report)}}, true
+			return []mergedCard{{node: item, faulty: !checkOnlyHasBase(item, r.report), origins: withOrigin(nil, item)}}, true
 		}
 		found = r.resolve(item)
 		return found, found != nil
@@ -132,7 +135,7 @@ func (r *resolver) baseCards(item *document.Node) (found []mergedCard, usable bo
 	for _, card := range readItem(item, r.options, r.report) {
 		node := document.Encode(card)
 		placeAt(node, card.Node.At)
-		found = append(found, mergedCard{node: node, startVariables: card.StartVariables})
+		found = append(found, mergedCard{node: node, startVariables: card.StartVariables, origins: withOrigin(nil, node)})
 	}
 	return found, r.report.Faults() == before
 }

@@ -269,3 +269,26 @@ func FuzzExtends(f *testing.F) {
 		}
 	})
 }
+
+func TestAnyCardAboveAChangeOfOriginMayStateTheCredential(t *testing.T) {
+	files := folder{
+		"leaf.yaml": "config: {baseUrl: 'https://a.test', auth: {type: bearer, token: '${A}'}, routes: [{name: get}]}",
+		"base.yaml": "extends: leaf.yaml\nconfig: {baseUrl: 'https://b.test'}",
+	}
+	for config, isRefused := range map[string]bool{"": true, "auth: {type: bearer, token: '${B}'}": false, "baseUrl: 'https://a.test'": false} {
+		files["card.yaml"] = extending(config)
+		if tools, faults := files.read(); (len(tools) == 0) != isRefused || (faults != "") != isRefused {
+			t.Errorf("%q: got %d tools, %s", config, len(tools), faults)
+		}
+	}
+}
+
+func TestAConstantPageSizeOverridesTheInheritedLargest(t *testing.T) {
+	tools, faults := folder{
+		"base.yaml": card("", "name: list, parameters: [{name: limit, in: query}], paging: {largest: {limit: 100}}"),
+		"card.yaml": extending("routes: [{name: list, parameters: [{name: limit, value: 5}]}]"),
+	}.read()
+	if faults != "" || tools[0].Route.Paging.Largest.String() != "{}" {
+		t.Errorf("got %s, %s", tools[0].Route.Paging.Largest, faults)
+	}
+}

@@ -1,29 +1,39 @@
 package cards
 
 import (
-	"bytes"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hookcard/hookcard/cards/document"
 )
 
 var (
-	// foreignNames are files of other tools that often use syntax which cards do not have, such as comments in JSON.
-	foreignNames = []string{"tsconfig*.json", "jsconfig*.json", "devcontainer.json", "compose.*", "docker-compose*", "mkdocs.y*ml"}
+	// foreignNames are files of other tools that may look like the start of a card, or have comments in their JSON.
+	foreignNames = []string{
+		"package.json", "tsconfig*.json", "jsconfig*.json", "renovate.json", "devcontainer.json", "compose.*", "docker-compose*", "mkdocs.y*ml",
+	}
 	// foreignKeys mark files of other tools that share a key with cards, such as config or extends.
 	foreignKeys = []string{"openapi", "swagger", "dependencies", "devDependencies", "scripts", "compilerOptions", "services", "apiVersion"}
 	// cardKeys stand at the top of the shapes that [Read] knows, or of a route that lacks its card.
 	cardKeys = []string{"config", "extends", "baseUrl", "routes", "tool_type", "arguments", "workflow", "edges", "method"}
 )
 
+// looksLikeCard matches a text that has routes, or both the keys extends and config. It need not parse.
+var looksLikeCard = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)routes|\bextends"?:.*\bconfig"?:\s*[\s{]|\bconfig"?:.*\bextends"?:`)
+})
+
 // isForeign reports whether a file is plainly not a card. In doubt it is one, so that a typo gives a fault.
 func isForeign(file *File, data []byte) bool {
+	name := strings.ToLower(filepath.Base(file.Path))
+	if slices.ContainsFunc(foreignNames, func(pattern string) bool { return matchesPattern(pattern, name) }) && !looksLikeCard().Match(data) {
+		return true
+	}
 	if file.Err != nil {
-		name := strings.ToLower(filepath.Base(file.Path))
-		hasForeignName := slices.ContainsFunc(foreignNames, func(pattern string) bool { return matchesPattern(pattern, name) })
-		return hasForeignName && !bytes.Contains(data, []byte("routes"))
+		return false
 	}
 	if len(file.items) == 1 && file.items[0].Kind != document.Map {
 		return false // YAML reads a card without the space after a colon as plain text

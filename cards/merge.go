@@ -20,20 +20,19 @@ func mergeCards(bases []mergedCard, over *document.Node, report *document.Report
 		before := report.Faults()
 		card := base
 		card.node = m.card(base.node, over)
-		faulty := report.Faults() > before
+		card.faulty = base.faulty || report.Faults() > before
+		card.origins = withOrigin(base.origins, card.node)
 
 		kept := routes.apply(&card, base.node, i == 0)
-		if kept == 0 && len(bases) > 1 {
-			continue
+		if kept > 0 || len(bases) == 1 {
+			merged = append(merged, card)
 		}
-		isSafe := checkInheritedCredentials(base.node.Field("config"), card.node.Field("config"), over.At.File, report)
-		card.faulty = base.faulty || faulty || !isSafe
-		merged = append(merged, card)
 	}
 	routes.reportUnmatched()
 	if len(merged) == 0 { // one card remains, for its faults to be found
 		card := bases[0]
 		card.node = withRoutes(m.card(card.node, over), nil)
+		card.origins = withOrigin(card.origins, card.node)
 		merged = append(merged, card)
 	}
 	return merged

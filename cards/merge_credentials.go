@@ -1,7 +1,9 @@
 package cards
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,14 +12,24 @@ import (
 	"github.com/hookcard/hookcard/cards/template"
 )
 
-// checkInheritedCredentials refuses a card that would send a credential of its base to another origin.
-// file is that of the extending card: whatever stands there was meant for the new origin.
-func checkInheritedCredentials(base, merged *document.Node, file string, report *document.Report) bool {
-	baseURL := base.Field("baseUrl").String()
-	if baseURL == "" || originOf(baseURL) == originOf(merged.Field("baseUrl").String()) {
+// withOrigin returns origins with that of the file in which a card stands. Bases that name no baseUrl take it too.
+func withOrigin(origins map[string]string, card *document.Node) map[string]string {
+	own := originOf(card.Field("config").Field("baseUrl").String())
+	all := map[string]string{card.At.File: own}
+	for file, origin := range origins {
+		all[file] = cmp.Or(origin, own)
+	}
+	return all
+}
+
+// checkInheritedCredentials refuses a card that would send a credential to another origin than the one it was written for.
+func checkInheritedCredentials(card mergedCard, report *document.Report) bool {
+	merged := card.node.Field("config")
+	origin := originOf(merged.Field("baseUrl").String())
+	if !slices.ContainsFunc(slices.Collect(maps.Values(card.origins)), func(other string) bool { return other != origin }) {
 		return true
 	}
-	inherited := slices.DeleteFunc(credentialsIn(merged), func(n *document.Node) bool { return n.At.File == file })
+	inherited := slices.DeleteFunc(credentialsIn(merged), func(n *document.Node) bool { return card.origins[n.At.File] == origin })
 	if len(inherited) == 0 {
 		return true
 	}

@@ -151,7 +151,7 @@ func (r *routeMerger) apply(card *mergedCard, base *document.Node, isFirst bool)
 			continue
 		}
 		before := r.report.Faults()
-		routes[i] = r.fields(reflect.TypeFor[Route](), route, change)
+		routes[i] = withoutFixedPageSize(r.fields(reflect.TypeFor[Route](), route, change), change)
 		r.checkChange(route, change, card.node.Field("config"))
 		if r.report.Faults() > before {
 			card.withheld = append(card.withheld, names[i])
@@ -171,6 +171,21 @@ func (r *routeMerger) apply(card *mergedCard, base *document.Node, isFirst bool)
 	}
 	card.node = withRoutes(card.node, kept)
 	return len(kept)
+}
+
+// withoutFixedPageSize takes the parameters that a change makes constants out of the paging.largest that its route inherits.
+func withoutFixedPageSize(route, change *document.Node) *document.Node {
+	paging := route.Field("paging")
+	largest := paging.Field("largest")
+	if largest == nil || change.Field("paging") != nil {
+		return route
+	}
+	open := slices.DeleteFunc(slices.Clone(largest.Children), func(argument *document.Node) bool {
+		return slices.ContainsFunc(route.Field("parameters").Items(), func(parameter *document.Node) bool {
+			return nameOf(parameter) == argument.Key && hasAnyField(parameter, "value", "compute")
+		})
+	})
+	return withMember(route, paging, withMember(paging, largest, withChildren(largest, open)))
 }
 
 // keepNeeded also keeps the routes that the kept ones call as steps, and the one that signs in.
