@@ -75,7 +75,7 @@ func (x *execution) runBatch(ctx context.Context, batch *Call) (result.Value, *r
 			notes = append(notes, item.note)
 		}
 		if item.more != "" {
-			value.More = "some replies are one page of several; call_all in jq_query reads all pages"
+			value.More = "one page of several for some items; call_all in jq_query reads all pages"
 		}
 	}
 	value.Content = format.Content{Kind: format.JSON, Data: rawjson.Array(values)}
@@ -216,7 +216,7 @@ func (x *execution) presentBatch(ctx context.Context, value result.Value) wire.R
 	env := x.env(x.call)
 	switch {
 	case x.call.pick != "":
-		return builtIns().query.result.Present(value, env, result.Delivery{Advice: selectLess})
+		return x.call.showPicked(value, env)
 	case x.call.tool.ReadOnly:
 		return builtIns().batchOfReads.Present(value, env, result.Delivery{KeepShort: keep})
 	}

@@ -2,7 +2,6 @@ package exec
 
 import (
 	"context"
-	"encoding/base64"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,7 +60,7 @@ func unwrap(outer *Call) *Call {
 		return outer
 	}
 	pick := jq.Query(strings.TrimSpace(outer.bound.Argument("jq").Str))
-	list, problem := argumentsOfEach(outer)
+	list, problem := argumentsOfEach(outer, tool)
 	if problem == nil && pick != "" {
 		if err := pick.Check(context.Background(), outer.caller.share()); err != nil {
 			problem = wire.Failf(wire.BadArguments, "jq does not compile, so nothing was sent: %v", err)
@@ -90,10 +89,13 @@ func unwrap(outer *Call) *Call {
 }
 
 // argumentsOfEach returns the arguments of every call that call_tool makes.
-func argumentsOfEach(outer *Call) ([][]byte, *wire.Failure) {
+func argumentsOfEach(outer *Call, tool *Tool) ([][]byte, *wire.Failure) {
 	shared := asObject([]byte(outer.bound.Argument("arguments").Raw))
 	list := [][]byte{shared}
 	if each := outer.bound.Argument("each"); each.Exists() {
+		if tool.BuiltIn {
+			return nil, wire.Failf(wire.BadArguments, "each is not for %s; call that by itself", tool.Name)
+		}
 		items := each.Array()
 		if len(items) == 0 || len(items) > maxBatch {
 			return nil, wire.Failf(wire.BadArguments, "each has %d objects, so nothing was sent; give 1 to %d, or leave it out for one call", len(items), maxBatch)
@@ -109,36 +111,11 @@ func argumentsOfEach(outer *Call) ([][]byte, *wire.Failure) {
 			continue
 		}
 		encoded = append(encoded, name.Str)
-		found := 0
-		for i := range list {
-			list[i] = encodeAt(list[i], name.Str, &found)
-		}
-		if found == 0 {
-			return nil, wire.Failf(wire.BadArguments, "base64 names %.64q, which is no string among the arguments; name a nested one as in files.content", name.Str)
+		if problem := encodeBase64(list, name.Str, tool); problem != nil {
+			return nil, problem
 		}
 	}
 	return list, nil
-}
-
-// encodeAt encodes the strings at a path of member names, which passes through lists.
-func encodeAt(json []byte, path string, found *int) []byte {
-	if path == "" && json[0] == '"' {
-		*found++
-		return rawjson.Quote(base64.StdEncoding.EncodeToString([]byte(rawjson.Unquote(json))))
-	}
-	if json[0] != '{' && json[0] != '[' {
-		return json
-	}
-	out := []byte{json[0]}
-	for quotedName, value := range rawjson.Children(json) {
-		if quotedName == nil {
-			value = encodeAt(value, path, found)
-		} else if rest, ok := strings.CutPrefix(path, rawjson.Unquote(quotedName)); ok && path != "" && (rest == "" || rest[0] == '.') {
-			value = encodeAt(value, strings.TrimPrefix(rest, "."), found)
-		}
-		out = rawjson.AppendChild(out, quotedName, value)
-	}
-	return append(out, json[len(json)-1])
 }
 
 // pickFrom runs call_tool's jq over a call's value.
@@ -154,13 +131,14 @@ func (x *execution) presentPick(ctx context.Context, value result.Value) (wire.R
 	output, err := call.pickFrom(ctx, call.pick, value, env)
 	if err != nil {
 		problem := fmt.Sprintf("jq failed: %s", env.Redactor.Redact([]byte(jq.Explain(err))))
-		if id := x.keepShort(ctx, value)(value.Content); id != "" && value.Kind != format.Empty {
+		if id := x.keepShort(ctx, value)(value.Content); id != "" {
 			problem += ". The reply is in result(id), id: " + id
 		}
 		if call.tool.ReadOnly {
 			return wire.Result{}, result.Errorf(wire.BadReply, "%s", problem)
 		}
-		return wire.Result{Text: fmt.Appendf(nil, "OK (HTTP %d). The API accepted the request, so do not send it again. Only %s", value.Status, problem)}, nil
+		text := fmt.Sprintf("OK (HTTP %d). The API accepted the request, so do not send it again. Only %s\n%s", value.Status, problem, value.Note)
+		return wire.Result{Text: []byte(strings.TrimSpace(text))}, nil
 	}
 	picked := outputValue(output, env.Redactor)
 	picked.More = value.More
@@ -168,5 +146,14 @@ func (x *execution) presentPick(ctx context.Context, value result.Value) (wire.R
 	if value.Kind == format.Empty {
 		picked.AddNote(fmt.Sprintf("OK (HTTP %d), with no body.", value.Status))
 	}
-	return builtIns().query.result.Present(picked, env, result.Delivery{Advice: selectLess}), nil
+	return call.showPicked(picked, env), nil
+}
+
+// showPicked fits what jq picked to the model. If it is cut, a write must not be sent again with a narrower jq.
+func (c *Call) showPicked(picked result.Value, env result.Env) wire.Result {
+	advice := selectLess
+	if !c.tool.ReadOnly {
+		advice = "What was done stays done, so do not send it again."
+	}
+	return builtIns().query.result.Present(picked, env, result.Delivery{Advice: advice})
 }

@@ -178,3 +178,36 @@ func TestAFetchedTokenIsRedactedInAnotherCardsReply(t *testing.T) {
 	f.call(nil, "other", "")
 	f.equal(f.call(nil, "t", ""), `"[redacted]"`)
 }
+
+func TestBase64HidesNothingFromTheChecks(t *testing.T) {
+	f := newFixture(t)
+	f.start(searching, f.card("", echoRoute))
+	f.has(f.callTool(`{"name":"t","arguments":{"text":"key=[redacted]"},"base64":["text"]}`), "Error: invalid arguments: text holds [redacted]")
+	f.has(f.callTool(`{"name":"t","each":[{"text":"a"},{"text":7}],"base64":["text"]}`), `Error: invalid arguments: base64 names "text"`)
+	f.equal(f.sent(), "")
+}
+
+func TestEachCannotMultiplyTheLimitsOfAQuery(t *testing.T) {
+	f := newFixture(t)
+	f.start(searching, f.card("", "name: t"))
+	f.has(f.callTool(`{"name":"jq_query","each":[{"program":"1"},{"program":"2"}]}`), "each is not for jq_query")
+}
+
+func TestJQNeitherKeepsBinaryDataNorInvitesASecondWrite(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(func(w http.ResponseWriter, _ *http.Request, _ string) {
+		w.Header().Set("Content-Type", "application/pdf")
+		fmt.Fprint(w, "%PDF-\x00\x01")
+	})
+	f.start(searching, f.card("", "name: t, method: POST"))
+	f.lacks(f.callTool(`{"name":"t","jq":".id"}`), "result(id)")
+	f.has(f.callTool(`{"name":"t","jq":"[range(9000)]"}`), "truncated", "do not send it again")
+}
+
+func TestSearchShowsNoParameterThatAVariableFills(t *testing.T) {
+	f := newFixture(t)
+	options := searching
+	options.Variables = map[string]string{"tenant": "acme"}
+	f.start(options, f.card("", "name: t, parameters: [{name: tenant, in: query, required: false, listed: false}, {name: sort, in: query, required: false, listed: false}]"))
+	f.has(f.call(nil, exec.SearchName, `{"query":"t"}`), "t(sort?)")
+}

@@ -71,9 +71,13 @@ type group struct {
 }
 
 func (d *detachedCalls) add(ctx context.Context, call *Call) (_ context.Context, release func(), _ *wire.Failure) {
-	key, limit, kind := group{}, maxFireAndForget, "dispatched"
+	var key group
+	limit := maxFireAndForget
+	kind := "dispatched"
 	if call.mode == cards.ModeBackground {
-		key, limit, kind = group{background: true, session: call.Session, caller: call.caller.ID}, maxBackground, "background"
+		key = group{background: true, session: call.Session, caller: call.caller.ID}
+		limit = maxBackground
+		kind = "background"
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -42,7 +42,10 @@ func (c *Call) afterSending(ctx context.Context) context.Context {
 
 // fetch is one request: the limits, then a mock or the API. A reply of any status is no failure.
 func (x *execution) fetch(ctx context.Context, call *Call) (wire.Reply, *wire.Failure) {
-	failure := cmp.Or(call.refusal, stopped(ctx), x.root.allowance.spendRequest())
+	failure := cmp.Or(call.refusal, stopped(ctx))
+	if failure == nil {
+		failure = x.root.allowance.spendRequest()
+	}
 	if failure == nil {
 		failure = x.admit(ctx, call)
 	}

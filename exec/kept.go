@@ -109,6 +109,9 @@ func (x *execution) keepShort(ctx context.Context, value result.Value) result.Ke
 
 func (x *execution) keeper(ctx context.Context, value result.Value, newID func() string) result.Keep {
 	return func(content format.Content) string {
+		if content.Kind != format.JSON && content.Kind != format.Text {
+			return "" // a program gets only the type and size of binary data
+		}
 		id := newID()
 		whole := kept{State: keptWhole, IsJSON: content.Kind == format.JSON, More: value.More, data: content.Data}
 		if x.call.runner.putKept(ctx, x.call, id+wholeSuffix, whole, keptLife) != nil {

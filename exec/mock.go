@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/wire"
@@ -38,7 +40,7 @@ func chooseMock(call *Call) *cards.Mock {
 		return named
 	}
 	differs := func(condition *document.Node) bool {
-		argument := call.bound.Argument(condition.Key)
+		argument := call.mockArgument(condition.Key)
 		if condition.Kind == document.Null {
 			return argument.Exists()
 		}
@@ -53,4 +55,16 @@ func chooseMock(call *Call) *cards.Mock {
 		return &cards.Mock{Body: route.ResponseExample}
 	}
 	return nil
+}
+
+// mockArgument returns the argument that a mock's when is compared with. For a next page, its URL gives it.
+func (c *Call) mockArgument(name string) gjson.Result {
+	if c.followed != nil {
+		for entry, values := range c.followed.Query() {
+			if argument, _ := c.tool.request.QueryArgument(entry); argument == name {
+				return cards.StringValue(values[0])
+			}
+		}
+	}
+	return c.bound.Argument(name)
 }

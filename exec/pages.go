@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"maps"
 	"net/url"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -53,7 +50,7 @@ func (x *execution) gather(ctx context.Context, call *Call, most int, reduceEach
 		return page, nil
 	}
 	hasCursor := plan.Parameter() != "" && call.bound.Argument(plan.Parameter()).Exists()
-	items, err := plan.Gather(ctx, paging.Request{Fetch: fetch, Max: most, HasCursor: hasCursor})
+	items, err := plan.Gather(ctx, paging.Request{Fetch: fetch, Max: most, HasCursor: hasCursor, Mocked: call.offline})
 	if err != nil {
 		return result.Value{}, x.gatherFailure(ctx, call, err, list.Status != 0)
 	}
@@ -135,6 +132,7 @@ func (c *Call) follow(current *url.URL, link string) {
 func (c *Call) pageOf(reply wire.Reply, value result.Value) *paging.Page {
 	env := c.env()
 	page := &paging.Page{Header: reply.Header, Input: env.Input(nil)}
+	page.IsXML = bytes.HasPrefix(bytes.TrimLeft(reply.Body, "\uFEFF \t\r\n"), []byte("<"))
 	if value.Kind == format.JSON || value.Kind == format.Empty {
 		page.Input.JSON = value.JSON()
 	}
@@ -143,57 +141,4 @@ func (c *Call) pageOf(reply wire.Reply, value result.Value) *paging.Page {
 		page.Unredacted = whole.Data
 	}
 	return page
-}
-
-// noteMore tells of what lies beyond the one page that a call read.
-func (c *Call) noteMore(ctx context.Context, reply wire.Reply, value *result.Value) {
-	plan := c.tool.paging
-	more := plan.Beyond(ctx, c.pageOf(reply, *value), c.bound.Argument(plan.Parameter()).String())
-	value.Paged = more != nil || plan.Declared()
-	showsTotal := slices.ContainsFunc(paging.TotalHeaders[:], func(name string) bool {
-		return c.tool.result.ShowsHeader(name) && reply.Header[name] != nil
-	})
-	if more == nil || more.OnlyTotal && showsTotal {
-		return
-	}
-	value.More = more.Extent
-	arguments := c.redact(c.nextArguments(more.Next))
-	switch {
-	case arguments != "" && !strings.Contains(arguments, wire.Redacted):
-		value.More += "; for the next page add " + arguments
-	case !more.OnlyTotal && c.view.canQuery(c.tool):
-		value.More += "; call_all in jq_query reads all pages"
-	case !more.OnlyTotal:
-		value.More += "; the list goes on, and no argument reaches the rest"
-	}
-}
-
-// nextArguments returns the arguments that fetch a page, as in `page: 2`, or "" if none can.
-func (c *Call) nextArguments(at paging.Position) string {
-	var shown []string
-	if at.Arguments != nil {
-		for name, value := range rawjson.Children(at.Arguments) {
-			shown = append(shown, rawjson.Unquote(name)+": "+string(value))
-		}
-		return strings.Join(shown, ", ")
-	}
-	next, err := c.request.URL.Parse(at.URL)
-	if err != nil {
-		return ""
-	}
-	sent, linked := c.request.URL.Query(), next.Query()
-	for _, entry := range slices.Sorted(maps.Keys(linked)) {
-		values := linked[entry]
-		argument, isCards := c.tool.request.QueryArgument(entry)
-		switch {
-		case isCards || slices.Equal(values, sent[entry]):
-		case argument == "" || len(values) > 1:
-			return ""
-		case strings.Trim(values[0], "0123456789") == "" && values[0] != "" && values[0][0] != '0':
-			shown = append(shown, argument+": "+values[0])
-		default:
-			shown = append(shown, argument+": "+string(rawjson.Quote(values[0])))
-		}
-	}
-	return strings.Join(shown, ", ")
 }

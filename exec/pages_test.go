@@ -184,3 +184,77 @@ func TestCallAllGivesEveryItemOnceInOrderOrAnError(t *testing.T) {
 		}
 	})
 }
+
+func TestTheListIsWhereTheFirstPageHasIt(t *testing.T) {
+	const counted = "paging: {parameter: page, by: page"
+	const one = `{"data":[{"n":1}],"warnings":[]}`
+	for name, c := range map[string]struct {
+		route string
+		pages []string
+		want  string
+	}{
+		"errors are no items":            {counted + "}", []string{one, `{"errors":[{"message":"slow down"}]}`}, "Error"},
+		"nor after a bare list":          {counted + "}", []string{`[{"n":1}]`, `{"faults":[{"message":"slow down"}]}`}, "Error"},
+		"nor are warnings":               {counted + "}", []string{one, `{"data":[],"warnings":[{"n":9}]}`}, `[{"n":1}]`},
+		"an error is not the end":        {counted + ", items: .data}", []string{one, `{"message":"slow down"}`}, "Error"},
+		"nor an empty list":              {counted + ", items: .data}", []string{`{"ok":false,"error":"no"}`}, "Error"},
+		"a null list is the end":         {counted + ", items: .data}", []string{one, `{"data":null}`}, `[{"n":1}]`},
+		"a list of nothing, left out":    {counted + ", items: .data}", []string{`{"size":0}`}, "[]"},
+		"a wrong path, further down":     {counted + ", items: .data.node}", []string{`{"data":{"nodes":[{}]}}`}, "Error"},
+		"an empty list beside the one":   {"", []string{`{"errors":[],"result":{"rows":[{}]}}`}, "Error"},
+		"an empty list beside its links": {"", []string{`{"data":[],"meta":{"links":[{"label":"1"}]}}`}, "[]"},
+		"links are no items":             {"", []string{`{"data":[],"links":[{"rel":"self"}]}`}, "Error"},
+		"an empty XML element": {"responseType: xml, " + counted + ", items: .r.rows.row}",
+			[]string{`<r><rows><row>a</row><row>b</row></rows></r>`, `<r><rows><row>c</row></rows></r>`, `<r><rows/></r>`}, `["a","b","c"]`},
+		"a transform that finds nothing": {"transform: .dta", []string{one}, "Error"},
+		"a transform with one output": {"transform: '.[] | {tags}', " + counted + "}",
+			[]string{`[{"tags":[1]},{"tags":[2]}]`, `[{"tags":[3]}]`, `[]`}, `[{"tags":[1]},{"tags":[2]},{"tags":[3]}]`},
+		"a total on the first page only": {"paging: {parameter: page, next: .next, total: .total}", []string{`{"a":[1],"total":3,"next":2}`, `{"a":[2]}`}, "Error"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) {
+				fmt.Fprint(w, c.pages[min(number(r, "page", 1), len(c.pages))-1])
+			})
+			f.start(searching, f.card("", "name: t, "+pageParameter+", "+c.route))
+			got, _, _ := strings.Cut(f.query(`call_all("t")`), ": ")
+			f.equal(got, c.want)
+		})
+	}
+}
+
+func TestMoreSaysOnlyWhatIsKnown(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) {
+		switch r.URL.Path {
+		case "/csv":
+			w.Header().Set("Content-Type", "text/csv")
+			w.Header().Set("X-Total-Count", "2")
+			fmt.Fprint(w, "a,b\n1,2\n3,4")
+		case "/defaults":
+			w.Header().Set("Link", `<?page=2&sort=asc>; rel="next"`)
+			fmt.Fprint(w, "[1]")
+		case "/nested":
+			fmt.Fprint(w, `{"a":{"b":[{}]}}`)
+		default:
+			linked(w, r, "")
+		}
+	})
+	f.start(exec.Options{}, f.card("responseFormat: compact", "name: csv, path: /csv", "name: defaults, path: /defaults, "+pageParameter,
+		"name: nested, path: /nested, paging: {parameter: page, by: page}, transform: length, "+pageParameter,
+		"name: list", "name: job, steps: [{call: list, as: rows}, {call: csv}], transform: '$rows | length'"))
+	f.equal(f.call(nil, "csv", ""), "a,b\n1,2\n3,4")
+	f.equal(f.call(nil, "defaults", ""), `{"more":"one page; for the next page add page: 2","body":[1]}`)
+	f.equal(f.call(nil, "nested", ""), `{"more":"one page, and there may be more; for the next page add page: 2","body":1}`)
+	f.equal(f.call(nil, "job", ""), `{"more":"step 1 (list) read 10 of 25 items","body":10}`)
+}
+
+func TestMocksGivePages(t *testing.T) {
+	f := newFixture(t)
+	options := searching
+	options.Mock = true
+	f.start(options, f.card("",
+		"name: linked, mocks: [{when: {page: 2}, body: [2]}, {headers: {Link: '<?page=2>; rel=next'}, body: [1]}], "+pageParameter,
+		"name: example, paging: {parameter: page, by: page, total: .total}, responseExample: {total: 5000, data: [{n: 1}]}, "+pageParameter))
+	f.equal(f.query(`[call_all("linked"), call_all("example")]`), `[[1,2],[{"n":1}]]`)
+}

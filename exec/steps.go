@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -73,6 +74,7 @@ func (j *stepsJob) run(ctx context.Context, call *Call, prefix string) (result.V
 
 	last := result.JSONValue([]byte("null"))
 	var lastUnusable *result.Failure // set when the last step was a write whose reply cannot be used
+	earlierPage := ""                // says that a result that the transform reads is one page of several
 	for i := range tool.steps {
 		s := &tool.steps[i]
 		stepCall := scope.prepare(ctx, s)
@@ -89,7 +91,13 @@ func (j *stepsJob) run(ctx context.Context, call *Call, prefix string) (result.V
 		}
 		scope.remember(s, value)
 		last = s.forCaller(tool, value)
+		if last.More != "" && s.isReadBy(tool) && s.number < len(tool.steps) {
+			earlierPage = s.place(prefix) + " read " + extentOf(value.More)
+		}
 		lastUnusable = failure
+	}
+	if tool.ReadOnly {
+		last.More = cmp.Or(last.More, earlierPage)
 	}
 	switch {
 	case lastUnusable == nil:
@@ -133,9 +141,14 @@ func (j *stepsJob) runOnce(ctx context.Context, s *step, call *Call, prefix stri
 func (s *step) forCaller(caller *Tool, value result.Value) result.Value {
 	value.Note = ""
 	if s.with != "" || !s.tool.sendsRequest() || !caller.request.Accepts(s.tool.paging.Parameter()) {
-		value.More, _, _ = strings.Cut(value.More, ";")
+		value.More = extentOf(value.More)
 	}
 	return value
+}
+
+// isReadBy reports whether the tool's transform names the step's result.
+func (s *step) isReadBy(tool *Tool) bool {
+	return s.name != "" && strings.Contains(tool.Source.Route.Transform, "$"+s.name)
 }
 
 // conclude gives the last result to the route's own errorWhen and reducers.

@@ -50,7 +50,7 @@ func (t *Tool) sendsRequest() bool { return t.send != nil }
 
 func (t *Tool) searchEntry() search.Tool {
 	return search.Tool{
-		Source: t.Source, Schema: t.Schema, ReadOnly: t.ReadOnly, NeedsApproval: t.NeedsApproval,
+		Source: t.Source, Schema: t.Schema, Accepts: t.request.Accepts, ReadOnly: t.ReadOnly, NeedsApproval: t.NeedsApproval,
 		Paged: t.sendsRequest() && t.paging.Declared() && !t.Source.Route.AllPages,
 	}
 }

@@ -33,7 +33,8 @@ func detectDialect(text []byte) dialect {
 		rows, columns := candidate.sample(text)
 		if rows > bestRows || rows == bestRows && columns > bestColumns {
 			best = candidate
-			bestRows, bestColumns = rows, columns
+			bestRows = rows
+			bestColumns = columns
 		}
 	}
 	return best
@@ -56,7 +57,8 @@ func (d dialect) sample(text []byte) (agreeing, columns int) {
 	for _, width := range widths {
 		counts[width]++
 		if width > 1 && counts[width] > agreeing {
-			agreeing, columns = counts[width], width
+			agreeing = counts[width]
+			columns = width
 		}
 	}
 	if agreeing == 0 || widths[0] == 1 && (agreeing == 1 || 3*agreeing < len(widths)) {

@@ -26,18 +26,20 @@ type Request struct {
 	Max int
 	// HasCursor is set when the call starts in the middle of the list.
 	HasCursor bool
+	// Mocked is set when mocks answer. One that answers again has no further page, and so ends the list.
+	Mocked bool
 }
 
 // Gather returns the items of every page in order, or an error: that of Fetch, or a [*wire.Failure].
 func (p *Plan) Gather(ctx context.Context, request Request) ([][]byte, error) {
-	g := &gathering{Plan: p, Request: request, seed: maphash.MakeSeed(), seenPages: map[uint64]int{}}
+	g := &gathering{Plan: p, Request: request, total: unknown, seed: maphash.MakeSeed(), seenPages: map[uint64]int{}}
 	var err error
 	if p.by != "" {
 		err = g.count(ctx)
 	} else {
 		err = g.follow(ctx)
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, errMockRepeats) {
 		return nil, err
 	}
 	if g.hasEnough() {
@@ -46,17 +48,22 @@ func (p *Plan) Gather(ctx context.Context, request Request) ([][]byte, error) {
 	return g.items, nil
 }
 
+var errMockRepeats = errors.New("a mock answered again")
+
 type gathering struct {
 	*Plan
 	Request
 
 	items     [][]byte
 	listed    int // items as the API sent them, before any reducer
+	total     int // the latest that a page gave
 	pages     int
-	firstPage []byte
+	firstList *list
 	bytes     atomic.Int64
 	seed      maphash.Seed
 	seenPages map[uint64]int // the hash of a page's items, to its number
+	// reducesToList is set once the route's reducers have made a plain list of a page.
+	reducesToList bool
 }
 
 // fetched is a page that has been read.
@@ -75,14 +82,10 @@ func (g *gathering) get(ctx context.Context, at Position) (fetched, error) {
 	if g.bytes.Add(int64(len(page.Input.JSON))) > int64(g.maxBytes) {
 		return fetched{}, wire.Failf(wire.OverLimit, "the pages come to over %d bytes (maxResponseBytes); narrow the request", g.maxBytes)
 	}
-	s, err := g.read(ctx, page)
+	s, err := g.read(ctx, page, g.firstList)
 	// Only counting needs the API's own list. Otherwise a reducer's will do.
 	if err == nil && s.listErr != nil && (page.Reduced == nil || g.by != "") {
 		err = s.listErr
-	}
-	if errors.Is(err, errNoList) && g.lostItsList(page.Input.JSON) {
-		err = nil // some APIs leave the list out of an empty last page
-		s.listErr = nil
 	}
 	if err != nil {
 		return fetched{}, wire.Failf(wire.BadReply, "its pages cannot be gathered: %v", err)
@@ -90,42 +93,56 @@ func (g *gathering) get(ctx context.Context, at Position) (fetched, error) {
 	return fetched{page, s}, nil
 }
 
-// lostItsList reports whether a page has no member that the first page lacked. An error sent with status 200 has.
-func (g *gathering) lostItsList(json []byte) bool {
-	if g.firstPage == nil || json[0] != '{' {
-		return false
-	}
-	for name, value := range rawjson.Children(json) {
-		if value[0] == '[' || rawjson.Member(g.firstPage, rawjson.Unquote(name)) == nil {
-			return false
-		}
-	}
-	return true
-}
-
 // add takes the next page's items.
 func (g *gathering) add(page fetched) error {
-	if g.pages == 0 {
-		g.firstPage = page.Input.JSON
+	if g.pages == 0 && page.listErr == nil {
+		g.firstList = &page.list
+	}
+	if page.total != unknown {
+		g.total = page.total
 	}
 	g.pages++
 	g.listed += len(page.items)
+	items, err := g.itemsOf(page)
+	if err != nil {
+		return wire.Failf(wire.BadReply, "its pages cannot be gathered: the route's own transform or mapping gives no list")
+	}
 	if len(page.items) > 0 {
 		hash := g.hash(page.items)
 		if earlier := g.seenPages[hash]; earlier > 0 {
-			return wire.Failf(wire.BadReply, "page %d repeats page %d, so the API does not page as the card says", g.pages, earlier)
+			return g.repeats("page %d repeats page %d, so the API does not page as the card says", g.pages, earlier)
 		}
 		g.seenPages[hash] = g.pages
 	}
-	items := page.items
-	if page.Reduced != nil {
-		var err error
-		if items, err = Items(page.Reduced); err != nil {
-			return wire.Failf(wire.BadReply, "its pages cannot be gathered: the route's own transform or mapping gives no list")
-		}
-	}
 	g.items = append(g.items, items...)
 	return nil
+}
+
+// itemsOf returns what the route's reducers leave of a page, or else the API's own items.
+func (g *gathering) itemsOf(page fetched) ([][]byte, error) {
+	reduced := page.Reduced
+	switch {
+	case reduced == nil:
+		return page.items, nil
+	case reduced[0] == '[':
+		g.reducesToList = true
+		return rawjson.Items(reduced), nil
+	case page.listErr == nil && len(page.items) == 0:
+		items, _ := Items(reduced) // of an empty page, a reducer need not make a list
+		return items, nil
+	case reduced[0] == 'n':
+		return nil, errNoList
+	case g.reducesToList: // a program such as .[] | {id} gives a list only when it has several outputs
+		return [][]byte{reduced}, nil
+	}
+	return Items(reduced)
+}
+
+func (g *gathering) repeats(format string, args ...any) error {
+	if g.Mocked {
+		return errMockRepeats
+	}
+	return wire.Failf(wire.BadReply, format, args...)
 }
 
 func (g *gathering) hash(items [][]byte) uint64 {
@@ -162,7 +179,7 @@ func (g *gathering) follow(ctx context.Context) error {
 		case at.isZero():
 			return g.checkTotal(page)
 		case seen[key]:
-			return wire.Failf(wire.BadReply, "page %d leads back to an earlier page, so the list has no end", g.pages)
+			return g.repeats("page %d leads back to an earlier page, so the list has no end", g.pages)
 		case g.pages >= g.maxPages:
 			return g.tooManyPages()
 		}
@@ -171,18 +188,19 @@ func (g *gathering) follow(ctx context.Context) error {
 }
 
 func (g *gathering) checkTotal(last fetched) error {
-	if last.listErr != nil || g.HasCursor || g.listed >= last.total {
+	if last.listErr != nil || g.HasCursor || g.listed >= g.total {
 		return nil
 	}
-	return wire.Failf(wire.BadReply, "the API counts %d items, but names no next page after %d of them", last.total, g.listed)
+	return wire.Failf(wire.BadReply, "the API counts %d items, but names no next page after %d of them", g.total, g.listed)
 }
 
 // count reads pages by their number or offset, until an empty one or the total.
 func (g *gathering) count(ctx context.Context) error {
-	position, size, total := g.first, 0, unknown
+	position := g.first
+	size := 0
 	for {
-		positions := g.expected(position, size, total)
-		if g.pages+len(positions) > g.maxPages && total != unknown {
+		positions := g.expected(position, size)
+		if g.pages+len(positions) > g.maxPages && g.total != unknown {
 			return g.tooManyPages()
 		}
 		pages, err := g.getAll(ctx, positions)
@@ -204,12 +222,11 @@ func (g *gathering) count(ctx context.Context) error {
 			last = page
 			position = g.after(position, len(page.items))
 		}
-		total = last.total
 		if g.pages == 1 || g.by == cards.ByOffset {
 			size = len(last.items)
 		}
 		// A link to a next page outweighs a total that is too low.
-		reachedTotal := total != unknown && g.listed >= total && last.next.isZero()
+		reachedTotal := g.total != unknown && g.listed >= g.total && last.next.isZero()
 		if g.hasEnough() || len(last.items) == 0 || reachedTotal {
 			return nil
 		}
@@ -224,8 +241,11 @@ func (g *gathering) after(position, count int) int {
 }
 
 // expected returns the positions that are sure to be needed next: as many as the total tells, or else one.
-func (g *gathering) expected(position, size, total int) []int {
-	wanted := total - g.listed
+func (g *gathering) expected(position, size int) []int {
+	if g.Mocked {
+		return []int{position}
+	}
+	wanted := g.total - g.listed
 	if g.Max > 0 {
 		wanted = min(wanted, g.Max-len(g.items))
 	}

@@ -27,12 +27,19 @@ func (p *Plan) MayPage(header http.Header) bool {
 // Beyond returns nil when the page is the whole list, or its end as far as anyone can tell.
 // given is the call's value for the paging parameter, or "".
 func (p *Plan) Beyond(ctx context.Context, page *Page, given string) *More {
-	s, err := p.read(ctx, page)
+	s, err := p.read(ctx, page, nil)
 	if err != nil {
 		return &More{Extent: "there may be more (" + err.Error() + ")"}
 	}
 	more := &More{Next: s.next, Extent: s.extent()}
 	certain := !s.next.isZero()
+	if p.by != "" && s.listErr != nil && !certain && !s.hasLinks && mayHoldItems(page.Input.JSON) {
+		more.Extent = "one page, and there may be more"
+		if p.by == cards.ByPage {
+			more.Next = p.at(p.positionOf(given) + 1)
+		}
+		return more
+	}
 	if p.by != "" && s.listErr == nil {
 		var hasNext bool
 		hasNext, certain = p.countOn(s, given, more)
@@ -52,12 +59,20 @@ func (p *Plan) Beyond(ctx context.Context, page *Page, given string) *More {
 	return more
 }
 
-// countOn sets more.Next to the page after this one, unless there is none.
-func (p *Plan) countOn(s summary, given string, more *More) (hasNext, certain bool) {
+// mayHoldItems is true of a body in which no list was found, unless it plainly has none.
+func mayHoldItems(json []byte) bool { return json == nil || holdsObjectList(json) }
+
+func (p *Plan) positionOf(given string) int {
 	position, err := strconv.Atoi(given)
 	if err != nil {
-		position = p.first
+		return p.first
 	}
+	return position
+}
+
+// countOn sets more.Next to the page after this one, unless there is none.
+func (p *Plan) countOn(s summary, given string, more *More) (hasNext, certain bool) {
+	position := p.positionOf(given)
 	count := len(s.items)
 	next := position + count
 	seenAtLeast := next - p.first
@@ -65,7 +80,7 @@ func (p *Plan) countOn(s summary, given string, more *More) (hasNext, certain bo
 	if p.by == cards.ByPage {
 		next = position + 1
 		// Earlier pages may have been larger than this one.
-		seenAtLeast = (next - p.first) * count
+		seenAtLeast = max(next-p.first, 1) * count
 		isExact = position <= p.first
 	}
 	linked := !s.next.isZero()
@@ -80,8 +95,10 @@ func (s *summary) extent() string {
 	switch {
 	case s.total == unknown:
 		return "one page"
-	case s.listErr != nil:
+	case s.listErr != nil && !s.next.isZero():
 		return fmt.Sprintf("one page of %d items in all", s.total)
+	case s.listErr != nil:
+		return fmt.Sprintf("some or all of %d items", s.total)
 	}
 	return fmt.Sprintf("%d of %d items", len(s.items), s.total)
 }

@@ -23,6 +23,8 @@ type Page struct {
 	Header http.Header
 	// Input holds the body, redacted, for the card's programs. Its JSON is nil when the body is not JSON.
 	Input jq.Input
+	// IsXML is set when the body was XML, where one element of any kind is a list of one.
+	IsXML bool
 	// Unredacted is the body with its credentials, in which the cursor or next URL is whole. nil stands for the same body.
 	Unredacted []byte
 	// Reduced, when set, is the body after the route's own reducers, and the items are taken from it.
@@ -31,7 +33,7 @@ type Page struct {
 
 // summary is what a page says of its list.
 type summary struct {
-	items   [][]byte
+	list
 	listErr error // why it has no list
 	total   int
 	next    Position // zero when the page names none
@@ -39,16 +41,17 @@ type summary struct {
 	hasLinks bool
 }
 
-func (p *Plan) read(ctx context.Context, page *Page) (s summary, err error) {
-	link := Position{URL: nextLink(page.Header["Link"])}
+// read sums a page up. first is as for findList.
+func (p *Plan) read(ctx context.Context, page *Page, first *list) (s summary, err error) {
 	s.hasLinks = linksPages(page.Header["Link"])
-	s.items, s.listErr = p.findItems(ctx, page)
-	if s.total, err = p.findTotal(ctx, page); err != nil {
+	s.list, s.listErr = p.findList(ctx, page, first)
+	s.total, err = p.findTotal(ctx, page)
+	if err != nil {
 		return s, err
 	}
 	s.next, err = p.findNext(ctx, page)
 	if s.next.isZero() {
-		s.next = link
+		s.next.URL = nextLink(page.Header["Link"])
 	}
 	return s, err
 }
@@ -58,13 +61,14 @@ func linksPages(headerValues []string) bool {
 	return strings.Contains(all, `"first"`) || strings.Contains(all, `"prev"`)
 }
 
-// run gives nil for a program that is absent, or that is shared and was not meant for a reply of this shape.
+// run gives nil for a program that is absent, that is shared and was not meant for a reply of this shape,
+// or whose path leads through an empty XML element, which is a string.
 func (p *Plan) run(ctx context.Context, field string, program jq.Program, in jq.Input) ([]byte, error) {
 	if program == "" || in.JSON == nil {
 		return nil, nil
 	}
 	output, err := program.Run(ctx, in)
-	if _, isFault := errors.AsType[*jq.Error](err); isFault && p.shared && in.JSON[0] != '{' {
+	if fault, ok := errors.AsType[*jq.Error](err); ok && (p.shared && in.JSON[0] != '{' || strings.HasSuffix(fault.WithValues, `string ("")`)) {
 		return nil, nil
 	}
 	if err != nil {
@@ -105,65 +109,4 @@ func (p *Plan) findTotal(ctx context.Context, page *Page) (int, error) {
 		return unknown, err
 	}
 	return total, nil
-}
-
-var errNoList = errors.New("the reply holds no list, or several")
-
-func (p *Plan) findItems(ctx context.Context, page *Page) ([][]byte, error) {
-	body := page.Input.JSON
-	if body == nil {
-		return nil, errors.New("the reply is not JSON, so it has no items")
-	}
-	list, err := p.run(ctx, "items", p.items, page.Input)
-	switch {
-	case err != nil:
-		return nil, err
-	case list == nil:
-		return Items(body)
-	case list[0] == '[':
-		return rawjson.Items(list), nil
-	case list[0] == '{':
-		return [][]byte{list}, nil // XML has no list of one
-	case string(list) != "null" && string(list) != `""`:
-		return nil, errors.New("paging.items gave no list")
-	}
-	// Some APIs leave an empty list out. Where there is another list, the path is more likely wrong.
-	others, _ := Items(body)
-	if len(others) > 0 && !p.shared {
-		return nil, errors.New("paging.items finds nothing in a reply that has a list")
-	}
-	return others, nil
-}
-
-// Items returns the items of a value: itself if it is a list, else its only member that is a list of objects.
-func Items(json []byte) ([][]byte, error) {
-	switch json[0] {
-	case '[':
-		return rawjson.Items(json), nil
-	case 'n':
-		return nil, nil
-	}
-	var ofObjects, ofScalars [][]byte
-	hasEmpty := false
-	for _, member := range rawjson.Children(json) {
-		switch {
-		case member[0] != '[':
-		case member[1] == '{':
-			ofObjects = append(ofObjects, member)
-		case member[1] == ']':
-			hasEmpty = true
-		default:
-			ofScalars = append(ofScalars, member)
-		}
-	}
-	switch {
-	case len(ofObjects) == 1:
-		return rawjson.Items(ofObjects[0]), nil
-	case len(ofObjects) > 1:
-	case hasEmpty && len(ofScalars) == 0:
-		return nil, nil
-	case !hasEmpty && len(ofScalars) == 1:
-		return rawjson.Items(ofScalars[0]), nil
-	}
-	return nil, errNoList
 }

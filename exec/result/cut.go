@@ -60,15 +60,18 @@ func (c *cutter) value(json []byte, room int, path string, offset int) int {
 }
 
 func (c *cutter) string(json []byte, room int) cut {
-	made, end := cut{unit: "characters"}, 1
+	made := cut{unit: "characters"}
+	end := 1
 	room -= len(`""`) + 1
 	for at := 1; at < len(json)-1; made.total++ {
 		size, chars := 1, 1
 		switch {
 		case json[at] == '\\' && json[at+1] == 'u':
-			size, chars = len(`\u0000`), len(`\u0000`)
+			size = len(`\u0000`)
+			chars = size
 		case json[at] == '\\':
-			size, chars = len(`\n`), len(`\n`)
+			size = len(`\n`)
+			chars = size
 		case json[at] >= utf8.RuneSelf:
 			_, size = utf8.DecodeRune(json[at:])
 		}
@@ -86,7 +89,9 @@ func (c *cutter) string(json []byte, room int) cut {
 
 // array keeps whole items from the start. Part of one more is shown only if much room would go unused.
 func (c *cutter) array(json []byte, room int, path string, offset int) cut {
-	made, left, full := cut{unit: "items"}, room-len("[]"), false
+	made := cut{unit: "items"}
+	left := room - len("[]")
+	full := false
 	c.out = append(c.out, '[')
 	for _, item := range rawjson.Children(json) {
 		made.total++
@@ -140,7 +145,8 @@ func (c *cutter) object(json []byte, room int, path string) cut {
 		chooseMembers(members, bySize[len(bySize)/2].chars, room)
 	}
 
-	made, unused := cut{unit: "members", total: len(members)}, 0
+	made := cut{unit: "members", total: len(members)}
+	unused := 0
 	c.out = append(c.out, '{')
 	for i, m := range members {
 		if m.room == 0 {

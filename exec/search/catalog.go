@@ -23,6 +23,8 @@ const (
 type Tool struct {
 	Source *cards.Tool // never nil
 	Schema []byte      // the published input schema: only what the model may fill
+	// Accepts reports whether the model may send an argument that the schema leaves out. nil allows all.
+	Accepts func(name string) bool
 
 	ReadOnly, Paged, NeedsApproval bool
 }

@@ -156,7 +156,8 @@ func describeInFull(tool Tool) string {
 	text.WriteString(tool.Source.Name + "(" + strings.Join(parts, ", ") + ") " + tags(tool, true))
 	separator := " "
 	for paragraph := range strings.SplitSeq(tool.Source.Description(), "\n\n") {
-		if paragraph = oneLine(paragraph); paragraph != "" {
+		paragraph = oneLine(paragraph)
+		if paragraph != "" {
 			text.WriteString(separator + paragraph)
 			separator = indent
 		}

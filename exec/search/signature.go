@@ -54,8 +54,7 @@ func allArguments(tool Tool) []argument {
 	arguments := membersOf(gjson.ParseBytes(tool.Schema))
 	var unlisted []cards.Parameter
 	for _, p := range tool.Source.Route.Parameters {
-		isPublished := func(a argument) bool { return a.name == p.Name }
-		if p.Listed != nil && !*p.Listed && !slices.ContainsFunc(arguments, isPublished) {
+		if !p.IsListed() && (tool.Accepts == nil || tool.Accepts(p.Name)) {
 			p.Listed = nil
 			unlisted = append(unlisted, p)
 		}

@@ -92,7 +92,8 @@ func split(word string) []string {
 	start, previous := 0, rune(0)
 	for i, r := range word {
 		if i > 0 && (unicode.IsLower(previous) && unicode.IsUpper(r) || isUnspaced(previous) || isUnspaced(r)) {
-			parts, start = append(parts, word[start:i]), i
+			parts = append(parts, word[start:i])
+			start = i
 		}
 		previous = r
 	}
