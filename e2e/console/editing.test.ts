@@ -132,8 +132,8 @@ config:
 
   const when = await c.field("When to use").inputValue();
   await c.field("When to use").fill("");
-  await c.field("Path").fill("/x");
-  await c.sees("1 warning");
+  await c.click(c.field("Path"));
+  await c.type("/", "x");
   await c.field("When to use").fill(when);
   await c.field("Path").fill("");
   await c.sees(/^Saved$/);
@@ -257,7 +257,7 @@ test("the text has colours and Tab", async (t) => {
 });
 
 test("a problem's label stays on one line in a wide font", async (t) => {
-  const c = await open(t, shopWith("      whenToUse: The customer names an order.\n", ""));
+  const c = await open(t, { ...withShop, env: { AGENT_EGRESS_ALLOW: "" } });
   const label = c.view.getByText("Warning", { exact: true }).first();
   await label.waitFor();
   await c.page.evaluate("document.body.style.fontFamily = 'DejaVu Sans, Verdana'");

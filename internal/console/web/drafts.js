@@ -165,21 +165,25 @@ export class Draft extends EventTarget {
     await this.#inTurn(async () => {
       const disk = await api("open", { file: this.file });
       if (this.isUnsaved) this.changedOnDisk = disk.version !== this.version;
-      else if (disk.version === this.version && this.cards) this.problems = disk.problems;
+      else if (disk.version === this.version && this.cards && !this.#inheritsOtherThan(disk)) this.problems = disk.problems;
       else this.#reset(disk);
     });
-    if (this.cards?.some((card) => card.base)) await this.#followBase();
-    if (this.isUnsaved) await this.check();
-  }
-
-  /** The form also shows what a card inherits, and that may change while this file does not. */
-  async #followBase() {
+    if (!this.isUnsaved) return;
     await this.settle();
     await this.#inTurn(async () => {
+      if (!this.cards?.some((card) => card.base)) return;
       const opened = await api("edit", this.request);
-      const isUntouched = opened.text === this.text && !this.pending.length;
-      if (isUntouched && JSON.stringify(opened.cards) !== JSON.stringify(this.cards)) this.replaceWith(opened);
+      if (opened.text === this.text && !this.pending.length && this.#inheritsOtherThan(opened)) this.replaceWith(opened);
     });
+    await this.check();
+  }
+
+  /**
+   * The form also shows what a card inherits, and that may change while this file does not.
+   * @param {Opened} opened
+   */
+  #inheritsOtherThan({ cards }) {
+    return cards.some((card) => card.base) && JSON.stringify(cards) !== JSON.stringify(this.cards);
   }
 
   async discard() {
