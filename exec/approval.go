@@ -90,7 +90,7 @@ func (c *Call) digest() []byte {
 		if part.rendered {
 			sum.Write(request.Digest(&part.request))
 		} else {
-			sum.Write(part.bound.Arguments())
+			sum.Write(part.stepArguments(part.bound))
 			writeDeclaration(sum, part.tool)
 		}
 	}

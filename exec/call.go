@@ -30,6 +30,7 @@ type Call struct {
 	request   wire.Request
 	rendered  bool
 	followed  *url.URL // the next page that the request goes to, if a reply named one
+	cleared   []string // the names in clear_fields, for a tool with steps
 	// forProgram is set when a program reads the value, so that XML, CSV and the like become JSON.
 	forProgram bool
 
@@ -118,7 +119,7 @@ func (o origin) prepare(tool *Tool, arguments []byte) *Call {
 func (c *Call) bind() {
 	c.request = wire.Request{Redactor: c.runner.secrets.redactor.Load()}
 	c.bound, c.refusal = c.tool.request.Bind(request.Input{
-		Arguments: c.arguments,
+		Arguments: c.takeCleared(),
 		Variables: [2]map[string]string{c.caller.Variables, c.runner.options.Variables},
 		Offline:   c.offline,
 		Now:       c.now,

@@ -211,3 +211,21 @@ func TestSearchShowsNoParameterThatAVariableFills(t *testing.T) {
 	f.start(options, f.card("", "name: t, parameters: [{name: tenant, in: query, required: false, listed: false}, {name: sort, in: query, required: false, listed: false}]"))
 	f.has(f.call(nil, exec.SearchName, `{"query":"t"}`), "t(sort?)")
 }
+
+func TestALongTextComesShortAndIsKept(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) {
+		w.Header().Set("Content-Type", "text/plain")
+		fmt.Fprint(w, strings.Repeat("é", number(r, "page", 0)))
+	})
+	f.start(searching, f.card("", "name: read, "+pageParameter, "name: write, method: POST, "+pageParameter))
+	for name, limit := range map[string]int{"read": 3000, "write": 400} {
+		textOf := func(chars int) string {
+			return f.callTool(fmt.Sprintf(`{"name":%q,"arguments":{"page":%d}}`, name, chars))
+		}
+		f.equal(textOf(limit), strings.Repeat("é", limit))
+		short := textOf(limit + 1)
+		f.equal(fmt.Sprint(len([]rune(short))), fmt.Sprint(limit))
+		f.equal(f.query(fmt.Sprintf(`result(%q) | length`, idIn(short))), fmt.Sprint(limit+1))
+	}
+}

@@ -50,7 +50,7 @@ func (c *Call) show(room int) string {
 
 func (c *Call) showBound(bound request.Bound) string {
 	if !c.rendered {
-		return "Arguments: " + c.redact(string(bound.Arguments())) + "\n"
+		return "Arguments: " + c.redact(string(c.stepArguments(bound))) + "\n"
 	}
 	preview := c.masked(bound)
 	preview.Header.Del("User-Agent")

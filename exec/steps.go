@@ -38,14 +38,18 @@ func (c *Call) blanksNote() string {
 	var blanks []string
 	for quotedName, value := range rawjson.Children(asObject(c.arguments)) {
 		name := rawjson.Unquote(quotedName)
-		if string(value) == `""` && c.tool.request.Accepts(name) && !c.bound.Argument(name).Exists() {
+		if string(value) == `""` && c.tool.request.Accepts(name) && !c.bound.Argument(name).Exists() && !slices.Contains(c.cleared, name) {
 			blanks = append(blanks, name)
 		}
 	}
 	if blanks == nil {
 		return ""
 	}
-	return "Left out for being blank: " + strings.Join(blanks, ", ") + "."
+	note := "Left out for being blank: " + strings.Join(blanks, ", ")
+	if i := slices.IndexFunc(blanks, c.tool.handsOn); i >= 0 {
+		note += fmt.Sprintf("; to empty a field, pass %s: [%q]", clearFields, blanks[i])
+	}
+	return note + "."
 }
 
 // stepsJob is one call of a route with steps, with those of the routes that they call.

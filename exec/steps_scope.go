@@ -40,7 +40,7 @@ func (scope *stepScope) prepare(ctx context.Context, s *step) *Call {
 		}
 	}
 	if s.with == "" {
-		return scope.callOf(s, scope.sameNamed(s.tool))
+		return scope.callOf(s, scope.call.withCleared(scope.sameNamed(s.tool), s.mayClear))
 	}
 	arguments, err := s.with.Run(ctx, input)
 	if err != nil {

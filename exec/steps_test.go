@@ -144,7 +144,7 @@ func TestWhatStepsGiveAndSend(t *testing.T) {
 		},
 		"a blank is named": {
 			route: what + "transform: 1, " + steps("{call: tell}"), arguments: `{"what":""}`,
-			want: `{"note":"Left out for being blank: what.","body":1}`, sent: "POST /tell {}",
+			want: `{"note":"Left out for being blank: what; to empty a field, pass clear_fields: [\"what\"].","body":1}`, sent: "POST /tell {}",
 		},
 		"a redacted value is refused before the first step": {
 			route: what + steps("{call: start, with: '{}'}", "{call: tell, with: '{what}'}"), arguments: `{"what":"[redacted]"}`,
@@ -383,4 +383,23 @@ func TestARouteHasAHundredStepsAtMost(t *testing.T) {
 		"name: hundred, "+steps(ten("ten")...), "name: more, "+steps(append(ten("ten"), "{call: one}")...)))
 	f.equal(f.listed(nil), "one ten hundred")
 	f.has(fmt.Sprint(f.Problems()), "over 100 steps")
+}
+
+func TestClearFieldsReachesTheStepThatWritesTheField(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(echoBody)
+	const note = "{name: note, nullable: true, required: false}"
+	f.start(exec.Options{}, f.card("responseFormat: compact", "name: other, method: POST", "name: edit, method: PATCH, parameters: [{name: title, required: false}, "+note+"]",
+		"name: job, steps: [{call: other}, {call: edit}], parameters: ["+note+"]",
+		"name: asks, requireApproval: true, steps: [{call: edit}], parameters: ["+note+"]"))
+	f.has(f.call(nil, "job", `{"clear_fields":["title"]}`), "Error: invalid arguments", "cannot clear")
+	f.has(f.call(nil, "job", `{"note":"a","clear_fields":["note"]}`), "Error: ", "both filled and in clear_fields")
+	f.equal(f.sent(), "")
+	f.equal(f.call(nil, "job", `{"note":"","clear_fields":["note"]}`), `{"note":null}`)
+
+	clearing := f.prepare(nil, "asks", `{"clear_fields":["note"]}`)
+	f.has(clearing.Question(), `{"clear_fields":["note"]}`)
+	state, _, _ := f.Ask(t.Context(), f.prepare(nil, "asks", "{}"))
+	f.Answer(t.Context(), clearing, state, true)
+	f.has(f.do(clearing), "Error: not approved")
 }

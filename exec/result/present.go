@@ -16,7 +16,7 @@ type Keep func(content format.Content) (id string)
 type Delivery struct {
 	// KeepCut is given a value that is cut, for get_result.
 	KeepCut Keep
-	// KeepShort, when set, has JSON come short, and is given the whole for result() in jq_query.
+	// KeepShort, when set, has JSON and text come short, and is given the whole for result() in jq_query.
 	KeepShort Keep
 	// Advice replaces what the note of a cut value suggests.
 	Advice string
@@ -35,11 +35,14 @@ func (p *Plan) Present(value Value, env Env, delivery Delivery) wire.Result {
 		}
 		return delivery.KeepCut(value.Content)
 	}}
+	shortens := delivery.KeepShort != nil && !p.tuned
 	switch {
-	case value.Kind == format.JSON && delivery.KeepShort != nil && !p.tuned:
+	case value.Kind == format.JSON && shortens:
 		res.Text = p.showShort(p.wrapper(value, env, true), value.Content, delivery.KeepShort)
 	case value.Kind == format.JSON || p.envelope:
 		res.Text = p.showJSON(p.wrapper(value, env, true), value.JSON(), r)
+	case value.Kind == format.Text && shortens:
+		res.Text = p.showShortText(value, delivery.KeepShort)
 	default:
 		res.Text = withNotes(p.plainText(value, r), value.More, value.Note)
 	}
