@@ -113,9 +113,10 @@ func importOpenAPI(ctx context.Context, root *document.Node, files *files, o Opt
 	if o.Folder != nil {
 		options.Load = files.load
 	}
-	for _, options.ToolBytes = range []int{openapi.MaxToolBytes, 5000, 2500, 1200, 0} {
+	for _, toolBytes := range []int{openapi.MaxToolBytes, 5000, 2500, 1200, 0} {
+		options.ToolBytes = toolBytes
 		set := draft.NewSet(o.Prefix)
-		if options.ToolBytes < openapi.MaxToolBytes {
+		if toolBytes < openapi.MaxToolBytes {
 			set.Note("schemas and descriptions are shortened to fit one card file; import a part with --include for more detail")
 		}
 		result, err := finish(set, o, openapi.Read(ctx, root, set, options))

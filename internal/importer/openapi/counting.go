@@ -16,6 +16,7 @@ const (
 	offsetParameters draft.Vocabulary = "offset pageoffset skip skipcount startindex startat firstresult start from"
 	sizeParameters   draft.Vocabulary = "perpage pagesize pagelimit pagelen itemsperpage resultsperpage hitsperpage maxpagesize " +
 		"limit maxresults maxresultcount maxitems size count rows take top"
+	rangeEnds draft.Vocabulary = "end to stop until"
 	// vagueSizes may as well be the size of a picture, or a number of things to make.
 	vagueSizes draft.Vocabulary = "size count"
 )
@@ -44,7 +45,7 @@ var (
 	saysOtherPage  = phrase(`\b(pdf|document|book|wiki|scan|web ?page|token|cursor)\b|(items|results|records) per page$`)
 	saysOtherCount = phrase(`\b(time|timestamp|timezone|zone|utc|gmt|epoch|date|(milli)?seconds|minutes|hours|days|bytes?|characters?|pixels|` +
 		`id|identifier|token|cursor|page (number|index|offset)|(of|many) pages|(which|what) page|the page (to|of))\b`)
-	saysOtherTotal = phrase(`\b(of pages|total pages|(this|current|the) (page|response)|estimat\w+|approximat\w+|accurate|days|amount (due|paid)|price|cost|sum)\b|^(the )?number of \w+ returned`)
+	saysOtherTotal = phrase(`\b(of pages|total pages|(this|current|the) (page|response)|estimat\w+|approximat\w+|accurate|days|amount (due|paid)|price|cost|sum)\b|^(the )?(total )?number of \w+ returned`)
 )
 
 // byPage finds a parameter that counts pages.
@@ -90,7 +91,8 @@ func (p pager) byOffset() *cards.Paging {
 	first, isStated := parameter.firstNumber()
 	switch parameter.folded {
 	case "start", "from": // more often the start of a range
-		isBesideTotal := parameter.description == "" && hasSize && p.total() != ""
+		_, isRange := p.parameter(rangeEnds)
+		isBesideTotal := parameter.description == "" && !isRange && hasSize && p.total() != ""
 		ok = hasPages && (isNumber && (isDescribed || isBesideTotal) || mentions(parameter.description, "offset"))
 	case "startindex": // as often from 1 as from 0
 		ok = hasPages && isStated

@@ -117,7 +117,7 @@ func (r reply) findPage() (page, bool) {
 			ok = ok && next.kind == cards.TypeObject
 		}
 		if !ok {
-			return page{list: field{member: member{schema: r.body}}}, false
+			return page{}, false
 		}
 		p.list = p.list.child(next)
 	}

@@ -37,8 +37,11 @@ func (b *builder) queryParameters() []member {
 func findPaging(r reply, parameters []member) *cards.Paging {
 	found, hasList := r.findPage()
 	p := pager{reply: r, page: found, parameters: parameters}
-	if !hasList && !p.impliesList() {
-		return nil
+	if !hasList {
+		if !p.impliesList() {
+			return nil
+		}
+		p.list.schema = r.body
 	}
 	paging := cmp.Or(p.byCursor(), p.byURL(), p.byLastItem(), p.byPage(), p.byOffset(), p.byNextValue(), p.byBareNext(), p.byLink())
 	if paging == nil {
@@ -266,7 +269,7 @@ func (p pager) total() string {
 	_, hasPlainTotal := p.fact(func(f field) bool { return totalNames.Has(f.folded) })
 	total, ok := p.fact(func(f field) bool {
 		// Beside a total, a count is that of the page.
-		countsAll := !hasPlainTotal && (mentions(f.description, "total") && !mentions(f.description, "returned") || f.description == "" && p.isDjango())
+		countsAll := !hasPlainTotal && (mentions(f.description, "total") || f.description == "" && p.isDjango())
 		isNamed := totalNames.Has(f.folded) || f.folded == "count" && countsAll
 		isWhole := f.kind == cards.TypeInteger || f.kind == cards.TypeNumber && (f.folded != "total" || saysResults().MatchString(f.description))
 		return isNamed && isWhole && f.parent != "pages" && !saysOtherTotal().MatchString(f.description)

@@ -100,6 +100,7 @@ func TestPagingByCounting(t *testing.T) {
 		"an offset in pages":     {query("offset", integer, "The page number.") + limit, list, ""},
 		"an unexplained offset":  {query("offset", integer, ""), list, ""},
 		"a start beside a total": {query("start", integer, "") + limit, envelope("total: " + integer), "{parameter:start,by:offset,items:.data,total:.total,largest:{limit:50}}"},
+		"a start beside an end":  {query("start", integer, "") + query("end", integer, "") + limit, envelope("total: " + integer), ""},
 		"an undescribed reply":   {page + limit, "{}", "{parameter:page,by:page,largest:{limit:50}}"},
 		"undescribed, no size":   {page, "{type: object}", ""},
 		"a file":                 {page + limit, "{type: string, format: binary}", ""},
