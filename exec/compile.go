@@ -32,6 +32,7 @@ type compiled struct {
 	tools    []*Tool
 	problems []document.Problem
 	secrets  []wire.Secret
+	filters  int // the only lists that its cards have passed
 
 	// These are what it was made from, so that a change to one compiles it again.
 	own   *input
@@ -67,7 +68,9 @@ func (c *compiler) compileFile(own *input, open func(path string) *input) *compi
 	}
 	env := &request.Environment{Getenv: c.Getenv, IsVariable: c.isVariable, UserAgent: c.userAgent, Offline: c.offline, ReadFile: readFile}
 	var report document.Report
-	for _, card := range own.served().Cards(cards.ReadOptions{Agent: c.Agent, OpenBase: openBase}, &report) {
+	found := own.served().Cards(cards.ReadOptions{Agent: c.Agent, OpenBase: openBase}, &report)
+	file.filters = countFilters(found)
+	for _, card := range found {
 		file.tools = append(file.tools, c.compileCard(card, env, &report)...)
 	}
 	file.secrets = secretsOf(file.tools)

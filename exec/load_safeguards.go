@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/hookcard/hookcard/cards"
 )
 
 // safeguardPause is how long a file must be still before a change that takes a safeguard away is believed.
@@ -22,7 +24,7 @@ func loosenedFiles(before, next *load) []string {
 		if old == nil || old == file {
 			continue
 		}
-		if countFilters(file.tools) < countFilters(old.tools) || losesRouteSafeguard(old.tools, file.tools) {
+		if file.filters < old.filters || losesRouteSafeguard(old.tools, file.tools) {
 			suspects = append(suspects, key)
 			suspects = slices.AppendSeq(suspects, maps.Keys(file.bases))
 		}
@@ -30,14 +32,14 @@ func loosenedFiles(before, next *load) []string {
 	return suspects
 }
 
-// countFilters returns the number of only lists that the least filtered of these tools has passed.
-func countFilters(tools []*Tool) int {
-	if len(tools) == 0 {
+// countFilters returns the number of only lists that the least filtered of these cards has passed.
+func countFilters(all []*cards.Card) int {
+	if len(all) == 0 {
 		return 0
 	}
-	fewest := len(tools[0].Source.Card.FilteredBy)
-	for _, tool := range tools {
-		fewest = min(fewest, len(tool.Source.Card.FilteredBy))
+	fewest := len(all[0].FilteredBy)
+	for _, card := range all {
+		fewest = min(fewest, len(card.FilteredBy))
 	}
 	return fewest
 }

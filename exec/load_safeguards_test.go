@@ -71,20 +71,21 @@ func TestTakingASafeguardAwayWaits(t *testing.T) {
 		before, saved    files
 		meanwhile, later string
 	}{
-		"a route's approval":   {files{"b.yaml": twoRoutes + "      requireApproval: true"}, files{"b.yaml": twoRoutes}, "a b?", "a b"},
-		"a card's approval":    {files{"b.yaml": twoRoutes + "  requireApproval: true\n  toolPrefix: x"}, files{"b.yaml": twoRoutes}, "x_a? x_b?", "a b"},
-		"a route's enabled":    {files{"b.yaml": twoRoutes + "      enabled: false"}, files{"b.yaml": twoRoutes}, "a", "a b"},
-		"a card's enabled":     {files{"b.yaml": twoRoutes + "  enabled: false"}, files{"b.yaml": twoRoutes}, "", "a b"},
-		"listed":               {files{"b.yaml": twoRoutes + "      listed: false"}, files{"b.yaml": twoRoutes}, "a", "a b"},
-		"only":                 {files{"b.yaml": twoRoutes, "c.yaml": over + "  only: [a]"}, files{"c.yaml": over}, "x_a", "x_a x_b"},
-		"only in a chain":      {files{"a.yaml": twoRoutes, "b.yaml": "extends: a.yaml\nconfig: {only: [a]}", "c.yaml": over}, files{"b.yaml": "extends: a.yaml"}, "x_a", "x_a x_b"},
-		"a base's approval":    {files{"b.yaml": twoRoutes + "      requireApproval: true", "c.yaml": over}, files{"b.yaml": twoRoutes}, "x_a x_b?", "x_a x_b"},
-		"extends":              {files{"b.yaml": twoRoutes, "c.yaml": "name: c\n" + over}, files{"c.yaml": "name: c\n"}, "x_a x_b", "a b"},
-		"the extending card":   {files{"b.yaml": twoRoutes, "c.yaml": over}, files{"c.yaml": deleted}, "x_a x_b", "a b"},
-		"a chain's first card": {files{"a.yaml": twoRoutes, ".b.yaml": "extends: a.yaml", "c.yaml": "extends: .b.yaml\nconfig: {only: [a]}"}, files{"c.yaml": deleted}, "a", "a b"},
-		"beside another save":  {files{"b.yaml": twoRoutes + "      enabled: false"}, files{"b.yaml": twoRoutes, "c.yaml": other}, "a other", "a b other"},
-		"but not adding one":   {files{"b.yaml": twoRoutes}, files{"b.yaml": twoRoutes + "      requireApproval: true"}, "a b?", "a b?"},
-		"nor removing a route": {files{"b.yaml": twoRoutes + "    - {name: c, requireApproval: true}"}, files{"b.yaml": twoRoutes}, "a b", "a b"},
+		"a route's approval":        {files{"b.yaml": twoRoutes + "      requireApproval: true"}, files{"b.yaml": twoRoutes}, "a b?", "a b"},
+		"an only that kept nothing": {files{"b.yaml": twoRoutes, "o.yaml": over + "  only: []"}, files{"o.yaml": over}, "", "x_a x_b"},
+		"a card's approval":         {files{"b.yaml": twoRoutes + "  requireApproval: true\n  toolPrefix: x"}, files{"b.yaml": twoRoutes}, "x_a? x_b?", "a b"},
+		"a route's enabled":         {files{"b.yaml": twoRoutes + "      enabled: false"}, files{"b.yaml": twoRoutes}, "a", "a b"},
+		"a card's enabled":          {files{"b.yaml": twoRoutes + "  enabled: false"}, files{"b.yaml": twoRoutes}, "", "a b"},
+		"listed":                    {files{"b.yaml": twoRoutes + "      listed: false"}, files{"b.yaml": twoRoutes}, "a", "a b"},
+		"only":                      {files{"b.yaml": twoRoutes, "c.yaml": over + "  only: [a]"}, files{"c.yaml": over}, "x_a", "x_a x_b"},
+		"only in a chain":           {files{"a.yaml": twoRoutes, "b.yaml": "extends: a.yaml\nconfig: {only: [a]}", "c.yaml": over}, files{"b.yaml": "extends: a.yaml"}, "x_a", "x_a x_b"},
+		"a base's approval":         {files{"b.yaml": twoRoutes + "      requireApproval: true", "c.yaml": over}, files{"b.yaml": twoRoutes}, "x_a x_b?", "x_a x_b"},
+		"extends":                   {files{"b.yaml": twoRoutes, "c.yaml": "name: c\n" + over}, files{"c.yaml": "name: c\n"}, "x_a x_b", "a b"},
+		"the extending card":        {files{"b.yaml": twoRoutes, "c.yaml": over}, files{"c.yaml": deleted}, "x_a x_b", "a b"},
+		"a chain's first card":      {files{"a.yaml": twoRoutes, ".b.yaml": "extends: a.yaml", "c.yaml": "extends: .b.yaml\nconfig: {only: [a]}"}, files{"c.yaml": deleted}, "a", "a b"},
+		"beside another save":       {files{"b.yaml": twoRoutes + "      enabled: false"}, files{"b.yaml": twoRoutes, "c.yaml": other}, "a other", "a b other"},
+		"but not adding one":        {files{"b.yaml": twoRoutes}, files{"b.yaml": twoRoutes + "      requireApproval: true"}, "a b?", "a b?"},
+		"nor removing a route":      {files{"b.yaml": twoRoutes + "    - {name: c, requireApproval: true}"}, files{"b.yaml": twoRoutes}, "a b", "a b"},
 	}
 	for name, tt := range tests {
 		withSavedCards(t, tt.before, func(s *savedCards) {
