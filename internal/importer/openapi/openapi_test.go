@@ -167,7 +167,7 @@ func TestOnlyAGetGoesWithoutAParameterThatLeadsNowhere(t *testing.T) {
 	if routes := result.Cards[0].Config.Routes; len(routes) != 1 || routes[0].Name != "get_tasks" || len(routes[0].Parameters) != 1 {
 		t.Errorf("got %s", result.YAML)
 	}
-	if summary := result.Summary.String(); !strings.Contains(summary, "get_tasks: a parameter is left out") || !strings.Contains(summary, "DELETE /tasks") {
+	if summary := result.String(); !strings.Contains(summary, "get_tasks: a parameter is left out") || !strings.Contains(summary, "DELETE /tasks") {
 		t.Errorf("got %s", summary)
 	}
 }
