@@ -30,7 +30,8 @@ type rangeEntry struct {
 func parseAllowList(text string) (allowList, error) {
 	var list allowList
 	for entry := range strings.SplitSeq(text, ",") {
-		if entry = strings.TrimSpace(entry); entry == "" {
+		entry = strings.TrimSpace(entry)
+		if entry == "" {
 			continue
 		}
 		if err := list.add(entry); err != nil {
@@ -49,7 +50,8 @@ func (l *allowList) add(entry string) error {
 			return errEntryForm
 		}
 		const mappedBits = 96
-		if prefix = prefix.Masked(); prefix.Addr().Is4In6() {
+		prefix = prefix.Masked()
+		if prefix.Addr().Is4In6() {
 			prefix = netip.PrefixFrom(prefix.Addr().Unmap(), prefix.Bits()-mappedBits)
 		}
 		l.ranges = append(l.ranges, rangeEntry{prefix: prefix})

@@ -163,9 +163,7 @@ func (c schemeCompiler) Login(route *cards.Route) {
 	}
 	c.values.login = login
 	c.plan.secrets = append(c.plan.secrets, login.secrets...)
-	for _, problem := range login.unresolved {
-		c.plan.unresolved = appendOnce(c.plan.unresolved, problem)
-	}
+	c.plan.unresolved = appendOnce(c.plan.unresolved, login.unresolved...)
 }
 
 func (s *schemeValues) render(r *rendering, req *wire.Request) {

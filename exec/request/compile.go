@@ -19,7 +19,8 @@ type Environment struct {
 	// Offline is set when nothing will be sent, so that no ${…} needs a value.
 	Offline bool
 
-	// Routes repeat their schemas, names and base URL, so what is slow to work out from them is kept.
+	// Routes repeat their card's fields, schemas and names, so what is slow to work out from them is kept.
+	shared        map[sharedKey]*Plan
 	schemas       map[string]*schema
 	names, fields memo[credential.Verdict]
 	shapes        memo[[]credential.Span]
@@ -69,7 +70,7 @@ func Compile(tool *cards.Tool, env *Environment, report *document.Report) *Plan 
 	contentType := c.compileHeaders()
 	body := c.compileBodyTemplate(contentType)
 	c.placeParameters(&body)
-	c.compileAuth()
+	c.includeAuth()
 	c.plan.body = body.finish()
 	c.plan.target.query = c.seal(c.plan.target.query, "query")
 	c.plan.cookies = c.seal(c.plan.cookies, "cookie")
@@ -172,7 +173,8 @@ func (c *compiler) resolve(parts []template.Part, at document.Position) text {
 func (c *compiler) placeParameters(body *bodyDraft) {
 	headerNames := map[string]bool{}
 	for _, s := range c.plan.slots[:len(c.tool.Route.Parameters)] {
-		p, at := s.param, s.param.At("name")
+		p := s.param
+		at := p.At("name")
 		own := text{{slot: s}}
 		s.isSent = s.placed || p.In != cards.InNone
 		switch {

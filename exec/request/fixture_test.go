@@ -35,7 +35,12 @@ func compile(t testing.TB, config, route string) (*request.Plan, []document.Prob
 	}
 	tool := cards.NewTool(found[0], &found[0].Config.Routes[0])
 	tool.Check(&report)
-	plan := request.Compile(tool, &request.Environment{
+	plan := request.Compile(tool, newEnvironment(), &report)
+	return plan, report.Sorted()
+}
+
+func newEnvironment() *request.Environment {
+	return &request.Environment{
 		Getenv:     func(name string) string { return environment[name] },
 		IsVariable: func(name string) bool { _, ok := variables[name]; return ok },
 		ReadFile: func(path string) ([]byte, error) {
@@ -45,8 +50,7 @@ func compile(t testing.TB, config, route string) (*request.Plan, []document.Prob
 			return nil, fs.ErrNotExist
 		},
 		UserAgent: "test",
-	}, &report)
-	return plan, report.Sorted()
+	}
 }
 
 func mustCompile(t testing.TB, config, route string) *request.Plan {

@@ -122,7 +122,9 @@ func (r *rendering) headerValue(value text, isCookie bool) string {
 	}
 	var rendered []byte
 	for i := range value {
-		p, at, start := &value[i], inHeader, len(rendered)
+		p := &value[i]
+		start := len(rendered)
+		at := inHeader
 		if isCookie && p.slot != nil && p.slot.source == argument && len(value) > 1 {
 			at = inCookie // so that it cannot add a cookie to the card's
 		}

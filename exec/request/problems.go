@@ -50,11 +50,13 @@ func (p *problems) failure() *wire.Failure {
 	return nil
 }
 
-func appendOnce[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
+func appendOnce[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
 	}
-	return append(list, item)
+	return list
 }
 
 // brief keeps a huge argument from coming back whole.

@@ -54,7 +54,7 @@ func TestURL(t *testing.T) {
 		{"references", "", `path: "/${ROOM}?k=${API_TOKEN}&d=${UNSET:-x}&e=$${X}"`, ``, "GET /room%204711?k=tok%2Fen%2B123456&d=x&e=$%7BX%7D"},
 		{"a whole URL from a reference", "baseUrl: '${HOOK_URL}'", ``, ``, "GET https://hooks.test/services/T1/abcdefgh?sig=s%2Bx&v=1"},
 		{"a whole path from a reference", "", `path: "${UNSET:-/hook?code=a%2Fb}"`, ``, "GET /hook?code=a%2Fb"},
-		{"an unset reference", "", `path: "/${UNSET}"`, ``, "Error: ${UNSET} is not set; set it in the environment or with --env-file"},
+		{"an unset reference", "", `path: "/${UNSET}"`, ``, "Error: ${UNSET} is not set; set it in the environment or with --env-file, and restart, since the env file is read only at start-up"},
 		{"repeat", "", in("query", "type: array"), `{"v":["x","y z"]}`, "GET ?v=x&v=y%20z"},
 		{"an empty list", "", in("query", "type: array"), `{"v":[]}`, "GET "},
 		{"comma", "", in("query", "type: array, style: comma"), `{"v":["a,b",2]}`, "GET ?v=a%2Cb,2"},

@@ -12,37 +12,52 @@ import (
 
 // target is a compiled URL.
 type target struct {
+	origin
+	path  text
+	query []entry
+}
+
+// origin is the part of a URL that no call can change.
+type origin struct {
 	scheme, host string
 	hostMasked   bool
-	path         text
-	query        []entry
 }
 
 func (c *compiler) compileTarget() {
-	config, route, t := &c.tool.Card.Config, c.tool.Route, &c.plan.target
-	baseAt, pathAt := config.At("baseUrl"), route.At("path")
+	route := c.tool.Route
+	t := &c.plan.target
+	at := route.At("path")
+	c.includeBase()
 
-	basePath, baseQuery := c.compileBase(config.BaseURL, baseAt)
-	path := c.text(strings.TrimSpace(route.Path), pathAt)
-	path, pathQuery := path.cutQuery(len(path) == 1) // a reference that is the whole path may bring its query
-	c.checkLookalikes(route.Path, pathAt)
-	basePath = c.singleBraces(basePath, baseAt)
-	c.checkPath(basePath, baseAt)
-	path = c.singleBraces(path, pathAt)
-	c.checkPath(path, pathAt)
-	t.path = joinPaths(basePath, path)
+	path := c.text(strings.TrimSpace(route.Path), at)
+	path, query := path.cutQuery(len(path) == 1) // a reference that is the whole path may bring its query
+	c.checkLookalikes(route.Path, at)
+	path = c.singleBraces(path, at)
+	c.checkPath(path, at)
+	t.path = joinPaths(t.path, path)
 
-	t.query = append(c.typedEntries(baseQuery, baseAt), c.typedEntries(pathQuery, pathAt)...)
+	t.query = append(t.query, c.typedEntries(query, at)...)
 	for _, pair := range route.QueryParams {
 		c.checkLookalikes("?"+pair.Value, pair.At)
 		t.query = append(t.query, c.entry(c.text(pair.Key, pair.At), c.text(pair.Value, pair.At), pair.At))
 	}
 }
 
-// compileBase sets the scheme and host, and returns the rest. Its messages quote nothing, as the URL may be a credential.
-func (c *compiler) compileBase(source string, at document.Position) (path, query text) {
+// compileBase starts the target with the card's baseUrl.
+func (c *compiler) compileBase() {
+	config := &c.tool.Card.Config
+	at := config.At("baseUrl")
+	path, query := c.compileOrigin(config.BaseURL, at)
+	path = c.singleBraces(path, at)
+	c.checkPath(path, at)
+	c.plan.target.path = path
+	c.plan.target.query = c.typedEntries(query, at)
+}
+
+// compileOrigin sets the scheme and host, and returns the rest. Its messages quote nothing, as the URL may be a credential.
+func (c *compiler) compileOrigin(source string, at document.Position) (path, query text) {
 	t := &c.plan.target
-	*t = target{scheme: "https", host: "unset.invalid", hostMasked: true}
+	t.origin = origin{scheme: "https", host: "unset.invalid", hostMasked: true}
 	parts, _ := template.Parse(source) // c.text reports the error
 	if source == "" || c.reportUnset(parts, at) {
 		return nil, nil
@@ -62,11 +77,11 @@ func (c *compiler) compileBase(source string, at document.Position) (path, query
 	if hasPath {
 		path = append(literal("/"), path...)
 	}
-	origin := slices.Concat(scheme, literal("://"), authority)
-	if slices.ContainsFunc(origin, func(p piece) bool { return p.unresolved }) {
+	start := slices.Concat(scheme, literal("://"), authority)
+	if hasUnresolved(start) {
 		return path, query
 	}
-	address, static := origin.static()
+	address, static := start.static()
 	parsed, err := url.Parse(address)
 	switch {
 	case !static:
@@ -78,7 +93,8 @@ func (c *compiler) compileBase(source string, at document.Position) (path, query
 	case slices.ContainsFunc(rest, func(p piece) bool { return p.isLiteral() && strings.Contains(p.text, "#") }):
 		c.report.Fault(at, "the base URL has a #fragment, which is never sent; remove it, or write %%23")
 	default:
-		t.scheme, t.host = parsed.Scheme, parsed.Host
+		t.scheme = parsed.Scheme
+		t.host = parsed.Host
 		t.hostMasked = slices.ContainsFunc(authority, func(p piece) bool { return p.masked })
 	}
 	return path, query

@@ -14,14 +14,16 @@ var (
 )
 
 func (t *target) render(r *rendering, u *url.URL) {
-	u.Scheme, u.Host = t.scheme, t.host
+	u.Scheme = t.scheme
+	u.Host = t.host
 	if r.masked && t.hostMasked {
 		u.Host = wire.Mask
 	}
 	rendered := t.appendPath(make([]byte, 0, 128), r)
 	pathEnd := len(rendered)
 	whole := string(r.appendEntries(rendered, t.query, inQuery, "&"))
-	u.RawPath, u.RawQuery = whole[:pathEnd], whole[pathEnd:]
+	u.RawPath = whole[:pathEnd]
+	u.RawQuery = whole[pathEnd:]
 	u.Path, _ = url.PathUnescape(u.RawPath) // every escape in it is valid
 }
 
@@ -32,7 +34,9 @@ func (t *target) appendPath(dst []byte, r *rendering) []byte {
 	}
 	spans := make([]span, 0, 4)
 	for i := range t.path {
-		p, at, start := &t.path[i], inSegment, len(dst)
+		p := &t.path[i]
+		start := len(dst)
+		at := inSegment
 		if p.slot != nil && p.slot.param.KeepSlashes {
 			at = inSegments
 		}

@@ -63,7 +63,8 @@ func (r *Redactor) Redact(text []byte) []byte {
 	if jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 		found = withinScalars(text, found)
 	}
-	out, done := make([]byte, 0, len(text)), 0
+	out := make([]byte, 0, len(text))
+	done := 0
 	for _, s := range found {
 		out = append(out, text[done:s.start]...)
 		done = s.end
@@ -99,9 +100,10 @@ func merge(spans []span) []span {
 // withinScalars fits sorted spans to valid JSON: they then cover whole characters of strings,
 // and whole numbers, but no punctuation.
 func withinScalars(json []byte, spans []span) (fitted []span) {
-	inString, joined := false, false
+	var inString, joined bool
 	for at := 0; at < len(json) && len(spans) > 0; {
-		size, replaceable := 1, true
+		size := 1
+		replaceable := true
 		switch c := json[at]; {
 		case c == '"':
 			inString = !inString

@@ -110,7 +110,8 @@ func hasTrailingComma(gap []byte) bool {
 func lastMember(object gjson.Result, name string) (key, value gjson.Result) {
 	for k, v := range object.ForEach {
 		if name == "" || k.Str == name {
-			key, value = k, v
+			key = k
+			value = v
 		}
 	}
 	return key, value
