@@ -1,10 +1,11 @@
 // Package credential decides what a credential is, by its name and by the look of its value.
 //
-// A name is judged in one of three settings. [OfName] is for what a card supplies, where a doubt costs little.
-// [OfField] is for an API's data and a tool's arguments, which must stay whole. [OfCookie] is for cookies.
+// A name is judged by its setting. [OfName] is for what a card supplies, where a doubt costs little.
+// [OfField] is for an API's data and a tool's arguments, which must stay whole. [OfCookie] and [OfFile] are never No.
 package credential
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -142,6 +143,21 @@ func OfCookie(name string) Verdict {
 		return Yes
 	}
 	return max(OfName(name), Maybe)
+}
+
+// MayBeSession reports whether a cookie that a login has set may be its session, which can be as plain as a UUID.
+func MayBeSession(name, value string) bool {
+	return OfCookie(name).Holds(value) || len(value) >= minTokenLength && !strings.Contains(value, "@")
+}
+
+// OfFile judges the path of a ${file:…}. Any file may hold a credential, and one in a folder of secrets does.
+func OfFile(path string) Verdict {
+	folder, file := filepath.Split(path)
+	if strings.TrimPrefix(filepath.Base(folder), ".") == "secrets" {
+		return Yes
+	}
+	withoutExtension := strings.TrimSuffix(file, filepath.Ext(file))
+	return max(Maybe, OfName(file), OfName(withoutExtension))
 }
 
 func containsAny(text string, parts []string) bool {

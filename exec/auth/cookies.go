@@ -5,31 +5,23 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
-// minSessionLength tells a session's id, such as a UUID, from a language or a user's number.
-const minSessionLength = 16
-
 // CookiesOf returns the cookies that a reply sets.
 func CookiesOf(header http.Header) []*http.Cookie { return (&http.Response{Header: header}).Cookies() }
 
 // CookieSecrets returns the values that are credentials by their name or their look. The others are ordinary data.
 func CookieSecrets(cookies []*http.Cookie) []wire.Secret {
-	return valuesWhere(cookies, isCredential)
+	return valuesWhere(cookies, func(c *http.Cookie) bool { return credential.OfCookie(c.Name).Holds(c.Value) })
 }
-
-func isCredential(c *http.Cookie) bool { return credential.OfCookie(c.Name).Holds(c.Value) }
 
 // sessionSecrets is CookieSecrets for a login's cookies, one of which is known to be a credential.
 func sessionSecrets(cookies []*http.Cookie) []wire.Secret {
-	mayBeSession := func(c *http.Cookie) bool {
-		return isCredential(c) || len(c.Value) >= minSessionLength && !strings.Contains(c.Value, "@")
-	}
+	mayBeSession := func(c *http.Cookie) bool { return credential.MayBeSession(c.Name, c.Value) }
 	noneStandsOut := !slices.ContainsFunc(cookies, mayBeSession)
 	return valuesWhere(cookies, func(c *http.Cookie) bool { return noneStandsOut || mayBeSession(c) })
 }

@@ -28,7 +28,7 @@ func (p *Plan) SigningSecret() (secret wire.Secret, known bool) {
 
 // HasCredential reports whether requests carry a credential.
 func (p *Plan) HasCredential() bool {
-	return len(p.secrets) > 0 || p.auth.scheme != nil || slices.ContainsFunc(p.slots, func(s *slot) bool { return s.credential })
+	return len(p.secrets) > 0 || p.auth.scheme != nil || slices.ContainsFunc(p.slots, (*slot).isCredential)
 }
 
 func (c *compiler) compileAuth() {

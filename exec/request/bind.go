@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/wire"
 )
@@ -154,7 +155,7 @@ func (b *binding) reportUnknown() {
 // A variable is needed even for an optional parameter: a filter by customer that fell away would show everyone's data.
 func (b *binding) bindVariable(s *slot) value {
 	text := b.input.variable(s.name)
-	if text == "" && (s.credential || s.maybeCredential) && b.input.Offline {
+	if text == "" && s.verdict != credential.No && b.input.Offline {
 		text = wire.Mask
 	}
 	converted, ok := cards.Convert(s.kind, cards.StringValue(text))

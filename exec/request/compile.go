@@ -23,7 +23,7 @@ type Environment struct {
 	shared        map[sharedKey]*Plan
 	schemas       map[string]*schema
 	names, fields memo[credential.Verdict]
-	shapes        memo[[]credential.Span]
+	shapes        memo[[]string]
 }
 
 // memo keeps the results of one function. Its zero value is ready.

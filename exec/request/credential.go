@@ -1,10 +1,7 @@
 package request
 
 import (
-	"encoding/base64"
 	"html"
-	"net/url"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,9 +11,6 @@ import (
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/wire"
 )
-
-// minTokenLength tells the token that ends a webhook's URL from an ordinary word there.
-const minTokenLength = 16
 
 // under marks the credentials in a text that stands under a name with this verdict.
 func (c *compiler) under(verdict credential.Verdict, t text) text {
@@ -77,25 +71,18 @@ func (c *compiler) collectElements(xml string) {
 
 // collectShapes adds the credentials of a known shape in a text to the plan's, whatever name they stand under.
 func (c *compiler) collectShapes(fixed string) (found bool) {
-	if len(fixed) < minTokenLength {
-		return false
+	secrets := c.env.shapes.get(fixed, credential.Shaped)
+	for _, secret := range secrets {
+		c.plan.secrets = appendOnce(c.plan.secrets, wire.Secret(secret))
 	}
-	for _, span := range c.env.shapes.get(fixed, credential.Find) {
-		secret := fixed[span.Start:span.End]
-		// A path such as /hooks/list-failed-deliveries has a webhook's shape too.
-		if !strings.HasSuffix(fixed[:span.Start], "/") || credential.LooksRandom(secret) {
-			c.plan.secrets = appendOnce(c.plan.secrets, wire.Secret(secret))
-			found = true
-		}
-	}
-	return found
+	return len(secrets) > 0
 }
 
 // asCredential marks all that the card supplies in a text as a credential. An argument never is one.
 func (c *compiler) asCredential(t text) text {
 	var marked text
 	if len(t) > 0 && t[0].isLiteral() {
-		if scheme, rest, found := strings.Cut(t[0].text, " "); found && isScheme(scheme) {
+		if scheme, rest, found := strings.Cut(t[0].text, " "); found && credential.IsScheme(scheme) {
 			marked = text{{text: scheme + " ", verbatim: t[0].verbatim}}
 			t = append(text{{text: rest, verbatim: t[0].verbatim}}, t[1:]...)
 		}
@@ -119,53 +106,24 @@ func (c *compiler) asCredential(t text) text {
 	return marked
 }
 
-func isScheme(word string) bool {
-	return slices.Contains([]string{"bearer", "basic", "token"}, strings.ToLower(word))
-}
-
 // appendSecrets appends a credential, and each part of it that an API may echo alone.
 func appendSecrets(secrets []wire.Secret, whole string) []wire.Secret {
-	add := func(part string) {
-		if secret := wire.Secret(strings.Trim(part, " \t\r\n\"")); secret != "" {
-			secrets = appendOnce(secrets, secret)
-		}
-	}
-	scheme, token, hasScheme := strings.Cut(strings.TrimSpace(whole), " ")
-	if !hasScheme || !isScheme(scheme) {
-		add(whole)
-	}
-	if hasScheme && !strings.Contains(token, " ") {
-		add(token)
-	}
-	if strings.EqualFold(scheme, "basic") {
-		if decoded, err := base64.StdEncoding.DecodeString(token); err == nil {
-			user, password, _ := strings.Cut(string(decoded), ":")
-			add(basicSecret(user, password))
-		}
-	}
-	if strings.HasPrefix(whole, "http") {
-		if address, err := url.Parse(whole); err == nil && address.Host != "" {
-			add(strings.Trim(address.Path, "/"))
-			if last := path.Base(address.Path); len(last) >= minTokenLength {
-				add(last)
-			}
-		}
-	}
-	if strings.Contains(whole, "=") && !strings.Contains(whole, "\n") {
-		for pair := range strings.FieldsFuncSeq(whole, func(r rune) bool { return r == ';' || r == ',' || r == '&' }) {
-			name, value, _ := strings.Cut(pair, "=")
-			if credential.OfCookie(name).Holds(value) {
-				add(strings.TrimLeft(value, "="))
-			}
-		}
+	for _, part := range credential.Parts(whole) {
+		secrets = appendOnce(secrets, wire.Secret(part))
 	}
 	return secrets
 }
 
-// basicSecret returns the half of Basic credentials that is secret. APIs that take a key as the user take no password.
-func basicSecret(user, password string) string {
-	if len(password) <= 1 {
-		return user
+// JudgeVariable says whether the places where the route sends a variable make it a credential.
+func (p *Plan) JudgeVariable(name string) credential.Verdict {
+	verdict := credential.No
+	if scheme := p.auth.scheme; scheme != nil && scheme.login != nil {
+		verdict = scheme.login.JudgeVariable(name)
 	}
-	return password
+	for _, s := range p.slots {
+		if s.source == variable && s.name == name {
+			verdict = max(verdict, s.verdict)
+		}
+	}
+	return verdict
 }

@@ -2,7 +2,6 @@ package request
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards/credential"
@@ -25,17 +24,12 @@ func (c *compiler) reference(part template.Part, at document.Position) piece {
 	return piece{text: resolved, masked: true, secret: c.collectShapes(resolved) || isCredential, origin: spell(part)}
 }
 
-// referenceVerdict judges a reference by its name. Any file may hold a credential, and one in a folder of secrets does.
+// referenceVerdict judges a reference by its name.
 func (c *compiler) referenceVerdict(part template.Part) credential.Verdict {
 	if part.Kind == template.Env {
 		return c.ofName(part.Text)
 	}
-	folder, file := filepath.Split(part.Text)
-	if strings.TrimPrefix(filepath.Base(folder), ".") == "secrets" {
-		return credential.Yes
-	}
-	withoutExtension := strings.TrimSuffix(file, filepath.Ext(file))
-	return max(credential.Maybe, c.ofName(file), c.ofName(withoutExtension))
+	return credential.OfFile(part.Text)
 }
 
 func (c *compiler) unresolved(problem string, at document.Position) {

@@ -45,8 +45,7 @@ type slot struct {
 	// isIndispensable is set where being unfilled would take other text out of the request.
 	isIndispensable bool
 
-	credential      bool
-	maybeCredential bool // its value decides
+	verdict credential.Verdict // the strongest of the names that it stands under
 
 	program  jq.Program // of a computed value
 	template *jsonNode  // of a constant
@@ -64,16 +63,17 @@ type value struct {
 
 // supplied returns the value of a variable or a constant.
 func (s *slot) supplied(v gjson.Result) value {
-	return value{plain: v, body: v, isSecret: s.credential || s.maybeCredential && credential.Maybe.Holds(textOf(v))}
+	return value{plain: v, body: v, isSecret: s.verdict.Holds(textOf(v))}
 }
 
 // suspect notes what a name says of the slot's value. An argument is never a credential.
 func (s *slot) suspect(verdict credential.Verdict) {
 	if s.source != argument {
-		s.credential = s.credential || verdict == credential.Yes
-		s.maybeCredential = s.maybeCredential || verdict == credential.Maybe
+		s.verdict = max(s.verdict, verdict)
 	}
 }
+
+func (s *slot) isCredential() bool { return s.verdict == credential.Yes }
 
 func (s *slot) isStatic() bool { return s.fixed != nil }
 
@@ -102,11 +102,12 @@ func (s *slot) isMasked(values []value) bool {
 }
 
 func (c *compiler) compileConstant(s *slot) {
-	node, at := s.param.Value, s.param.At("value")
+	node := s.param.Value
+	at := s.param.At("value")
 	if node == nil {
 		node = document.Text(s.param.Secret)
 		at = s.param.At("secret")
-		s.credential = true
+		s.suspect(credential.Yes)
 	} else if node.IsScalar() && s.kind == cards.TypeString {
 		node = document.Text(node.Text)
 	}
@@ -141,9 +142,11 @@ func (c *compiler) collectConstantSecrets() {
 	for _, s := range c.plan.slots {
 		if s.isStatic() {
 			*s.fixed = s.supplied(s.fixed.plain)
-			s.credential = s.fixed.isSecret
+			if s.fixed.isSecret {
+				s.suspect(credential.Yes)
+			}
 		}
-		if s.credential && s.template != nil {
+		if s.isCredential() && s.template != nil {
 			s.template.text = c.asCredential(s.template.text)
 			if s.isStatic() && s.template.kind != document.String {
 				c.plan.secrets = appendSecrets(c.plan.secrets, textOf(s.fixed.plain))

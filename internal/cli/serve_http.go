@@ -9,7 +9,6 @@ import (
 
 	"github.com/hookcard/hookcard/config"
 	"github.com/hookcard/hookcard/exec"
-	"github.com/hookcard/hookcard/exec/wire"
 	"github.com/hookcard/hookcard/mcpserver"
 	"github.com/hookcard/hookcard/mcpserver/access"
 )
@@ -19,7 +18,8 @@ import (
 func (c *serveCommand) transport(a *app) (options exec.Options, serve func(*mcpserver.Server) error, err error) {
 	loading := c.Loading
 	loading.Clients = "" // the gate reads it, once, so the two cannot see different versions
-	if options, err = a.runnerOptions(c.Paths, loading); err != nil {
+	options, err = a.runnerOptions(c.Paths, loading)
+	if err != nil {
 		return options, nil, err
 	}
 	if c.HTTP == "" {
@@ -52,19 +52,6 @@ func (c *serveCommand) transport(a *app) (options exec.Options, serve func(*mcps
 		}
 		return server.Serve(a.ctx, listener, mcpserver.HTTPOptions{Gate: gate, Stateless: c.Stateless, TLSCert: c.TLSCert, TLSKey: c.TLSKey})
 	}, nil
-}
-
-// redactSecretsOf keeps every client's credentials, old and new, out of every reply.
-func redactSecretsOf(gate *access.Gate, runner *exec.Runner) {
-	add := func() {
-		var secrets []wire.Secret
-		for _, secret := range gate.Secrets() {
-			secrets = append(secrets, wire.Secret(secret))
-		}
-		runner.AddSecrets(secrets...)
-	}
-	gate.OnReload(add)
-	add()
 }
 
 // logSharedLogins warns of each card that signs in as a person, also when a reload brings it.

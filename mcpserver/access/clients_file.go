@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/template"
 	"github.com/hookcard/hookcard/cards/watch"
@@ -29,6 +30,7 @@ const (
 type clientsFile struct {
 	path      string
 	getenv    func(string) string
+	judge     func(variable string) credential.Verdict
 	hasIssuer bool
 	log       *slog.Logger
 	read      map[string]fileVersion // the file and those of its ${file:…} values
@@ -66,7 +68,7 @@ func (f *clientsFile) load(previous *clients) (*clients, error) {
 		nobody.faults = 1
 		return nobody, fmt.Errorf("--clients: %w", err)
 	}
-	reader := clientsReader{hasIssuer: f.hasIssuer, resolve: f.resolve, previous: previous}
+	reader := f.newReader(previous)
 	listed := reader.read(f.path, []byte(text))
 	var faults []error
 	for _, problem := range reader.report.Sorted() {
@@ -77,6 +79,19 @@ func (f *clientsFile) load(previous *clients) (*clients, error) {
 		}
 	}
 	return listed, errors.Join(faults...)
+}
+
+func (f *clientsFile) newReader(previous *clients) *clientsReader {
+	return &clientsReader{hasIssuer: f.hasIssuer, resolve: f.resolve, judge: f.judge, previous: previous}
+}
+
+// JudgeVariablesBy has judge say which of the clients' variables are credentials, in place of their names alone.
+// The cards know better, but they load after the gate. Call it before anyone is admitted, and before Watch.
+func (g *Gate) JudgeVariablesBy(judge func(variable string) credential.Verdict) {
+	if f := g.file; f != nil {
+		f.judge = judge
+		g.clients.Store(f.newReader(g.clients.Load()).read(f.path, []byte(f.read[f.path].text)))
+	}
 }
 
 func (f *clientsFile) resolve(reference template.Part) (string, error) {

@@ -24,7 +24,8 @@ func (c *clients) holdLastEntry(previous *clients) bool {
 }
 
 func (c *client) lacksRestrictionOf(earlier *client) bool {
-	now, before := &c.Caller, &earlier.Caller
+	now := &c.Caller
+	before := &earlier.Caller
 	return earlier.disabled ||
 		before.Scope.Tools != nil && now.Scope.Tools == nil ||
 		before.Scope.ReadOnly && !now.Scope.ReadOnly ||

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/template"
 	"github.com/hookcard/hookcard/exec"
@@ -34,6 +35,7 @@ type clientsReader struct {
 	hasIssuer bool
 	// resolve returns the value of a ${…} reference, or says why it has none.
 	resolve  func(template.Part) (string, error)
+	judge    func(variable string) credential.Verdict
 	previous *clients
 
 	report    document.Report

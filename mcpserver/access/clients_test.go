@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/exec"
 )
 
@@ -158,6 +159,7 @@ func TestRotatingASecretKeepsTheCaller(t *testing.T) {
 		{"{crm_token: '${file:value}'}", "first-token-123", "second-token-456", true},
 		{"{crm: 'Bearer ${file:crm.token}'}", "first-token-123", "second-token-456", true},
 		{"{crm: '${file:value}'}", "x9Kq2LmZ7vB4nR8tWc3Y", "Pq7Zr2Nx8Lk4Vb6Mt1Hd", true},
+		{"{used_in_auth: '${file:value}'}", "first-value-123", "second-value-456", true},
 		{"{tenant: '${file:value}'}", "acme", "globex", false},
 		{"{tenant: '${file:value}'}", "0b1f6f0e-3c55-4a8e-9d3b-5a1c2e7f8a90", "7d2c9a41-6b0e-4f3a-8c15-e94b7a3d2f60", false},
 	} {
@@ -168,6 +170,12 @@ func TestRotatingASecretKeepsTheCaller(t *testing.T) {
 		}
 		writeValue(test.before)
 		g := newGate(t, Options{ClientsFile: path, VarHeaders: map[string]string{"region": "X-Region"}})
+		g.JudgeVariablesBy(func(variable string) credential.Verdict {
+			if variable == "used_in_auth" {
+				return credential.Yes
+			}
+			return credential.OfName(variable)
+		})
 		plain, _ := show(g, "key-of-a")
 		withHeader, _ := show(g, "key-of-a", "X-Region", "eu")
 		writeValue(test.after)

@@ -1,8 +1,6 @@
 package access
 
 import (
-	"path/filepath"
-
 	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/template"
@@ -32,6 +30,7 @@ func (r *clientsReader) expand(variable document.Pair) (value, identity string) 
 	if err != nil {
 		r.report.Fault(variable.At, "%v", err)
 	}
+	verdict := r.judge(variable.Key)
 	complete := true
 	for _, part := range parts {
 		text, err := r.textOf(part)
@@ -40,8 +39,8 @@ func (r *clientsReader) expand(variable document.Pair) (value, identity string) 
 			complete = false
 		}
 		value += text
-		if part.Kind != template.Literal && isSecret(variable.Key, part, text) {
-			r.rememberSecret(text)
+		if part.Kind != template.Literal && max(verdict, verdictOn(part)).Holds(text) {
+			r.next.secrets = append(r.next.secrets, credential.Parts(text)...)
 			identity += "\x00" + part.Text + "\x00"
 		} else {
 			identity += text
@@ -50,9 +49,7 @@ func (r *clientsReader) expand(variable document.Pair) (value, identity string) 
 	if !complete {
 		return "", identity
 	}
-	if credential.Is(variable.Key, value) {
-		r.rememberSecret(value)
-	}
+	r.next.secrets = append(r.next.secrets, verdict.Secrets(value)...)
 	return value, identity
 }
 
@@ -67,17 +64,10 @@ func (r *clientsReader) textOf(part template.Part) (string, error) {
 	return text, err
 }
 
-func (r *clientsReader) rememberSecret(secret string) {
-	if secret != "" {
-		r.next.secrets = append(r.next.secrets, secret)
-	}
-}
-
-// isSecret judges a reference by the variable's name, by its own, and by its value.
-func isSecret(variable string, reference template.Part, value string) bool {
-	verdict := max(credential.OfName(variable), credential.OfName(filepath.Base(reference.Text)))
+// verdictOn judges a reference by its own name.
+func verdictOn(reference template.Part) credential.Verdict {
 	if reference.Kind == template.File {
-		verdict = max(verdict, credential.Maybe)
+		return credential.OfFile(reference.Text)
 	}
-	return verdict.Holds(value)
+	return credential.OfName(reference.Text)
 }

@@ -19,6 +19,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/exec"
 )
 
@@ -75,7 +76,8 @@ func New(ctx context.Context, o Options) (g *Gate, err error) {
 	if o.Getenv == nil {
 		o.Getenv = os.Getenv
 	}
-	if o.OIDCScopes, err = parseScopes(o.OIDCScopes); err != nil {
+	o.OIDCScopes, err = parseScopes(o.OIDCScopes)
+	if err != nil {
 		return nil, err
 	}
 	g = &Gate{options: o, open: o.Token == "" && o.ClientsFile == "" && o.OIDCIssuer == "", everyone: &client{authority: "server"}}
@@ -88,15 +90,17 @@ func New(ctx context.Context, o Options) (g *Gate, err error) {
 		return nil, err
 	}
 	if o.PublicURL != "" {
-		if g.public, err = parseWebURL(strings.TrimSuffix(strings.TrimRight(o.PublicURL, "/"), "/mcp")); err != nil {
+		g.public, err = parseWebURL(strings.TrimSuffix(strings.TrimRight(o.PublicURL, "/"), "/mcp"))
+		if err != nil {
 			return nil, fmt.Errorf("--public-url: %w", err)
 		}
 	}
-	if g.web, err = newWebPolicy(o.AllowOrigins, g.public, g.open && onLoopback(o.Listening)); err != nil {
+	g.web, err = newWebPolicy(o.AllowOrigins, g.public, g.open && onLoopback(o.Listening))
+	if err != nil {
 		return nil, err
 	}
 	if o.ClientsFile != "" {
-		g.file = &clientsFile{path: o.ClientsFile, getenv: o.Getenv, hasIssuer: o.OIDCIssuer != "", log: o.Log}
+		g.file = &clientsFile{path: o.ClientsFile, getenv: o.Getenv, judge: credential.OfName, hasIssuer: o.OIDCIssuer != "", log: o.Log}
 		loaded, err := g.file.load(g.clients.Load())
 		if err != nil {
 			return nil, err
@@ -108,7 +112,8 @@ func New(ctx context.Context, o Options) (g *Gate, err error) {
 		if audience == "" {
 			audience = resourceAt(g.public)
 		}
-		if g.issuer, err = discover(ctx, o.OIDCIssuer, audience); err != nil {
+		g.issuer, err = discover(ctx, o.OIDCIssuer, audience)
+		if err != nil {
 			return nil, err
 		}
 	}

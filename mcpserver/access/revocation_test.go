@@ -183,10 +183,10 @@ func TestNoEditThatRemovesAKeyLeavesItAdmitted(t *testing.T) {
 			strings.Replace(line, hash, "", 1), strings.Replace(line, hash, hash[1:], 1), strings.Replace(line, hash, "0"+hash, 1),
 			strings.Replace(line, hash, "#"+hash, 1), strings.Replace(line, hash, "", 1) + " # was " + hash,
 		}).Draw(t, "removal")
-		for range rapid.IntRange(0, 3).Draw(t, "slips") {
+		for range rapid.IntRange(0, 3).Draw(t, "typos") {
 			i := rapid.IntRange(0, len(lines)-1).Filter(func(i int) bool { return i != at }).Draw(t, "line")
 			cut := rapid.IntRange(0, len(lines[i])).Draw(t, "column")
-			lines[i] = lines[i][:cut] + rapid.SampledFrom([]string{"", "\t", ": ", "[", "{", "}", `"`, "'", "\n- ", "\x00", "\xff"}).Draw(t, "slip")
+			lines[i] = lines[i][:cut] + rapid.SampledFrom([]string{"", "\t", ": ", "[", "{", "}", `"`, "'", "\n- ", "\x00", "\xff"}).Draw(t, "typo")
 		}
 		edited := strings.Join(lines, rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "line end"))
 		if rapid.Bool().Draw(t, "cut short") {
