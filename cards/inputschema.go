@@ -2,6 +2,7 @@ package cards
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/hookcard/hookcard/cards/document"
 )
@@ -108,6 +109,9 @@ func appendKeywords(dst []byte, kind string, schema *document.Node, written []st
 	for _, keyword := range schema.Children {
 		switch key := keyword.Key; {
 		case key == "type" || key == "description" || slices.Contains(written, key):
+		case key == "nullable": // the card may spell it as yes or "true"
+			nullable, _ := document.ParseBool(keyword.String())
+			dst = strconv.AppendBool(appendKey(dst, key), nullable)
 		case key != "enum":
 			dst = AppendKeyword(appendKey(dst, key), keyword, appendSchema)
 		case kind == TypeString:

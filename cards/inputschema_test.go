@@ -11,3 +11,11 @@ func TestInputSchemaShowsOnlyWhatTheModelShouldFill(t *testing.T) {
 		t.Errorf("got %s, %v", got, problems)
 	}
 }
+
+func TestAUnionIsNotPublishedAsAString(t *testing.T) {
+	tools, problems := read(card("", `name: t, parameters: [{name: p, schema: {anyOf: [{type: integer, nullable: yes}, {type: boolean}], minimum: 1}}]`), "")
+	const want = `{"type":"object","properties":{"p":{"anyOf":[{"type":"integer","nullable":true},{"type":"boolean"}],"minimum":1}},"required":["p"]}`
+	if got := tools[0].InputSchema(func(string) bool { return false }); problems != nil || string(got) != want {
+		t.Errorf("got %s, %v", got, problems)
+	}
+}

@@ -27,6 +27,20 @@ func TakesRelativeTime(schema *document.Node) bool {
 	return schema.Member("format").String() == "date-time" && (kind == "" || kind == TypeString)
 }
 
+// isUnionBeyondStrings reports whether a schema's anyOf or oneOf offers a type that is no string.
+func isUnionBeyondStrings(schema *document.Node) bool {
+	isOtherType := func(alternative *document.Node) bool {
+		kind := alternative.Member("type").String()
+		return kind != "" && kind != TypeString && kind != "null"
+	}
+	for _, keyword := range []string{"anyOf", "oneOf"} {
+		if union := schema.Member(keyword); union != nil && slices.ContainsFunc(union.Children, isOtherType) {
+			return true
+		}
+	}
+	return false
+}
+
 // subschemas returns the schemas that a keyword holds.
 func subschemas(keyword *document.Node) []*document.Node {
 	switch {
@@ -60,7 +74,7 @@ func (p *Parameter) checkSchema(report *document.Report) {
 		report.Fault(declared.At, "the schema's type is %s but the parameter's is %s; keep one of them", declared.Text, p.Type)
 	}
 	for _, keyword := range p.Schema.Children {
-		if kind := impliedType(keyword.Key); kind != "" && p.Type == "" && declared == nil {
+		if kind := impliedType(keyword.Key); kind != "" && p.Type == "" && declared == nil && !isUnionBeyondStrings(p.Schema) {
 			report.Fault(keyword.At, "%s does nothing for a string, which the parameter is by default; add type: %s", keyword.Key, kind)
 			break
 		}

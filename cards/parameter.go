@@ -80,12 +80,12 @@ type Parameter struct {
 	Listed       *bool            `key:"listed" doc:"false leaves an optional parameter out of the tool's schema. The model can still send it."`
 }
 
-// Kind returns the parameter's type: its own, else its schema's. A constant or a computed value has the type that it comes in.
+// Kind returns the parameter's type: its own, else its schema's. A constant, a computed value and a union of types take any.
 func (p *Parameter) Kind() string {
 	if kind := cmp.Or(p.Type, p.Schema.Member("type").String()); kind != "" {
 		return kind
 	}
-	if p.Value != nil || p.Compute != "" {
+	if p.Value != nil || p.Compute != "" || isUnionBeyondStrings(p.Schema) {
 		return TypeAny
 	}
 	return TypeString

@@ -157,7 +157,9 @@ func isDeadGrant(err error) bool {
 		return false
 	}
 	switch d.code {
-	case "", "invalid_client", "invalid_scope", "unsupported_grant_type", "server_error", "temporarily_unavailable":
+	case "":
+		return d.status == http.StatusBadRequest || d.status == http.StatusUnauthorized
+	case "invalid_client", "invalid_scope", "unsupported_grant_type", "server_error", "temporarily_unavailable":
 		return false
 	}
 	return true

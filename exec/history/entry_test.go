@@ -90,6 +90,17 @@ func TestASecretArgumentIsMaskedWhereverItIsEchoed(t *testing.T) {
 	}
 }
 
+func TestAShortSecretArgumentIsMaskedWhenEscaped(t *testing.T) {
+	r := record("a")
+	r.Arguments = []byte(`{"password":"a b/\"c"}`)
+	r.Path = "/login/a%20b%2F%22c"
+	r.Result = []byte(`{"url":"?p=a+b%2F%22c","said":"a b/\"c"}`)
+	e := readBack(t, r, false)
+	if got := e.Path + " " + e.Result; got != `/login/[redacted] {"url":"?p=[redacted]","said":"[redacted]"}` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestNoPasswordIsKeptHoweverItIsWrapped(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		password := "QQ" + rapid.StringOfN(rapid.RuneFrom([]rune("Q\"\\{}:=, é\n")), 0, 40, -1).Draw(t, "password") + "Q"

@@ -2,8 +2,12 @@ package history
 
 import (
 	"bytes"
+	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/hookcard/hookcard/cards/credential"
+	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
@@ -20,7 +24,7 @@ const (
 type masker struct {
 	verdicts map[string]credential.Verdict // replies repeat their names, and judging one is slow
 
-	// The values of the record's secret arguments. The redactor takes only the long ones.
+	// The values of the record's secret arguments. The redactor takes only the long ones, and finds their escaped forms itself.
 	redactor *wire.Redactor
 	short    [][]byte
 }
@@ -32,15 +36,24 @@ func (m *masker) learn(arguments []byte) {
 	m.eachSecret(arguments, func(secret namedValue) {
 		for _, value := range secret.scalars(arguments) {
 			switch {
-			case len(long)+len(m.short) == maxEchoes:
+			case len(long)+len(m.short) >= maxEchoes:
 			case len(value) >= wire.MinSecretLength:
 				long = append(long, wire.Secret(value))
 			case len(value) >= minEchoLength:
-				m.short = append(m.short, []byte(value))
+				m.short = append(m.short, spellings(value)...)
 			}
 		}
 	})
 	m.redactor = (*wire.Redactor)(nil).With(long...)
+}
+
+// spellings returns a value as it is written plainly, in a URL and in JSON.
+func spellings(value string) [][]byte {
+	inQuery := url.QueryEscape(value)
+	inPath := strings.ReplaceAll(inQuery, "+", "%20")
+	quoted := document.AppendQuoted(nil, value)
+	all := [][]byte{quoted[1 : len(quoted)-1], []byte(value), []byte(inQuery), []byte(inPath)}
+	return slices.CompactFunc(all, bytes.Equal)
 }
 
 // excerpt returns as much of a text as the history keeps, without credentials.

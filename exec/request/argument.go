@@ -107,8 +107,13 @@ func compact(v gjson.Result) gjson.Result {
 	return v
 }
 
-// hasRedaction finds the marker that a reply had in place of a credential, as it was or escaped for a URL.
+// hasRedaction finds the marker that a reply had in place of a credential, as it was or escaped for JSON or a URL.
 func hasRedaction(v gjson.Result) bool {
 	text := textOf(v)
-	return strings.Contains(text, wire.Redacted) || strings.Contains(text, "%5Bredacted%5D")
+	if strings.Contains(text, `\u`) {
+		if unescaped, err := jsontext.AppendFormat(nil, []byte(text)); err == nil {
+			text = string(unescaped)
+		}
+	}
+	return strings.Contains(text, wire.Redacted) || strings.Contains(text, "%5Bredacted%5D") || strings.Contains(text, "%5bredacted%5d")
 }

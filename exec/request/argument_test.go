@@ -78,6 +78,8 @@ func TestConversionsAtEveryDepth(t *testing.T) {
 		{"what would lose something", "", with(object), `{"v":{"r":"3.5"}}`, "Error: v does not fit its schema: at '/r': got string, want integer"},
 		{"a union", "", with(union), `{"v":"3"}`, `POST  | {"v":3}`},
 		{"JSON text in a union", "", with(union), `{"v":"[\"true\", false]"}`, `POST  | {"v":[true,false]}`},
+		{"a union without a type", "", `method: POST, parameters: [{name: v, schema: ` + union + `}]`, `{"v":[true]}`, `POST  | {"v":[true]}`},
+		{"a union of strings", "", `method: POST, parameters: [{name: v, schema: {anyOf: [{maxLength: 1}, {type: string}]}}]`, `{"v":3}`, `POST  | {"v":"3"}`},
 		{"what fits stays", "", with(`{oneOf: [{type: integer}, {type: string}]}`), `{"v":"3"}`, `POST  | {"v":"3"}`},
 		{"other members and parts", "", with(`{allOf: [{additionalProperties: {enum: [1, true]}}]}`), `{"v":{"a":"1","b":"true"}}`, `POST  | {"v":{"a":1,"b":true}}`},
 		{"a huge number as text", "", with(`{anyOf: [{type: number, minimum: 1}]}`), `{"v":"1e999999"}`, "Error: v does not fit its schema: got string, want number"},
@@ -119,6 +121,7 @@ func TestAWriteDoesNotSendTheRedactionMarker(t *testing.T) {
 	runCases(t, []requestCase{
 		{"in text", "", `method: PUT, parameters: [{name: v}]`, `{"v":"?t=[redacted]"}`, refused},
 		{"deep in an object", "", `method: PUT, parameters: [{name: v, type: object}]`, `{"v":{"a":["?t=%5Bredacted%5D"]}}`, refused},
+		{"escaped for JSON", "", `method: PUT, parameters: [{name: v, type: object}]`, `{"v":{"a":"\u005bredacted\u005d"}}`, refused},
 		{"through a computed value", "", `method: PUT, parameters: [{name: v, in: none}, {name: c, compute: ".v | @base64"}]`, `{"v":"[redacted]"}`, refused},
 		{"as an extra", "", `method: PUT, extraArguments: body`, `{"v":"[redacted]"}`, refused},
 		{"a read may", "", `parameters: [{name: v, in: query}]`, `{"v":"[redacted]"}`, "GET ?v=%5Bredacted%5D"},

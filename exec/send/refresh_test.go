@@ -142,6 +142,11 @@ func TestDeadRefreshTokenNamesTheFix(t *testing.T) {
 	mustFail(t, process(t, nil), granted(t, newAPI(t, ok), refreshGrant(tokens)), wire.TokenFailed, "invalid_grant [redacted] is revoked", "put it in auth.refreshToken")
 }
 
+func TestARefusalWithoutACodeNamesTheFixToo(t *testing.T) {
+	tokens := newAPI(t, answer(400, "Bad Request"))
+	mustFail(t, process(t, nil), granted(t, newAPI(t, ok), refreshGrant(tokens)), wire.TokenFailed, "put it in auth.refreshToken")
+}
+
 func TestUnusableFolderSpendsNoToken(t *testing.T) {
 	tokens := newAPI(t, issue(3600))
 	mustFail(t, process(t, NewFileVault(writeFile(t, nil))), granted(t, newAPI(t, ok), refreshGrant(tokens)), wire.TokenFailed, "cannot be read or saved")
