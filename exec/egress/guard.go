@@ -57,7 +57,8 @@ func New(o Options) (*Guard, error) {
 	}
 	g := &Guard{allow: allow, httpsOnly: o.HTTPSOnly}
 	if o.Getenv != nil {
-		if g.proxies, err = readProxies(o.Getenv); err != nil {
+		g.proxies, err = readProxies(o.Getenv)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -94,7 +94,8 @@ func (f files) fill(number int, lines []byte) (rest []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	size, fitting := info.Size(), lines
+	size := info.Size()
+	fitting := lines
 	if size == 0 { // every line must go somewhere
 		size = min(0, f.segmentBytes-int64(bytes.IndexByte(lines, '\n'))-2)
 	}

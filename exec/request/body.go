@@ -70,7 +70,8 @@ type bodyDraft struct {
 }
 
 func (c *compiler) compileBodyTemplate(contentType text) bodyDraft {
-	route, method := c.tool.Route, c.tool.Method
+	route := c.tool.Route
+	method := c.tool.Method
 	d := bodyDraft{
 		compiler: c, contentType: contentType, encoding: encodingOf(mediaTypeOf(contentType)),
 		allowed:     route.AllowBody || method != http.MethodGet && method != http.MethodDelete,
@@ -122,7 +123,8 @@ func (d *bodyDraft) compileTemplate(source *document.Node) body {
 }
 
 func (d *bodyDraft) compileTree(source *document.Node) *jsonNode {
-	parse, locate := template.FromNode, func(at document.Position) document.Position { return at }
+	parse := template.FromNode
+	locate := func(at document.Position) document.Position { return at }
 	if source.IsScalar() {
 		parse = func(n *document.Node) (*template.Tree, error) { return template.FromJSON(n.Text) }
 		// The lines of a literal block are lines of the file.

@@ -57,7 +57,8 @@ type partWriter struct{ *multipart.Writer }
 
 func (w partWriter) writeSlot(r *rendering, e *entry, name string) {
 	s := e.value.only()
-	v, style := r.value(s, inPart), s.param.Style
+	v := r.value(s, inPart)
+	style := s.param.Style
 	mediaType := r.headerValue(s.part.mediaType, false)
 	holdsObject := v.IsObject() || v.IsArray() && v.Get("0").Type == gjson.JSON
 	switch {

@@ -117,8 +117,10 @@ func (w *spreader) index(name, key string) string {
 
 // appendJoined writes a value in one piece, in OpenAPI's styles: a,b or .a.b or ;id=a;id=b.
 func appendJoined(dst []byte, s *slot, v gjson.Result, at place, write func([]byte, string) []byte) []byte {
-	style, explode := s.param.Style, s.param.Explode
-	prefix, separator := "", ","
+	style := s.param.Style
+	explode := s.param.Explode
+	prefix := ""
+	separator := ","
 	switch style {
 	case cards.StyleJSON:
 		return write(dst, jsonText(s, v))
@@ -144,7 +146,8 @@ func appendJoined(dst []byte, s *slot, v gjson.Result, at place, write func([]by
 	if v.Type != gjson.JSON {
 		return write(dst, textOf(v))
 	}
-	between, named := "", v.IsObject()
+	between := ""
+	named := v.IsObject()
 	v.ForEach(func(key, member gjson.Result) bool {
 		dst = append(dst, between...)
 		between = separator

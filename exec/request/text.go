@@ -88,7 +88,8 @@ func (t text) cut(separator string, inReferences bool) (before, after text, foun
 		if p.slot != nil || p.masked && !inReferences {
 			continue
 		}
-		head, tail := p, p
+		head := p
+		tail := p
 		head.text, tail.text, found = strings.Cut(p.text, separator)
 		if found {
 			return append(t[:i:i], head).trim(), append(text{tail}, t[i+1:]...).trim(), true

@@ -28,10 +28,12 @@ func (c *installCommand) server(paths, variables []string, parsed *kong.Context,
 		Name: c.Name, Force: c.Force, Env: map[string]string{},
 		Pass: slices.DeleteFunc(variables, func(name string) bool { return envFile[name] != "" }),
 	}
-	if server.Command, err = lastingExecutable(); err != nil {
+	server.Command, err = lastingExecutable()
+	if err != nil {
 		return server, err
 	}
-	if server.Args, err = serveArguments(paths, parsed, envFile); err != nil {
+	server.Args, err = serveArguments(paths, parsed, envFile)
+	if err != nil {
 		return server, err
 	}
 	if c.EgressAllow != "" && c.EgressAllow != envFile[egressVariable] {

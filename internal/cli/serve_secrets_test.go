@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/hookcard/hookcard/exec"
+	"github.com/hookcard/hookcard/exec/egress"
 )
 
 func TestAVariableThatOneCardSignsInWithIsRedactedForAll(t *testing.T) {
@@ -31,7 +32,11 @@ func TestAVariableThatOneCardSignsInWithIsRedactedForAll(t *testing.T) {
 		t.Fatal(err)
 	}
 	variables := map[string]string{"crm": "plain-words-1", "shop": "plain-words-2", "tenant": "acme-production"}
-	runner, err := exec.New(exec.Options{Sources: exec.Sources{Paths: []string{path}, Variables: variables}, EgressAllow: "127.0.0.1"})
+	guard, err := egress.New(egress.Options{Allow: "127.0.0.1"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	runner, err := exec.New(exec.Options{Sources: exec.Sources{Paths: []string{path}, Variables: variables}, Guard: guard})
 	if err != nil {
 		t.Fatal(err)
 	}

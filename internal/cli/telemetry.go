@@ -23,7 +23,8 @@ type runningTelemetry struct {
 
 func (a *app) startTelemetry(metricsAddress string, runner *exec.Options, server *mcpserver.Options) (t runningTelemetry, err error) {
 	// OTEL_* variables are often inherited from an MCP client and meant for it, so they never stop start-up.
-	if t.traces, err = telemetry.NewTraces(a.ctx, a.version, a.log); err != nil {
+	t.traces, err = telemetry.NewTraces(a.ctx, a.version, a.log)
+	if err != nil {
 		a.log.Warn("traces are off", "error", err)
 	}
 	if t.traces != nil {

@@ -79,7 +79,8 @@ func (c Client) Install(file string, s Server) (Result, error) {
 		return Result{}, err
 	}
 	if len(before) > 0 {
-		if result.Backup, err = backUp(file, before); err != nil {
+		result.Backup, err = backUp(file, before)
+		if err != nil {
 			return Result{}, fmt.Errorf("backing up %s: %w", file, err)
 		}
 	}
@@ -115,7 +116,8 @@ func (c Client) edit(original []byte, s Server) ([]byte, error) {
 		return nil, err
 	}
 	for _, change := range changes {
-		if text, err = c.format.set(text, append([]string{c.servers, s.Name}, change.path...), change.value); err != nil {
+		text, err = c.format.set(text, append([]string{c.servers, s.Name}, change.path...), change.value)
+		if err != nil {
 			return nil, err
 		}
 	}
