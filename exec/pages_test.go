@@ -258,3 +258,20 @@ func TestMocksGivePages(t *testing.T) {
 		"name: example, paging: {parameter: page, by: page, total: .total}, responseExample: {total: 5000, data: [{n: 1}]}, "+pageParameter))
 	f.equal(f.query(`[call_all("linked"), call_all("example")]`), `[[1,2],[{"n":1}]]`)
 }
+
+func TestAShortfallOfOnePageIsAnErrorOnlyIfThereIsAPageZero(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) {
+		page := number(r, "page", 0)
+		total := 5
+		if r.URL.Path == "/overstated" {
+			page = max(page-1, 0)
+			total = 7
+		}
+		w.Header().Set("X-Total", strconv.Itoa(total))
+		fmt.Fprint(w, rows(page*2, min(page*2+2, 5)))
+	})
+	f.start(searching, f.card("paging: {parameter: page, by: page}", "name: zero, "+pageParameter, "name: overstated, path: /overstated, "+pageParameter))
+	f.has(f.query(`call_all("zero") | length`), "Error: ", "first: 0")
+	f.equal(f.query(`call_all("overstated") | length`), "5")
+}
