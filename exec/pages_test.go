@@ -114,7 +114,7 @@ func TestPagingFaults(t *testing.T) {
 		"name: d, paging: {parameter: page}, "+pageParameter, "name: e, paging: {next: '.['}", "name: f, paging: {largest: {size: 9}}", "name: g, paging: false, allPages: true"))
 	f.equal(f.listed(nil), "unbound")
 	f.has(fmt.Sprint(f.Problems()), "card.yaml:2:", "allPages is for reads", `paging.parameter is "p"`, "names no parameter", "does not say what goes into page",
-		"paging.next is not a valid jq program", `paging.largest names "size"`, "paging is false")
+		"paging.next is not a valid jq program", `paging.largest names "size"`, "paging is false", `paging.parameter is "cursor", which no route has`)
 }
 
 // list is an API with a list of any length, which pages in every way at once.

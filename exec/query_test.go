@@ -138,3 +138,12 @@ func TestEachPageIsChargedAndWaitsForRoom(t *testing.T) {
 	f.equal(f.call(nil, "t", ""), "25")
 	f.equal(fmt.Sprint(limiter.tries), "5")
 }
+
+func TestTheResultOfABackgroundCallIsItsReply(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(linked)
+	f.start(searching, f.card("", "name: t, executionMode: background"))
+	id := idIn(f.call(nil, "t", ""))
+	f.has(f.call(nil, "get_result", `{"id":"`+id+`"}`), "10 of 25 items")
+	f.has(f.query(`result("`+id+`") | length`), "10 of 25 items", `"body":10`)
+}

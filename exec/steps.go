@@ -22,6 +22,12 @@ func (x *execution) runSteps(ctx context.Context, call *Call) (result.Value, *re
 		value.AddNote(call.blanksNote())
 		return value, nil
 	}
+	if failure.Fate == result.Done && len(job.writes) == 0 && !call.hasOwnMock() {
+		unwritten := result.Errorf(wire.BadReply, "its transform or mapping failed, and no step that writes was run")
+		unwritten.Detail = failure.Detail
+		unwritten.Hints = failure.Hints
+		return value, call.tool.result.Hidden(unwritten)
+	}
 	if !failure.IsError || len(job.writes) == 0 {
 		return value, failure
 	}

@@ -403,3 +403,9 @@ func TestClearFieldsReachesTheStepThatWritesTheField(t *testing.T) {
 	f.Answer(t.Context(), clearing, state, true)
 	f.has(f.do(clearing), "Error: not approved")
 }
+
+func TestAWriteThatWasSkippedIsNotReportedAsAccepted(t *testing.T) {
+	f := newFixture(t)
+	f.start(exec.Options{}, f.card("", "name: read", "name: write, method: POST", "name: job, transform: .a.b, steps: [{call: read}, {call: write, if: 'false'}]"))
+	f.has(f.call(nil, "job", ""), "Error: ", "no step that writes was run")
+}

@@ -120,24 +120,25 @@ func defaultList(json []byte) (list, error) {
 	if json[0] == '[' || json[0] == 'n' {
 		return list{items: rawjson.Items(json), body: json}, nil
 	}
-	var ofObjects, ofScalars []string
+	type candidate struct{ quotedName, json []byte }
+	var ofObjects, ofScalars []candidate
 	hasEmpty := false
 	for name, member := range rawjson.Children(json) {
 		switch {
 		case member[0] != '[':
 		case member[1] == '{':
-			ofObjects = append(ofObjects, rawjson.Unquote(name))
+			ofObjects = append(ofObjects, candidate{name, member})
 		case member[1] == ']':
 			hasEmpty = true
 		default:
-			ofScalars = append(ofScalars, rawjson.Unquote(name))
+			ofScalars = append(ofScalars, candidate{name, member})
 		}
 	}
-	listAt := func(name string) list {
-		return list{items: rawjson.Items(rawjson.Member(json, name)), body: json, member: name}
+	listAt := func(c candidate) list {
+		return list{items: rawjson.Items(c.json), body: json, member: rawjson.Unquote(c.quotedName)}
 	}
 	switch {
-	case hasEmpty && slices.Equal(ofObjects, []string{"links"}): // the empty one is more likely the list
+	case hasEmpty && len(ofObjects) == 1 && string(ofObjects[0].quotedName) == `"links"`: // the empty one is more likely the list
 	case len(ofObjects) == 1:
 		return listAt(ofObjects[0]), nil
 	case holdsObjectList(json): // several, or one further down, beside which an empty "errors" is not the list

@@ -12,6 +12,7 @@ import (
 func FuzzFindList(f *testing.F) {
 	f.Add([]byte(`{"data":[{"n":1}],"errors":[]}`), []byte(`{"data":null,"meta":{"links":[{}]}}`), true)
 	f.Add([]byte(`[1]`), []byte(`{"error":"no"}`), false)
+	f.Add([]byte("{\"\xac\":[{}]}"), []byte("0"), true)
 	f.Fuzz(func(t *testing.T, firstText, laterText []byte, named bool) {
 		var plan Plan
 		var first *list

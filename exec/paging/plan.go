@@ -31,6 +31,9 @@ type Plan struct {
 // The Plan must not be used if a fault was reported.
 func Compile(tool *cards.Tool, takes func(name string) bool, report *document.Report) *Plan {
 	p := &Plan{maxPages: tool.MaxPages, maxBytes: tool.MaxResponseBytes, off: !tool.ReadOnly}
+	if card := tool.Card; tool.Route == &card.Config.Routes[0] {
+		checkShared(&card.Config, report)
+	}
 	own := tool.Route.Paging
 	fields := cmp.Or(own, tool.Card.Config.Paging)
 	switch {
@@ -49,6 +52,20 @@ func Compile(tool *cards.Tool, takes func(name string) bool, report *document.Re
 		report.Fault(own.At("parameter"), "paging.parameter is %q, which the model cannot give this route; declare it under parameters, with required: false", own.Parameter)
 	}
 	return p
+}
+
+// checkShared warns of a card's paging that binds no route, as its pages would then pass for whole lists.
+func checkShared(config *cards.Config, report *document.Report) {
+	shared := config.Paging
+	if shared == nil || shared.Parameter == "" {
+		return
+	}
+	for i := range config.Routes {
+		if config.Routes[i].Parameter(shared.Parameter) != nil {
+			return
+		}
+	}
+	report.Warn(shared.At("parameter"), "paging.parameter is %q, which no route has, so it applies to none; correct it, or declare it under a route's parameters", shared.Parameter)
 }
 
 func checkWrite(route *cards.Route, report *document.Report) {
