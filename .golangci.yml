@@ -62,6 +62,7 @@ linters:
           files: ["**/exec/format/**", "**/exec/jq/**", "**/exec/rawjson/**", "**/exec/search/**", "**/exec/shorten/**", "!$test"]
           allow:
             - github.com/hookcard/hookcard/cards
+            - github.com/hookcard/hookcard/exec/fair
             - github.com/hookcard/hookcard/exec/rawjson
             - github.com/hookcard/hookcard/exec/wire
           deny: *upward

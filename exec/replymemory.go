@@ -8,7 +8,7 @@ import (
 )
 
 // replyBudget is the room for large replies. Decoding and the collector take a few times as much again.
-const replyBudget = 64 << 20
+const replyBudget = 32 << 20
 
 // memoryBudget makes large replies wait for each other.
 //
