@@ -57,14 +57,17 @@ func (x *execution) inspect(call *Call, reply wire.Reply, attempts int, took tim
 }
 
 // Reshape returns what the model would get for a reply, if the tool had this transform. It sends nothing.
-// An empty transform is none.
+// An empty transform is none. A new one takes the place of a responseMapping, which was written for another input.
 func (r *Runner) Reshape(ctx context.Context, tool, transform string, exchange Exchange) wire.Result {
 	current := r.Tools(nil).Find(tool)
 	if current == nil || !current.sendsRequest() || exchange.call == nil || exchange.Status == 0 {
 		return result.Errorf(wire.BadArguments, "there is no reply of %s to reshape; send a call first", tool).Result
 	}
 	route := *current.Source.Route
-	route.Transform = strings.TrimSpace(transform)
+	if strings.TrimSpace(transform) != strings.TrimSpace(route.Transform) {
+		route.Transform = strings.TrimSpace(transform)
+		route.ResponseMapping = nil
+	}
 	var report document.Report
 	draft := *current
 	draft.result = result.Compile(cards.NewTool(current.Source.Card, &route), &report)

@@ -83,11 +83,11 @@ func (s *Server) approveInSession(ctx context.Context, call *exec.Call, p *peer)
 
 // takenAway reports whether the clients file no longer gives the caller a tool. One that has left
 // the cards is another matter: a call in flight finishes on the old card.
-func (s *Server) takenAway(x *exchange, tool string) bool {
-	if x.review == nil {
+func (s *Server) takenAway(req *inbound, tool string) bool {
+	if req.review == nil {
 		return false
 	}
-	caller, admitted := x.review()
+	caller, admitted := req.review()
 	return !admitted || s.runner.Tools(caller).Find(tool) == nil && s.runner.Tools(nil).Find(tool) != nil
 }
 

@@ -20,8 +20,8 @@ var errNeedsTransport = errors.New("the call needs mcp-go's transport")
 
 // callTool runs every tools/call. It returns an error only when nothing has been sent.
 func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
-	x := exchangeOf(ctx)
-	x.protocol = server.RequestProtocolInfoFromContext(ctx)
+	req := inboundOf(ctx)
+	req.protocol = server.RequestProtocolInfoFromContext(ctx)
 	defer func() {
 		if value := recover(); value != nil {
 			s.logPanic(value)
@@ -29,61 +29,63 @@ func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (res
 			err = nil
 		}
 	}()
-	if x.direct && !x.headersAgree() {
+	if req.direct && !req.headersAgree() {
 		return nil, errNeedsTransport
 	}
 
-	arguments := []byte(x.arguments)
-	if len(arguments) == 0 || x.arguments.Kind() == 'n' {
+	arguments := []byte(req.arguments)
+	if len(arguments) == 0 || req.arguments.Kind() == 'n' {
 		arguments = []byte("{}")
 	}
-	call, err := s.runner.Prepare(x.caller, x.tool, arguments)
+	call, err := s.runner.Prepare(req.caller, req.tool, arguments)
 	if err != nil {
 		return nil, server.NewHandlerError(protocolError{Code: mcp.INVALID_PARAMS, Message: err.Error()})
 	}
-	if x.peer != nil {
-		call.Session = x.peer.id
+	if req.peer != nil {
+		call.Session = req.peer.id
 	}
 
 	switch {
 	case !call.NeedsApproval():
-	case x.direct:
+	case req.direct:
 		return nil, errNeedsTransport
-	case x.protocol.Modern:
-		if result, err := s.approveByRetry(ctx, call, &request.Params.MultiRoundTripParams, x.protocol.ClientCapabilities); result != nil || err != nil {
+	case req.protocol.Modern:
+		if result, err := s.approveByRetry(ctx, call, &request.Params.MultiRoundTripParams, req.protocol.ClientCapabilities); result != nil || err != nil {
 			return result, err
 		}
 	default:
-		s.approveInSession(ctx, call, x.peer)
-		if s.takenAway(x, call.Tool().Name) {
+		s.approveInSession(ctx, call, req.peer)
+		if s.takenAway(req, call.Tool().Name) {
 			return errorResult("not approved: this client lost the tool while the question was open, so nothing was sent"), nil
 		}
 	}
 	if s.options.Trace != nil {
-		ctx = s.traced(ctx, x)
+		ctx = s.traced(ctx, req)
 	}
-	if progress := startProgress(x, s.silence); progress != nil {
+	if progress := startProgress(req, s.silence); progress != nil {
 		defer progress.stop()
 		call.Progress = progress.report
 	}
-	return toolResult(s.runner.Do(ctx, call), x.revision()), nil
+	return toolResult(s.runner.Do(ctx, call), req.revision()), nil
 }
 
 // revision is the one that the request speaks, or "" when nothing says.
-func (x *exchange) revision() string {
-	if x.peer != nil && !x.protocol.Modern {
-		if settled := x.peer.handshake.Load(); settled != nil {
+func (req *inbound) revision() string {
+	if req.peer != nil && !req.protocol.Modern {
+		if settled := req.peer.handshake.Load(); settled != nil {
 			return settled.revision
 		}
 	}
-	return cmp.Or(x.protocol.ProtocolVersion, x.header.Get(mcp.HeaderProtocolVersion))
+	return cmp.Or(req.protocol.ProtocolVersion, req.header.Get(mcp.HeaderProtocolVersion))
 }
 
 // traced prefers _meta, which belongs to this call, to the headers, which may belong to a proxy.
-func (s *Server) traced(ctx context.Context, x *exchange) context.Context {
-	parent, state := gjson.ParseBytes(x.traceparent).Str, gjson.ParseBytes(x.tracestate).Str
+func (s *Server) traced(ctx context.Context, req *inbound) context.Context {
+	parent := gjson.ParseBytes(req.traceparent).Str
+	state := gjson.ParseBytes(req.tracestate).Str
 	if parent == "" {
-		parent, state = x.header.Get("Traceparent"), x.header.Get("Tracestate")
+		parent = req.header.Get("Traceparent")
+		state = req.header.Get("Tracestate")
 	}
 	if parent == "" {
 		return ctx

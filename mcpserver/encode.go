@@ -33,12 +33,16 @@ func (b *block) appendTo(dst []byte) []byte {
 	if media == nil {
 		return append(appendText(append(dst, `{"type":"text","text":`...), b.result.Text), '}')
 	}
-	opening, closing := `{"type":"resource","resource":{"uri":"hookcard://reply","blob":"`, "}}"
+	var opening string
+	closing := "}"
 	switch {
 	case strings.HasPrefix(media.Type, "image/"):
-		opening, closing = `{"type":"image","data":"`, "}"
+		opening = `{"type":"image","data":"`
 	case strings.HasPrefix(media.Type, "audio/") && b.revision != mcp.ProtocolVersion20241105: // which has no audio
-		opening, closing = `{"type":"audio","data":"`, "}"
+		opening = `{"type":"audio","data":"`
+	default:
+		opening = `{"type":"resource","resource":{"uri":"hookcard://reply","blob":"`
+		closing = "}}"
 	}
 	dst = base64.StdEncoding.AppendEncode(append(dst, opening...), media.Data)
 	return append(document.AppendQuoted(append(dst, `","mimeType":`...), media.Type), closing...)
@@ -55,13 +59,13 @@ func finished(response mcp.JSONRPCMessage) (*mcp.CallToolResult, *block) {
 	return result, content
 }
 
-// appendResponse appends mcp-go's response to the exchange as JSON.
-func (x *exchange) appendResponse(dst []byte, response mcp.JSONRPCMessage) []byte {
+// appendResponse appends mcp-go's response to the message as JSON.
+func (req *inbound) appendResponse(dst []byte, response mcp.JSONRPCMessage) []byte {
 	result, content := finished(response)
 	if content == nil {
-		return x.appendListed(dst, marshal(response))
+		return req.appendListed(dst, marshal(response))
 	}
-	dst = append(append(dst, `{"jsonrpc":"2.0","id":`...), x.id...)
+	dst = append(append(dst, `{"jsonrpc":"2.0","id":`...), req.id...)
 	dst = append(content.appendTo(append(dst, `,"result":{"content":[`...)), ']')
 	if result.IsError {
 		dst = append(dst, `,"isError":true`...)
@@ -74,14 +78,14 @@ func (x *exchange) appendResponse(dst []byte, response mcp.JSONRPCMessage) []byt
 }
 
 // appendListed appends what mcp-go encoded, with the caller's tools in place of the empty list that it was given.
-func (x *exchange) appendListed(dst, encoded []byte) []byte {
+func (req *inbound) appendListed(dst, encoded []byte) []byte {
 	const empty = `"tools":[]`
 	at := bytes.LastIndex(encoded, []byte(empty))
-	if x.listing == nil || at < 0 {
+	if req.listing == nil || at < 0 {
 		return append(dst, encoded...)
 	}
-	dst = slices.Grow(dst, len(encoded)+len(x.listing.json))
-	dst = append(append(dst, encoded[:at]...), x.listing.json[1:len(x.listing.json)-1]...)
+	dst = slices.Grow(dst, len(encoded)+len(req.listing.json))
+	dst = append(append(dst, encoded[:at]...), req.listing.json[1:len(req.listing.json)-1]...)
 	return append(dst, encoded[at+len(empty):]...)
 }
 

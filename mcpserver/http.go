@@ -41,10 +41,10 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request) {
 	if !admitted {
 		return
 	}
-	x := &exchange{header: r.Header}
+	req := &inbound{header: r.Header}
 	switch r.Method {
 	case http.MethodPost:
-		if !readMessage(w, r, x) {
+		if !readMessage(w, r, req) {
 			return
 		}
 	case http.MethodGet, http.MethodDelete:
@@ -54,54 +54,56 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if e.gate.Outdated(visitor) { // a body may take a minute to arrive
-		if visitor, admitted = e.gate.Admit(w, r); !admitted {
+		visitor, admitted = e.gate.Admit(w, r)
+		if !admitted {
 			return
 		}
 	}
-	x.caller = visitor.Caller
-	session, ok := e.sessionFor(w, r, x, visitor)
+	req.caller = visitor.Caller
+	session, ok := e.sessionFor(w, r, req, visitor)
 	if !ok {
 		return
 	}
 	if session != nil {
-		x.peer = session.peer
+		req.peer = session.peer
 		defer e.release(session)
 	}
 
-	ctx := x.into(r.Context())
+	ctx := req.into(r.Context())
 	switch {
-	case x.method == mcp.MethodNotificationCancelled && x.id == nil:
-		serveCancellation(w, x)
-	case x.method == mcp.MethodToolsCall && x.id != nil:
-		e.serveCall(ctx, w, x, visitor)
-	case x.opensStream(r):
-		e.stream(ctx, w, r, x, visitor)
+	case req.method == mcp.MethodNotificationCancelled && req.id == nil:
+		serveCancellation(w, req)
+	case req.method == mcp.MethodToolsCall && req.id != nil:
+		e.serveCall(ctx, w, req, visitor)
+	case req.opensStream(r):
+		e.stream(ctx, w, r, req, visitor)
 	default:
-		if status := e.handOver(ctx, w, r.Method, x); r.Method == http.MethodDelete && status == http.StatusOK && x.peer != nil {
-			x.peer.end()
+		status := e.handOver(ctx, w, r.Method, req)
+		if r.Method == http.MethodDelete && status == http.StatusOK && req.peer != nil {
+			req.peer.end()
 		}
 	}
 }
 
-func (x *exchange) opensStream(r *http.Request) bool {
-	return r.Method == http.MethodGet || x.method == mcp.MethodSubscriptionsListen
+func (req *inbound) opensStream(r *http.Request) bool {
+	return r.Method == http.MethodGet || req.method == mcp.MethodSubscriptionsListen
 }
 
-func readMessage(w http.ResponseWriter, r *http.Request, x *exchange) (ok bool) {
+func readMessage(w http.ResponseWriter, r *http.Request, req *inbound) (ok bool) {
 	body, err := readBody(w, r)
 	if _, overLimit := errors.AsType[*http.MaxBytesError](err); overLimit {
-		writeJSON(w, http.StatusRequestEntityTooLarge, marshal(x.refusal(mcp.INVALID_REQUEST, tooLarge)))
+		writeJSON(w, http.StatusRequestEntityTooLarge, marshal(req.refusal(mcp.INVALID_REQUEST, tooLarge)))
 		return false
 	}
 	if err != nil {
 		http.Error(w, "the request did not arrive whole", http.StatusBadRequest)
 		return false
 	}
-	x.message = scan(body)
-	if x.rest == nil {
-		writeJSON(w, http.StatusBadRequest, marshal(x.refusal(mcp.PARSE_ERROR, unreadable)))
+	req.message = scan(body)
+	if req.rest == nil {
+		writeJSON(w, http.StatusBadRequest, marshal(req.refusal(mcp.PARSE_ERROR, unreadable)))
 	}
-	return x.rest != nil
+	return req.rest != nil
 }
 
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
@@ -118,44 +120,44 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 }
 
 // serveCancellation keeps it from mcp-go, which without a session would cancel anyone's request of that id.
-func serveCancellation(w http.ResponseWriter, x *exchange) {
-	if revision := x.header.Get(mcp.HeaderProtocolVersion); revision != "" && !mcp.IsValidProtocolVersion(revision) {
+func serveCancellation(w http.ResponseWriter, req *inbound) {
+	if revision := req.header.Get(mcp.HeaderProtocolVersion); revision != "" && !mcp.IsValidProtocolVersion(revision) {
 		http.Error(w, "unsupported "+mcp.HeaderProtocolVersion, http.StatusBadRequest)
 		return
 	}
-	if x.peer != nil {
-		x.peer.calls.cancel(x.requestID, true)
+	if req.peer != nil {
+		req.peer.calls.cancel(req.requestID, true)
 	}
 	w.WriteHeader(http.StatusAccepted)
 }
 
-func (e *endpoint) serveCall(ctx context.Context, w http.ResponseWriter, x *exchange, visitor access.Visitor) {
-	if x.peer != nil {
+func (e *endpoint) serveCall(ctx context.Context, w http.ResponseWriter, req *inbound, visitor access.Visitor) {
+	if req.peer != nil {
 		var finish func()
-		ctx, finish = x.peer.calls.start(ctx, x.id)
+		ctx, finish = req.peer.calls.start(ctx, req.id)
 		defer finish()
 	}
-	if answered := e.callDirectly(ctx, w, x); answered {
+	if answered := e.callDirectly(ctx, w, req); answered {
 		return
 	}
-	x.review = e.reviewer(visitor)
-	if e.handOver(ctx, w, http.MethodPost, x) == 0 {
+	req.review = e.reviewer(visitor)
+	if e.handOver(ctx, w, http.MethodPost, req) == 0 {
 		w.Header().Set("Content-Type", eventStream) // a cancelled call gets a stream with nothing in it
 	}
 }
 
 // callDirectly spares a plain call the channels, goroutine and second parse of mcp-go's transport.
 // When it has not answered, nothing was sent to the API, and that transport says what is wrong.
-func (e *endpoint) callDirectly(ctx context.Context, w http.ResponseWriter, x *exchange) (answered bool) {
-	if contentType := x.header.Get("Content-Type"); contentType != jsonType && contentType != jsonType+"; charset=utf-8" {
+func (e *endpoint) callDirectly(ctx context.Context, w http.ResponseWriter, req *inbound) (answered bool) {
+	if contentType := req.header.Get("Content-Type"); contentType != jsonType && contentType != jsonType+"; charset=utf-8" {
 		return false
 	}
-	writer := &responseWriter{ResponseWriter: w, exchange: x}
+	writer := &responseWriter{ResponseWriter: w, inbound: req}
 	defer writer.close()
-	x.streamTo(writer)
-	x.direct = true
-	response := e.protocol.HandleMessage(ctx, x.rest)
-	x.direct = false
+	req.streamTo(writer)
+	req.direct = true
+	response := e.protocol.HandleMessage(ctx, req.rest)
+	req.direct = false
 	if _, content := finished(response); content == nil {
 		return false
 	}
@@ -165,7 +167,7 @@ func (e *endpoint) callDirectly(ctx context.Context, w http.ResponseWriter, x *e
 		return true
 	}
 	withBuffer(func(buffer []byte) []byte {
-		buffer = x.appendResponse(buffer, response)
+		buffer = req.appendResponse(buffer, response)
 		writer.answer(buffer)
 		return buffer
 	})
@@ -173,25 +175,25 @@ func (e *endpoint) callDirectly(ctx context.Context, w http.ResponseWriter, x *e
 }
 
 // streamTo lets a long call turn its answer into a stream, if the client takes one.
-func (x *exchange) streamTo(w *responseWriter) {
-	accept := x.header.Get("Accept")
+func (req *inbound) streamTo(w *responseWriter) {
+	accept := req.header.Get("Accept")
 	if accept == "" || strings.Contains(accept, eventStream) || strings.Contains(accept, "*/*") {
-		x.outlet = w
+		req.outlet = w
 	}
 }
 
 // headersAgree reports whether mcp-go's transport would accept the headers of this call.
-func (x *exchange) headersAgree() bool {
-	revision := x.header.Get(mcp.HeaderProtocolVersion)
-	if !x.protocol.Modern {
+func (req *inbound) headersAgree() bool {
+	revision := req.header.Get(mcp.HeaderProtocolVersion)
+	if !req.protocol.Modern {
 		return revision == "" || mcp.IsValidProtocolVersion(revision) && !mcp.IsModernProtocol(revision)
 	}
-	return revision == x.protocol.ProtocolVersion && x.header.Get(mcp.HeaderLastEventID) == "" &&
-		mcp.ValidateStandardHeadersFunc(x.header.Get, revision, x.method, func() (string, bool) { return x.tool, true }) == nil
+	return revision == req.protocol.ProtocolVersion && req.header.Get(mcp.HeaderLastEventID) == "" &&
+		mcp.ValidateStandardHeadersFunc(req.header.Get, revision, req.method, func() (string, bool) { return req.tool, true }) == nil
 }
 
 // stream holds a notification stream open, for as long as its session and its token last.
-func (e *endpoint) stream(ctx context.Context, w http.ResponseWriter, r *http.Request, x *exchange, visitor access.Visitor) {
+func (e *endpoint) stream(ctx context.Context, w http.ResponseWriter, r *http.Request, req *inbound, visitor access.Visitor) {
 	e.activity.end() // draining does not wait for it
 	defer e.activity.begin()
 	if r.ProtoMajor == 1 { // it may last until the server stops, just when a balancer would reuse its connection
@@ -199,32 +201,32 @@ func (e *endpoint) stream(ctx context.Context, w http.ResponseWriter, r *http.Re
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	defer context.AfterFunc(x.peer.alive, stop)()
+	defer context.AfterFunc(req.peer.alive, stop)()
 	if !visitor.Expires.IsZero() {
 		var stopTimer context.CancelFunc
 		ctx, stopTimer = context.WithDeadline(ctx, visitor.Expires)
 		defer stopTimer()
 	}
-	e.handOver(ctx, w, r.Method, x)
+	e.handOver(ctx, w, r.Method, req)
 }
 
 // handOver gives a request to mcp-go's transport, and returns the status that it wrote, if any.
-func (e *endpoint) handOver(ctx context.Context, w http.ResponseWriter, method string, x *exchange) (status int) {
-	header := x.header.Clone()
+func (e *endpoint) handOver(ctx context.Context, w http.ResponseWriter, method string, req *inbound) (status int) {
+	header := req.header.Clone()
 	header.Del(mcp.HeaderSessionID)
-	if x.peer != nil {
-		header.Set(mcp.HeaderSessionID, x.peer.id)
+	if req.peer != nil {
+		header.Set(mcp.HeaderSessionID, req.peer.id)
 	}
 	response := &responseWriter{
 		ResponseWriter: w,
-		exchange:       x,
+		inbound:        req,
 		header:         http.Header{},
 		last:           w.Header().Get("Connection") == "close",
 		primed:         method == http.MethodGet && header.Get(mcp.HeaderProtocolVersion) == mcp.ProtocolVersion20251125,
 	}
 	defer response.close()
-	x.streamTo(response)
-	e.transport.Handle(response, &server.HTTPRequest{Method: method, Header: header, Body: x.rest, Context: ctx})
+	req.streamTo(response)
+	e.transport.Handle(response, &server.HTTPRequest{Method: method, Header: header, Body: req.rest, Context: ctx})
 	response.close()
 	return response.status
 }

@@ -39,7 +39,7 @@ func writeInTime(w http.ResponseWriter, data []byte) error {
 // It puts the list of tools in, times out a client that stops reading, and keeps a stream alive.
 type responseWriter struct {
 	http.ResponseWriter
-	exchange *exchange
+	inbound *inbound
 	// header is mcp-go's own, since a long call's timer may open the stream while mcp-go fills it.
 	header http.Header
 	last   bool // on its connection
@@ -91,7 +91,7 @@ func (w *responseWriter) Write(message []byte) (int, error) {
 	w.writeHeader(http.StatusOK, w.header)
 	var err error
 	withBuffer(func(buffer []byte) []byte {
-		buffer = w.exchange.appendListed(buffer, message)
+		buffer = w.inbound.appendListed(buffer, message)
 		if w.streaming && w.header.Get("Content-Type") != eventStream { // mcp-go does not know that it has become a stream
 			err = w.writeEvent(bytes.TrimSpace(buffer))
 		} else {

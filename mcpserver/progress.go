@@ -30,11 +30,11 @@ type progress struct {
 }
 
 // startProgress returns nil when there is nothing to send, which is so on stdio without a token.
-func startProgress(x *exchange, silence time.Duration) *progress {
-	if x.outlet == nil || x.progressToken == nil && x.header == nil {
+func startProgress(req *inbound, silence time.Duration) *progress {
+	if req.outlet == nil || req.progressToken == nil && req.header == nil {
 		return nil
 	}
-	p := &progress{outlet: x.outlet, token: x.progressToken}
+	p := &progress{outlet: req.outlet, token: req.progressToken}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.timer = time.AfterFunc(silence, func() {

@@ -23,8 +23,9 @@ func appendText(dst, text []byte) []byte {
 	n++
 	for _, c := range text {
 		if letter := escapes[c]; letter != 0 {
-			out[n], c = '\\', letter
+			out[n] = '\\'
 			n++
+			c = letter
 		} else if c < ' ' {
 			return document.AppendQuoted(dst, text)
 		}

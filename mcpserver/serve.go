@@ -48,12 +48,15 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, o HTTPOptions
 		IdleTimeout:       idleTimeout,
 		ErrorLog:          slog.NewLogLogger(s.options.Log.Handler(), slog.LevelWarn),
 	}
-	serve, scheme := httpServer.Serve, "http"
+	serve := httpServer.Serve
+	scheme := "http"
 	if o.TLSCert != "" || o.TLSKey != "" {
-		if httpServer.TLSConfig, err = tlsConfig(o.TLSCert, o.TLSKey, s.options.Log); err != nil {
+		httpServer.TLSConfig, err = tlsConfig(o.TLSCert, o.TLSKey, s.options.Log)
+		if err != nil {
 			return err
 		}
-		serve, scheme = func(l net.Listener) error { return httpServer.ServeTLS(l, "", "") }, "https"
+		serve = func(l net.Listener) error { return httpServer.ServeTLS(l, "", "") }
+		scheme = "https"
 	}
 	h := &host{endpoint: newEndpoint(s, o, httpServer)}
 	httpServer.Handler = h

@@ -20,7 +20,7 @@ import (
 func TestASilentStreamIsKeptAlive(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		response := httptest.NewRecorder()
-		stream := &responseWriter{ResponseWriter: response, exchange: &exchange{}}
+		stream := &responseWriter{ResponseWriter: response, inbound: &inbound{}}
 		stream.Flush()
 		time.Sleep(2*heartbeat + time.Second)
 		stream.close()

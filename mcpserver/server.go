@@ -57,11 +57,14 @@ func New(runner *exec.Runner, o Options) *Server {
 	return s
 }
 
+// Runner returns the Runner whose tools are served.
+func (s *Server) Runner() *exec.Runner { return s.runner }
+
 func (s *Server) hooks() *server.Hooks {
 	var hooks server.Hooks
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *mcp.InitializeRequest, result *mcp.InitializeResult) {
-		result.Instructions = s.runner.Tools(exchangeOf(ctx).caller).Instructions
-		if p := exchangeOf(ctx).peer; p != nil {
+		result.Instructions = s.runner.Tools(inboundOf(ctx).caller).Instructions
+		if p := inboundOf(ctx).peer; p != nil {
 			p.handshake.Store(&handshake{result.ProtocolVersion, canAsk(&request.Params.Capabilities)})
 		}
 		// mcp-go would keep whatever a client says of itself, however large, for as long as its session.
@@ -71,32 +74,32 @@ func (s *Server) hooks() *server.Hooks {
 		}
 	})
 	hooks.AddAfterDiscover(func(ctx context.Context, _ any, _ *mcp.DiscoverRequest, result *mcp.DiscoverResult) {
-		result.Instructions = s.runner.Tools(exchangeOf(ctx).caller).Instructions
+		result.Instructions = s.runner.Tools(inboundOf(ctx).caller).Instructions
 	})
 	hooks.AddOnRegisterSession(func(ctx context.Context, session server.ClientSession) {
-		p := exchangeOf(ctx).peer
+		p := inboundOf(ctx).peer
 		s.listen(p.alive, p, session, nil)
 	})
 	hooks.AddBeforeSubscriptionsListen(func(ctx context.Context, id any, request *mcp.SubscriptionsListenRequest) {
 		if request.Params.Notifications.ToolsListChanged {
-			s.listen(ctx, exchangeOf(ctx).peer, server.ClientSessionFromContext(ctx), id)
+			s.listen(ctx, inboundOf(ctx).peer, server.ClientSessionFromContext(ctx), id)
 		}
 	})
 	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
-		x := exchangeOf(ctx)
-		x.listing = s.listingFor(x.caller)
+		req := inboundOf(ctx)
+		req.listing = s.listingFor(req.caller)
 		result.Tools = []mcp.Tool{}
 	})
 	hooks.AddBeforeCallTool(func(ctx context.Context, _ any, request *mcp.CallToolRequest) {
-		exchangeOf(ctx).tool = request.Params.Name
+		inboundOf(ctx).tool = request.Params.Name
 		request.Params.Name = dispatcher
 	})
 	return &hooks
 }
 
-// exchange is one message on its way through mcp-go: what the transport knows and the hooks need,
+// inbound is one message on its way through mcp-go: what the transport knows and the hooks need,
 // and what they leave for the answer.
-type exchange struct {
+type inbound struct {
 	message
 	caller *exec.Caller
 	peer   *peer       // nil for an HTTP request outside any session
@@ -112,13 +115,13 @@ type exchange struct {
 	listing  *listing
 }
 
-type exchangeKey struct{}
+type inboundKey struct{}
 
-func (x *exchange) into(ctx context.Context) context.Context {
-	return context.WithValue(ctx, exchangeKey{}, x)
+func (req *inbound) into(ctx context.Context) context.Context {
+	return context.WithValue(ctx, inboundKey{}, req)
 }
 
-func exchangeOf(ctx context.Context) *exchange {
-	x, _ := ctx.Value(exchangeKey{}).(*exchange)
-	return x
+func inboundOf(ctx context.Context) *inbound {
+	req, _ := ctx.Value(inboundKey{}).(*inbound)
+	return req
 }

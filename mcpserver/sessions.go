@@ -40,11 +40,11 @@ func (s *session) idleSince() int64 {
 }
 
 // sessionFor returns the request's session, in use, or nil when it has none. If not ok, it has answered.
-func (e *endpoint) sessionFor(w http.ResponseWriter, r *http.Request, x *exchange, visitor access.Visitor) (s *session, ok bool) {
+func (e *endpoint) sessionFor(w http.ResponseWriter, r *http.Request, req *inbound, visitor access.Visitor) (s *session, ok bool) {
 	id := r.Header.Get(mcp.HeaderSessionID)
 	sessionless := e.stateless || mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion))
 	switch {
-	case !sessionless && id != "" && x.method != mcp.MethodInitialize:
+	case !sessionless && id != "" && req.method != mcp.MethodInitialize:
 		s = e.sessions.find(id)
 		if s != nil && s.owner == visitor.Caller.ID {
 			s.requests.Add(1)
@@ -55,8 +55,9 @@ func (e *endpoint) sessionFor(w http.ResponseWriter, r *http.Request, x *exchang
 		}
 		http.Error(w, "no such session; send initialize to begin a new one", http.StatusNotFound)
 		return nil, false
-	case !sessionless && x.method == mcp.MethodInitialize, x.opensStream(r):
-		if s = e.openSession(visitor); s == nil {
+	case !sessionless && req.method == mcp.MethodInitialize, req.opensStream(r):
+		s = e.openSession(visitor)
+		if s == nil {
 			e.options.Log.Warn("request refused", "why", "every session is in use", "limit", maxSessions)
 			w.Header().Set("Retry-After", "5")
 			http.Error(w, "too many sessions are in use; try again later", http.StatusServiceUnavailable)
@@ -98,7 +99,7 @@ func (e *endpoint) release(s *session) {
 
 // forget sends a DELETE, the one way to make mcp-go drop a single session.
 func (e *endpoint) forget(s *session) {
-	e.handOver(context.Background(), discard{}, http.MethodDelete, &exchange{peer: s.peer, header: http.Header{}})
+	e.handOver(context.Background(), discard{}, http.MethodDelete, &inbound{peer: s.peer, header: http.Header{}})
 }
 
 type sessions struct {
@@ -121,7 +122,8 @@ func (t *sessions) add(s *session, limit int) (ok bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.byID == nil {
-		t.byID, t.held = map[string]*session{}, map[string]int{}
+		t.byID = map[string]*session{}
+		t.held = map[string]int{}
 	}
 	if len(t.byID) >= limit {
 		victim := t.mostExpendable()
@@ -142,7 +144,8 @@ func (t *sessions) mostExpendable() (victim *session) {
 	most := 0
 	for _, s := range t.byID {
 		if held := t.held[s.owner]; held > most || held == most && s.idleSince() < victim.idleSince() {
-			victim, most = s, held
+			victim = s
+			most = held
 		}
 	}
 	return victim
@@ -158,7 +161,8 @@ func (t *sessions) remove(s *session) {
 
 func (t *sessions) drop(s *session) {
 	delete(t.byID, s.id)
-	if t.held[s.owner]--; t.held[s.owner] == 0 {
+	t.held[s.owner]--
+	if t.held[s.owner] == 0 {
 		delete(t.held, s.owner)
 	}
 }

@@ -39,7 +39,7 @@ type connection struct {
 }
 
 type job struct {
-	*exchange
+	*inbound
 	ctx    context.Context
 	finish func()
 }
@@ -104,7 +104,7 @@ func (c *connection) read(in io.Reader) error {
 		if tooLong {
 			c.refuse(scan(line), mcp.INVALID_REQUEST, tooLarge)
 		} else if len(bytes.TrimSpace(line)) > 0 {
-			c.route(&exchange{message: scan(line), peer: c.peer, outlet: c.out})
+			c.route(&inbound{message: scan(line), peer: c.peer, outlet: c.out})
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -138,24 +138,24 @@ func readLine(lines *bufio.Reader) (line []byte, tooLong bool, err error) {
 }
 
 // route runs in the order of input, so a request can be cancelled by the very next line.
-func (c *connection) route(x *exchange) {
+func (c *connection) route(req *inbound) {
 	switch {
-	case x.rest == nil:
-		c.refuse(x.message, mcp.PARSE_ERROR, unreadable)
-	case x.method == mcp.MethodNotificationCancelled && x.id == nil:
-		c.peer.calls.cancel(x.requestID, false)
-	case x.method == "" && c.session.receive(x.rest):
-	case x.method == mcp.MethodInitialize:
+	case req.rest == nil:
+		c.refuse(req.message, mcp.PARSE_ERROR, unreadable)
+	case req.method == mcp.MethodNotificationCancelled && req.id == nil:
+		c.peer.calls.cancel(req.requestID, false)
+	case req.method == "" && c.session.receive(req.rest):
+	case req.method == mcp.MethodInitialize:
 		// What follows may depend on it, so reading waits until it is settled, though not until it is answered.
 		settled := make(chan struct{})
-		if c.spawn(func() { c.initialize(x, settled) }) {
+		if c.spawn(func() { c.initialize(req, settled) }) {
 			<-settled
 		}
-	case x.method == mcp.MethodSubscriptionsListen:
-		j := c.newJob(x)
+	case req.method == mcp.MethodSubscriptionsListen:
+		j := c.newJob(req)
 		c.spawn(func() { c.subscribe(j) })
 	default:
-		c.dispatch(c.newJob(x))
+		c.dispatch(c.newJob(req))
 	}
 }
 
@@ -163,9 +163,9 @@ func (c *connection) refuse(m message, code int, text string) {
 	c.spawn(func() { c.out.write(marshal(m.refusal(code, text))) })
 }
 
-func (c *connection) newJob(x *exchange) job {
-	ctx, finish := c.peer.calls.start(x.into(c.base), x.id)
-	return job{x, ctx, finish}
+func (c *connection) newJob(req *inbound) job {
+	ctx, finish := c.peer.calls.start(req.into(c.base), req.id)
+	return job{req, ctx, finish}
 }
 
 // spawn starts a task that ServeStdio waits for, unless it is too late.
@@ -196,7 +196,7 @@ func (c *connection) dispatch(j job) {
 
 func (c *connection) worker(j job) {
 	for open := true; open; {
-		response := c.handle(j.ctx, j.exchange)
+		response := c.handle(j.ctx, j.inbound)
 		c.working.Done()
 		c.answer(j, response)
 		open = false
@@ -207,14 +207,14 @@ func (c *connection) worker(j job) {
 	}
 }
 
-func (c *connection) handle(ctx context.Context, x *exchange) (response mcp.JSONRPCMessage) {
+func (c *connection) handle(ctx context.Context, req *inbound) (response mcp.JSONRPCMessage) {
 	defer func() {
 		if value := recover(); value != nil {
 			c.server.logPanic(value)
-			response = x.refusal(mcp.INTERNAL_ERROR, "internal error")
+			response = req.refusal(mcp.INTERNAL_ERROR, "internal error")
 		}
 	}()
-	return c.server.protocol.HandleMessage(ctx, x.rest)
+	return c.server.protocol.HandleMessage(ctx, req.rest)
 }
 
 // answer writes the response, unless the request was cancelled.
@@ -231,9 +231,9 @@ func (c *connection) answer(j job, response mcp.JSONRPCMessage) {
 	})
 }
 
-func (c *connection) initialize(x *exchange, settled chan<- struct{}) {
-	j, before := c.newJob(x), c.peer.handshake.Load()
-	response := c.handle(j.ctx, x)
+func (c *connection) initialize(req *inbound, settled chan<- struct{}) {
+	j, before := c.newJob(req), c.peer.handshake.Load()
+	response := c.handle(j.ctx, req)
 	if before == nil && c.peer.handshake.Load() != nil {
 		c.server.listen(c.peer.alive, c.peer, c.session, nil)
 	}
@@ -249,7 +249,7 @@ func (c *connection) subscribe(j job) {
 	var forwarding sync.WaitGroup
 	handled := make(chan struct{})
 	forwarding.Go(func() { session.forward(handled) })
-	response := c.handle(ctx, j.exchange)
+	response := c.handle(ctx, j.inbound)
 	stop()
 	close(handled)
 	forwarding.Wait()

@@ -48,6 +48,7 @@ func (c *consoleCommand) Run(a *app) error {
 	variables := new(console.Variables)
 	options.Getenv = variables.Getenv
 	options.Blocking = true
+	options.Attended = true
 	runner, closeAll, err := a.open(options, c.State)
 	if err != nil {
 		return err

@@ -26,7 +26,7 @@ func listenOnLoopback(address string) (net.Listener, error) {
 	}
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
-		host, port = "", address
+		port = address
 	}
 	if host == "localhost" {
 		host = ""

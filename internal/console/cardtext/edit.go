@@ -146,7 +146,9 @@ func (e Edit) resolve(root *document.Node) (change, error) {
 	case e.newKey != "":
 		node.Key = e.newKey
 	case e.Value != nil:
-		node.Kind, node.Text, node.Children = e.Value.Kind, e.Value.Text, e.Value.Children
+		node.Kind = e.Value.Kind
+		node.Text = e.Value.Text
+		node.Children = e.Value.Children
 	default:
 		for last > 2 && len(trail[last-1].Children) == 1 && trail[last-2].Kind == document.Map {
 			last--
@@ -179,7 +181,8 @@ func (c change) create(parent *document.Node, steps []string) (change, error) {
 	}
 	switch {
 	case len(parent.Children) == 0 && parent.Text == "" || parent.Kind == document.Null:
-		parent.Kind, parent.Children = c.Value.Kind, c.Value.Children
+		parent.Kind = c.Value.Kind
+		parent.Children = c.Value.Children
 	case parent.Kind == c.Value.Kind:
 		c.Value = c.Value.Children[0]
 		c.path = append(c.path, steps[0])
