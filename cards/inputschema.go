@@ -77,6 +77,9 @@ func appendHead(dst []byte, kind, description string, schema *document.Node) []b
 	if enum := schema.Member("enum"); enum != nil && kind != TypeString {
 		description = joinGiven(" ", description, oneOf(enum.Children))
 	}
+	if hasGoOnlyPattern(schema) {
+		description = joinGiven(" ", description, "Must match "+schema.Member("pattern").Text)
+	}
 	if TakesRelativeTime(schema) && (kind == "" || kind == TypeString) {
 		description = joinGiven(" ", description, relativeTimeHint)
 	}
@@ -109,6 +112,7 @@ func appendKeywords(dst []byte, kind string, schema *document.Node, written []st
 	for _, keyword := range schema.Children {
 		switch key := keyword.Key; {
 		case key == "type" || key == "description" || slices.Contains(written, key):
+		case key == "pattern" && hasGoOnlyPattern(schema): // it is in the description
 		case key == "nullable": // the card may spell it as yes or "true"
 			nullable, _ := document.ParseBool(keyword.String())
 			dst = strconv.AppendBool(appendKey(dst, key), nullable)

@@ -19,3 +19,18 @@ func TestAUnionIsNotPublishedAsAString(t *testing.T) {
 		t.Errorf("got %s, %v", got, problems)
 	}
 }
+
+func TestAPatternThatClientsCannotCompileIsOnlyDescribed(t *testing.T) {
+	for pattern, want := range map[string]string{
+		`(?i)^ab$`:      `"description":"Must match (?i)^ab$"`,
+		`\Aab\z`:        `"description":"Must match \\Aab\\z"`,
+		`[[:alpha:]]`:   `"description":"Must match [[:alpha:]]"`,
+		`^(?:a|\p{L})$`: `"pattern":"^(?:a|\\p{L})$"`,
+	} {
+		tools, problems := read(card("", "name: t, parameters: [{name: p, schema: {pattern: '"+pattern+"'}}]"), "")
+		want = `{"type":"object","properties":{"p":{"type":"string",` + want + `}},"required":["p"]}`
+		if got := tools[0].InputSchema(func(string) bool { return false }); problems != nil || string(got) != want {
+			t.Errorf("got %s, %v", got, problems)
+		}
+	}
+}

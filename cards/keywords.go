@@ -1,8 +1,10 @@
 package cards
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hookcard/hookcard/cards/document"
 )
@@ -39,6 +41,17 @@ func isUnionBeyondStrings(schema *document.Node) bool {
 		}
 	}
 	return false
+}
+
+// goOnlySyntax is the part of Go's regular expressions that JSON Schema's, which are JavaScript's, lack.
+var goOnlySyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\(\?[imsUP-]|\\[AzQ]|\\[pP][A-Z]|\[:\^?[a-z]+:\]`)
+})
+
+// hasGoOnlyPattern reports whether a schema has a pattern that hookcard enforces, but that clients would reject or misread.
+func hasGoOnlyPattern(schema *document.Node) bool {
+	pattern := schema.Member("pattern")
+	return pattern != nil && goOnlySyntax().MatchString(pattern.Text)
 }
 
 // subschemas returns the schemas that a keyword holds.
