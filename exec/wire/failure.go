@@ -21,8 +21,8 @@ const (
 	Timeout
 	Cancelled
 	OverLimit // of pages, requests, bytes or time
-	Rejected // errorWhen holds of the result of steps
-	BadReply // the API said no, or its reply cannot be used
+	Rejected  // errorWhen holds of the result of steps
+	BadReply  // the API said no, or its reply cannot be used
 )
 
 // Failure is a call that got no whole reply. Package result words it for the model.
