@@ -34,6 +34,7 @@ func (x *execution) gather(ctx context.Context, call *Call, most int, reduceEach
 	defer cancel()
 	plan := call.tool.paging
 	var list result.Value
+	var mayGoOn bool
 	var first sync.Once
 	previous := call // links are followed one at a time, and each is relative to the page that gave it
 	fetch := func(ctx context.Context, at paging.Position) (*paging.Page, error) {
@@ -46,13 +47,19 @@ func (x *execution) gather(ctx context.Context, call *Call, most int, reduceEach
 		if failure != nil {
 			return nil, failure
 		}
-		first.Do(func() { list = value })
+		first.Do(func() {
+			list = value
+			mayGoOn = plan.MayGoOn(call.tool.Source.Route, page)
+		})
 		return page, nil
 	}
 	hasCursor := plan.Parameter() != "" && call.bound.Argument(plan.Parameter()).Exists()
 	items, err := plan.Gather(ctx, paging.Request{Fetch: fetch, Max: most, HasCursor: hasCursor, Mocked: call.offline})
 	if err != nil {
 		return result.Value{}, x.gatherFailure(ctx, call, err, list.Status != 0)
+	}
+	if mayGoOn && len(items) > 0 && len(items) != most {
+		list.More = "one reply, which may be one page of several, as the card has no paging for this tool"
 	}
 	list.Content = format.Content{Kind: format.JSON, Data: rawjson.Array(items)}
 	return list, nil

@@ -275,3 +275,14 @@ func TestAShortfallOfOnePageIsAnErrorOnlyIfThereIsAPageZero(t *testing.T) {
 	f.has(f.query(`call_all("zero") | length`), "Error: ", "first: 0")
 	f.equal(f.query(`call_all("overstated") | length`), "5")
 }
+
+func TestAListWithoutPagingSaysWhenItMayGoOn(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) {
+		fmt.Fprintf(w, `{"data":[{"n":0},{"n":1}],"meta":{"has_more":%t}}`, r.URL.Path == "/more")
+	})
+	f.start(searching, f.card("", "name: whole", "name: told, path: /more", "name: counted, "+pageParameter, "name: off, paging: false, "+pageParameter))
+	f.has(f.query(`call_all("told") | length`), `"more":"call_all(\"told\") read one reply, which may be one page of several`, `"body":2`)
+	f.has(f.query(`call_all("counted") | length`), "may be one page of several")
+	f.equal(f.query(`[call_all("whole"), call_all("off"), call_all("told"; {}; 2)] | map(length)`), "[2,2,2]")
+}

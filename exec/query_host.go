@@ -109,19 +109,24 @@ func (h *queryHost) callOne(ctx context.Context, function string, tool *Tool, ar
 		}
 		return nil, failure.Within(fmt.Sprintf("%s(%q; %s)", function, tool.Name, result.Excerpt([]byte(call.redact(string(arguments))))), signature)
 	}
-	if function == jq.FunctionCall {
-		h.notePartial(fmt.Sprintf("call(%q)", tool.Name), value.More)
-		value = tool.result.Whole(value, call.env())
+	source := fmt.Sprintf("%s(%q)", function, tool.Name)
+	if function == jq.FunctionCallAll {
+		h.notePartial(source, value.More, "use call with the next page's arguments")
+		return value.JSON(), nil
 	}
+	h.notePartial(source, value.More, readAllPages)
+	value = tool.result.Whole(value, call.env())
 	return value.JSON(), nil
 }
 
+const readAllPages = "call_all reads all pages"
+
 // notePartial notes, once for each source, that it gave one page of several.
-func (h *queryHost) notePartial(source, more string) {
+func (h *queryHost) notePartial(source, more, advice string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if more != "" && !slices.ContainsFunc(h.partial, func(note string) bool { return strings.HasPrefix(note, source) }) {
-		h.partial = append(h.partial, fmt.Sprintf("%s read %s; call_all reads all pages", source, extentOf(more)))
+		h.partial = append(h.partial, fmt.Sprintf("%s read %s; %s", source, extentOf(more), advice))
 	}
 }
 
@@ -196,6 +201,6 @@ func (h *queryHost) result(ctx context.Context, id string) ([]byte, *result.Fail
 	if limit := h.x.root.allowance.spendBytes(len(k.data)); limit != nil {
 		return nil, h.call.fail(limit)
 	}
-	h.notePartial(fmt.Sprintf("the call behind result(%q)", id), k.More)
+	h.notePartial(fmt.Sprintf("the call behind result(%q)", id), k.More, readAllPages)
 	return k.json(), nil
 }

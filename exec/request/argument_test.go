@@ -123,6 +123,7 @@ func TestAWriteDoesNotSendTheRedactionMarker(t *testing.T) {
 		{"deep in an object", "", `method: PUT, parameters: [{name: v, type: object}]`, `{"v":{"a":["?t=%5Bredacted%5D"]}}`, refused},
 		{"escaped for JSON", "", `method: PUT, parameters: [{name: v, type: object}]`, `{"v":{"a":"\u005bredacted\u005d"}}`, refused},
 		{"through a computed value", "", `method: PUT, parameters: [{name: v, in: none}, {name: c, compute: ".v | @base64"}]`, `{"v":"[redacted]"}`, refused},
+		{"in a file", "", `method: PUT, parameters: [{name: v, type: file}]`, `{"v":"dD1bcmVkYWN0ZWRd"}`, refused},
 		{"as an extra", "", `method: PUT, extraArguments: body`, `{"v":"[redacted]"}`, refused},
 		{"a read may", "", `parameters: [{name: v, in: query}]`, `{"v":"[redacted]"}`, "GET ?v=%5Bredacted%5D"},
 	})

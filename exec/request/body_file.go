@@ -1,11 +1,14 @@
 package request
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/hookcard/hookcard/exec/wire"
 )
 
 const defaultFileType = "application/octet-stream"
@@ -39,6 +42,9 @@ func (r *rendering) file(s *slot, v gjson.Result) []byte {
 	data, err := alphabet.DecodeString(strings.TrimRight(encoded, "=\r\n"))
 	if err != nil || v.Type != gjson.String {
 		r.problems.add(s, "must be the file's content in base64")
+	}
+	if bytes.Contains(data, []byte(wire.Redacted)) {
+		r.problems.add(s, holdsRedacted)
 	}
 	if r.masked {
 		return fmt.Appendf(nil, "[a file of %d bytes]", len(data))

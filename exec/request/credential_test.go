@@ -94,3 +94,13 @@ func TestCredentialsAreMaskedAndRedacted(t *testing.T) {
 		})
 	}
 }
+
+func TestAUUIDUnderADoubtfulNameIsAskedAbout(t *testing.T) {
+	_, problems := compile(t, "", `queryParams: {key: "${MAPS_KEY}"}`)
+	if len(problems) != 1 || !strings.Contains(problems[0].Message, "${MAPS_KEY} is a UUID") {
+		t.Errorf("as a plain key: %v", problems)
+	}
+	if _, problems := compile(t, `auth: {type: bearer, token: "${MAPS_KEY}"}`, ""); len(problems) > 0 {
+		t.Errorf("as a token: %v", problems)
+	}
+}

@@ -14,7 +14,7 @@ import (
 
 var (
 	environment = map[string]string{
-		"API_TOKEN": "tok/en+123456", "ROOM": "room 4711", "N": "5", "BROKEN": "a\nb", "JIRA_PROJECT_KEY": "PLATFORM", "SHOP_KEY": "Zx8Qp3Lm9Vt2Rk7W",
+		"API_TOKEN": "tok/en+123456", "ROOM": "room 4711", "N": "5", "BROKEN": "a\nb", "JIRA_PROJECT_KEY": "PLATFORM", "MAPS_KEY": "3f2b8c1e-9a4d-4e7b-8c21-5d6e7f8a9b0c", "SHOP_KEY": "Zx8Qp3Lm9Vt2Rk7W",
 		"HOOK_URL": "https://hooks.test/services/T1/abcdefgh?sig=s%2Bx&v=1",
 	}
 	variables = map[string]string{"tenant": "ac/me", "crm": "crm-secret-1", "absent": "", "project_key": "PLATFORM", "shop_key": "9f8e7d6c5b4a3928"}

@@ -34,6 +34,7 @@ type Plan struct {
 	secrets []wire.Secret
 	// unresolved says why a ${…} has no value. Only a mock can do without it.
 	unresolved []string
+	doubts     []doubtfulKey
 }
 
 // Secrets returns the credentials that are the same for every call.

@@ -2,7 +2,10 @@ package request
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
@@ -17,11 +20,30 @@ func (c *compiler) reference(part template.Part, at document.Position) piece {
 		c.unresolved(problem, at)
 		return piece{text: wire.Mask, masked: true, unresolved: true}
 	}
-	isCredential := c.referenceVerdict(part).Holds(resolved)
+	verdict := c.referenceVerdict(part)
+	isCredential := verdict.Holds(resolved)
 	if isCredential {
 		c.plan.secrets = appendSecrets(c.plan.secrets, resolved)
+	} else if verdict == credential.Maybe && part.Kind == template.Env && uuid.Validate(resolved) == nil {
+		c.plan.doubts = append(c.plan.doubts, doubtfulKey{variable: part.Text, value: wire.Secret(resolved), at: at})
 	}
 	return piece{text: resolved, masked: true, secret: c.collectShapes(resolved) || isCredential, origin: spell(part)}
+}
+
+// doubtfulKey is a UUID in a variable such as MAPS_KEY, which may be a credential or an id.
+type doubtfulKey struct {
+	variable string
+	value    wire.Secret
+	at       document.Position
+}
+
+// warnOfDoubts asks the author about each doubtful key that its place has not shown to be a credential.
+func (c *compiler) warnOfDoubts() {
+	for _, doubt := range c.plan.doubts {
+		if !slices.Contains(c.plan.secrets, doubt.value) {
+			c.report.Warn(doubt.at, "${%s} is a UUID, so it is taken for data and is not redacted; end its name in _API_KEY if it is a secret, or in _ID if not", doubt.variable)
+		}
+	}
 }
 
 // referenceVerdict judges a reference by its name.

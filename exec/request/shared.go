@@ -41,6 +41,7 @@ func (p *Plan) include(shared *Plan) {
 	p.headers = append(p.headers, shared.headers...)
 	p.target.query = append(p.target.query, shared.target.query...)
 	p.secrets = appendOnce(p.secrets, shared.secrets...)
+	p.doubts = append(p.doubts, shared.doubts...)
 	p.unresolved = appendOnce(p.unresolved, shared.unresolved...)
 }
 

@@ -2,6 +2,7 @@ package result
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -108,15 +109,30 @@ func (p *Plan) Judge(ctx context.Context, value Value, env Env) (refused bool, _
 	var err error
 	switch {
 	case p.errorWhen == "":
-	case value.Kind == format.JSON:
-		refused, err = p.errorWhen.Holds(ctx, env.Input(value.Data))
+	case value.Kind == format.JSON, value.Kind == format.Text && p.asksForText():
+		refused, err = p.errorWhen.Holds(ctx, env.Input(value.JSON()))
 	case value.Kind == format.Text && p.responseType == "" && bytes.Contains(value.Data, []byte(`{"`)):
 		err = errors.New("the reply holds JSON, but is not valid JSON")
+	case value.Kind == format.Text && p.isWrite:
+		err = p.checkSilenceIsSuccess(ctx, env)
 	}
 	if err != nil {
 		return false, p.unreadable(value, env, "errorWhen failed", err).withHint("errorWhen")
 	}
 	return refused, nil
+}
+
+// checkSilenceIsSuccess fails for a condition such as .ok != true, which waits for a yes that a sign-in page does not give.
+func (p *Plan) checkSilenceIsSuccess(ctx context.Context, env Env) error {
+	needsYes, err := p.errorWhen.Holds(ctx, env.Input([]byte("{}")))
+	if needsYes || err != nil {
+		return cmp.Or(ctx.Err(), errors.New("the reply is text, not the JSON that would show success"))
+	}
+	return nil
+}
+
+func (p *Plan) asksForText() bool {
+	return p.responseType == cards.ResponseText || p.responseType == cards.ResponseHTML
 }
 
 // Reduce applies transform and then responseMapping. What a transform cannot read, it does not let pass.
@@ -144,8 +160,7 @@ func (p *Plan) Reduce(ctx context.Context, value Value, env Env) (Value, *Failur
 }
 
 func (p *Plan) runTransform(ctx context.Context, value Value, env Env) ([]byte, error) {
-	askedForText := p.responseType == cards.ResponseText || p.responseType == cards.ResponseHTML
-	if value.Kind != format.JSON && !askedForText {
+	if value.Kind != format.JSON && !p.asksForText() {
 		return nil, errors.New("the reply is not JSON, nor another format that it can read")
 	}
 	output, err := p.transform.Run(ctx, env.Input(value.JSON()))
