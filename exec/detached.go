@@ -50,7 +50,8 @@ func (r *Runner) detach(ctx context.Context, call *Call) wire.Result {
 		}
 	}()
 	if !background {
-		return wire.Result{Text: []byte("The request was dispatched. Its outcome will not be reported, so do not say that it succeeded.")}
+		const dispatched = "The request was dispatched. Its outcome will not be reported, so do not say that it succeeded. "
+		return wire.Result{Text: bytes.TrimSpace([]byte(dispatched + call.bound.Note()))}
 	}
 	return wire.Result{Text: fmt.Appendf(nil, "The request is running in the background, id: %s\nDo not guess its result. Fetch it with %s and this id.", id, GetResultName)}
 }

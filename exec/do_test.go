@@ -47,6 +47,13 @@ func TestACallThatIsAlreadyCancelledIsNotDispatched(t *testing.T) {
 	f.equal(f.sent(), "")
 }
 
+func TestADispatchedWriteTellsOfItsBlanks(t *testing.T) {
+	f := newFixture(t)
+	f.start(exec.Options{}, f.card("", "name: t, method: POST, executionMode: fire_and_forget, parameters: [{name: a, required: false}, {name: z}]"))
+	f.has(f.call(nil, "t", `{"a":"","z":"1"}`), "dispatched", `clear_fields: ["a"]`)
+	f.Close()
+}
+
 func TestRateWindowsAreExactAndOutlastAReload(t *testing.T) {
 	f := newFixture(t)
 	f.start(exec.Options{}, f.card("maxRequestsPerMinute: 5", "name: own, path: /own, maxRequestsPerMinute: 2", "name: t"))

@@ -47,6 +47,7 @@ func newExecution(call *Call, id string) *execution {
 	x.root = x
 	x.memory.budget = &call.runner.memory
 	x.record = Record{Time: time.Now(), ID: id, Tool: call.tool.Name, Caller: call.caller.Name, Mode: call.mode, Outcome: OutcomeOK}
+	x.record.SecretArguments = call.tool.secretArguments()
 	if call.batch != nil {
 		x.record.Tool = CallToolName // each of its calls has an entry under the tool's own name
 	} else {

@@ -48,7 +48,7 @@ func TestReload(t *testing.T) {
 	const auth = "auth: {type: bearer, token: '${file:token.txt}'}"
 	f.start(exec.Options{}, f.card(auth, "name: t, path: /old"))
 	reloads := 0
-	f.OnReload(func(bool) { reloads++ })
+	f.OnReload(func() { reloads++ })
 
 	inFlight := f.prepare(nil, "t", "")
 	f.save("card.yaml", f.card(auth, "name: t, path: /new"))

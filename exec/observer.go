@@ -24,6 +24,8 @@ type Record struct {
 	Caller    string
 	Mode      string
 	Arguments []byte // JSON, whole
+	// SecretArguments names those that the route sends as credentials, whatever their names say.
+	SecretArguments []string
 	// Card, Method, Host and Path tell where the call's first request went, masked. A built-in tool has none.
 	Card, Method, Host, Path string
 	Mock                     bool // a mock answered

@@ -50,7 +50,7 @@ func (r *Runner) Recompile() {
 }
 
 // OnReload has listener called after each reload. It must not itself reload.
-func (r *Runner) OnReload(listener func(bool)) {
+func (r *Runner) OnReload(listener func()) {
 	r.reloading.Lock()
 	defer r.reloading.Unlock()
 	r.listeners = append(r.listeners, listener)
@@ -60,6 +60,7 @@ func (r *Runner) OnReload(listener func(bool)) {
 func (r *Runner) publish() *catalog {
 	r.secrets.addConfigured(r.loader.current.secrets)
 	next := newCatalog(r.loader.current, &r.options)
+	r.secrets.addConfigured(next.secretsAmong(r.options.Variables))
 	r.catalog.Store(next)
 	return next
 }
@@ -74,7 +75,7 @@ func (r *Runner) swap() {
 	r.log(onlyNew(next.load.notes, previous.load.notes), onlyNew(next.problems, previous.problems))
 	r.options.Log.Info("cards reloaded", "tools", len(next.whole.Tools))
 	for _, listener := range r.listeners {
-		listener(true)
+		listener()
 	}
 }
 

@@ -63,7 +63,7 @@ type Runner struct {
 
 	reloading sync.Mutex // guards the rest
 	loader    *loader
-	listeners []func(bool)
+	listeners []func()
 }
 
 // New loads the cards. A fault in them is no error, but one of the [Runner.Problems].

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/exec/paging"
@@ -53,4 +54,16 @@ func (t *Tool) searchEntry() search.Tool {
 		Source: t.Source, Schema: t.Schema, Accepts: t.request.Accepts, ReadOnly: t.ReadOnly, NeedsApproval: t.NeedsApproval,
 		Paged: t.sendsRequest() && t.paging.Declared() && !t.Source.Route.AllPages,
 	}
+}
+
+// secretArguments returns the arguments that the tool or its steps send as credentials.
+func (t *Tool) secretArguments() []string {
+	if t.request == nil {
+		return nil
+	}
+	names := t.request.SecretArguments()
+	for i := range t.steps {
+		names = slices.Concat(names, t.steps[i].tool.secretArguments())
+	}
+	return names
 }

@@ -50,7 +50,7 @@ func New(runner *exec.Runner, o Options) *Server {
 	s := &Server{runner: runner, options: o, listeners: map[*listener]struct{}{}, silence: silentTime}
 	s.protocol = server.NewMCPServer("hookcard", cmp.Or(o.Version, "dev"), server.WithToolCapabilities(true), server.WithHooks(s.hooks()))
 	s.protocol.AddTool(mcp.Tool{Name: dispatcher}, s.callTool)
-	runner.OnReload(func(bool) {
+	runner.OnReload(func() {
 		s.listings.Clear()
 		s.announce()
 	})

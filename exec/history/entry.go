@@ -72,7 +72,7 @@ type lineWriter struct {
 
 // write returns a record's line, which is valid until the next write.
 func (w *lineWriter) write(r *exec.Record, brief bool) []byte {
-	w.learn(r.Arguments)
+	w.learn(r.Arguments, r.SecretArguments)
 	w.line = strconv.AppendInt(append(w.line[:0], `{"v":`...), version, 10)
 	w.text("time", r.Time.UTC().Truncate(time.Millisecond).Format(time.RFC3339Nano))
 	w.text("id", r.ID)

@@ -139,3 +139,14 @@ func BenchmarkLine(b *testing.B) {
 		writer.write(r, false)
 	}
 }
+
+func TestAnArgumentThatIsSentAsASecretIsMasked(t *testing.T) {
+	r := record("a")
+	r.Arguments = []byte(`{"pw":"correct horse","user":"ann"}`)
+	r.SecretArguments = []string{"pw"}
+	r.Result = []byte("got correct horse")
+	e := readBack(t, r, false)
+	if got := string(e.Arguments) + e.Result; got != `{"pw":"[redacted]","user":"ann"}got [redacted]` {
+		t.Errorf("got %s", got)
+	}
+}

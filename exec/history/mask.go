@@ -23,6 +23,8 @@ const (
 // indented, cut short, or quoted inside another.
 type masker struct {
 	verdicts map[string]credential.Verdict // replies repeat their names, and judging one is slow
+	// secretNames are the record's arguments that are credentials under a plain name.
+	secretNames []string
 
 	// The values of the record's secret arguments. The redactor takes only the long ones, and finds their escaped forms itself.
 	redactor *wire.Redactor
@@ -30,7 +32,8 @@ type masker struct {
 }
 
 // learn notes the credentials among a call's arguments, in place of the last call's.
-func (m *masker) learn(arguments []byte) {
+func (m *masker) learn(arguments []byte, secretNames []string) {
+	m.secretNames = secretNames
 	var long []wire.Secret
 	m.short = nil
 	m.eachSecret(arguments, func(secret namedValue) {
@@ -117,6 +120,9 @@ func (m *masker) eachSecret(text []byte, visit func(namedValue)) {
 func (m *masker) judge(name []byte) credential.Verdict {
 	if len(name) == 0 {
 		return credential.No
+	}
+	if slices.Contains(m.secretNames, string(name)) {
+		return credential.Yes
 	}
 	verdict, known := m.verdicts[string(name)]
 	if !known {

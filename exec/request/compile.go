@@ -77,6 +77,7 @@ func Compile(tool *cards.Tool, env *Environment, report *document.Report) *Plan 
 	c.checkUnfilled()
 	c.compileExtra()
 	c.collectConstantSecrets()
+	c.collectSecretArguments()
 	c.warnOfDoubts()
 	return c.plan
 }

@@ -127,3 +127,21 @@ func (p *Plan) JudgeVariable(name string) credential.Verdict {
 	}
 	return verdict
 }
+
+// collectSecretArguments notes the arguments that are sent as credentials, though their own names may not say so.
+func (c *compiler) collectSecretArguments() {
+	for _, s := range c.plan.slots {
+		if s.source != argument || !s.isSentAsSecret && s.param.WireName() == s.name {
+			continue
+		}
+		sentAs := s.param.WireName()
+		isSecretField := credential.OfField(sentAs) == credential.Yes
+		onlySoundsSecret := !isSecretField && credential.OfName(sentAs) == credential.Yes // as page_token does
+		if isSecretField || s.isSentAsSecret && !onlySoundsSecret {
+			c.plan.secretArguments = append(c.plan.secretArguments, s.name)
+		}
+	}
+}
+
+// SecretArguments returns the names of the arguments that are sent as credentials, such as pw in password={{pw}}.
+func (p *Plan) SecretArguments() []string { return p.secretArguments }

@@ -104,3 +104,16 @@ func TestAUUIDUnderADoubtfulNameIsAskedAbout(t *testing.T) {
 		t.Errorf("as a token: %v", problems)
 	}
 }
+
+func TestArgumentsThatAreSentAsSecrets(t *testing.T) {
+	for route, want := range map[string]string{
+		`method: POST, parameters: [{name: pw, key: password}, {name: user}]`:                "pw",
+		`method: POST, bodyTemplate: {password: "{{pw}}"}, parameters: [{name: pw}]`:         "pw",
+		`headers: {Authorization: "Bearer {{t}}"}, parameters: [{name: t}]`:                  "t",
+		`parameters: [{name: page_token, in: query}, {name: at, key: nextToken, in: query}]`: "",
+	} {
+		if got := strings.Join(mustCompile(t, "", route).SecretArguments(), " "); got != want {
+			t.Errorf("%s: got %q; want %q", route, got, want)
+		}
+	}
+}

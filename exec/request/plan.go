@@ -31,7 +31,8 @@ type Plan struct {
 	// passesArguments is set when steps or computed values may send an argument that has no place itself.
 	passesArguments bool
 
-	secrets []wire.Secret
+	secrets         []wire.Secret
+	secretArguments []string
 	// unresolved says why a ${…} has no value. Only a mock can do without it.
 	unresolved []string
 	doubts     []doubtfulKey

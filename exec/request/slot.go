@@ -46,6 +46,8 @@ type slot struct {
 	isIndispensable bool
 
 	verdict credential.Verdict // the strongest of the names that it stands under
+	// isSentAsSecret is set for an argument that stands under the name of a credential.
+	isSentAsSecret bool
 
 	program  jq.Program // of a computed value
 	template *jsonNode  // of a constant
@@ -70,6 +72,8 @@ func (s *slot) supplied(v gjson.Result) value {
 func (s *slot) suspect(verdict credential.Verdict) {
 	if s.source != argument {
 		s.verdict = max(s.verdict, verdict)
+	} else if verdict == credential.Yes {
+		s.isSentAsSecret = true
 	}
 }
 

@@ -105,7 +105,7 @@ func (a *app) logMissingVariables(gate *access.Gate, runner *exec.Runner, loadin
 		return warnings
 	})
 	gate.OnReload(logNew)
-	onReload(runner, logNew)
+	runner.OnReload(logNew)
 	logNew()
 }
 

@@ -72,7 +72,6 @@ func (c *serveCommand) Run(a *app) error {
 	}
 	defer closeAll()
 	telemetry.follow(runner)
-	redactVariables(runner, options.Variables)
 	if err := c.report(a, runner); err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func (c *serveCommand) transport(a *app) (options exec.Options, serve func(*mcps
 // logSharedLogins warns of each card that signs in as a person, also when a reload brings it.
 func (a *app) logSharedLogins(runner *exec.Runner) {
 	logNew := a.newWarnings(runner.SharedLogins)
-	onReload(runner, logNew)
+	runner.OnReload(logNew)
 	logNew()
 }
 

@@ -9,26 +9,13 @@ import (
 // redactSecretsOf keeps every client's credentials, old and new, out of every reply.
 func redactSecretsOf(gate *access.Gate, runner *exec.Runner) {
 	gate.JudgeVariablesBy(runner.JudgeVariable)
-	add := func() { addSecrets(runner, gate.Secrets()) }
+	add := func() {
+		var secrets []wire.Secret
+		for _, secret := range gate.Secrets() {
+			secrets = append(secrets, wire.Secret(secret))
+		}
+		runner.AddSecrets(secrets...)
+	}
 	gate.OnReload(add)
 	add()
-}
-
-// redactVariables keeps the credentials that --var gives out of every reply, also of the cards that do not use them.
-func redactVariables(runner *exec.Runner, variables map[string]string) {
-	add := func() {
-		for name, value := range variables {
-			addSecrets(runner, runner.JudgeVariable(name).Secrets(value))
-		}
-	}
-	onReload(runner, add)
-	add()
-}
-
-func addSecrets(runner *exec.Runner, texts []string) {
-	secrets := make([]wire.Secret, len(texts))
-	for i, text := range texts {
-		secrets[i] = wire.Secret(text)
-	}
-	runner.AddSecrets(secrets...)
 }

@@ -63,12 +63,8 @@ func metricsOf(runner *exec.Options) *telemetry.Metrics {
 func (t runningTelemetry) follow(runner *exec.Runner) {
 	if t.metrics != nil {
 		t.metrics.FollowCards(func() int { return len(faultsOf(runner)) })
-		onReload(runner, t.metrics.CountReload)
+		runner.OnReload(t.metrics.CountReload)
 	}
-}
-
-func onReload(runner *exec.Runner, listener func()) {
-	runner.OnReload(func(bool) { listener() })
 }
 
 func (t runningTelemetry) stop() {

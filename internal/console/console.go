@@ -89,7 +89,7 @@ func Listen(address string, options Options) (*Console, error) {
 	}
 	c := &Console{options: options, listener: listener, gate: newGate(listener.Addr()), files: files, started: rand.Text()}
 	c.current.catalog = new(catalog)
-	options.Runner.OnReload(func(bool) {
+	options.Runner.OnReload(func() {
 		c.reloads.Add(1)
 		go c.catalog() // so that the credentials of every version that is served are known
 	})

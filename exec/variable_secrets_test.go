@@ -1,4 +1,4 @@
-package cli
+package exec_test
 
 import (
 	"fmt"
@@ -41,7 +41,6 @@ func TestAVariableThatOneCardSignsInWithIsRedactedForAll(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer runner.Close()
-	redactVariables(runner, variables)
 
 	call, err := runner.Prepare(nil, "open", nil)
 	if err != nil {
