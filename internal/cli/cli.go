@@ -39,7 +39,7 @@ func commands() []command {
 		{"console", new(consoleCommand), "Build, test and watch tools in a browser."},
 		{"demo", new(demoCommand), "Watch an MCP client list, call and reload a sample card."},
 		{"init", new(initCommand), "Write a starter card."},
-		{"import", new(importCommand), "Make a card from an OpenAPI document, a curl command or an ElevenLabs tool."},
+		{"import", new(importCommand), "Make a card from OpenAPI, a Postman collection, a curl command or an ElevenLabs tool."},
 		{"install", new(installCommand), "Add hookcard to an MCP client's settings."},
 		{"key", new(keyCommand), "Print a new client key, and its line for the clients file."},
 		{"schema", new(schemaCommand), "Print the JSON Schema of cards, for editors."},
