@@ -3,6 +3,8 @@ package e2e
 import (
 	"crypto/rand"
 	"fmt"
+	"image"
+	"image/png"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -86,9 +88,12 @@ func serveFixtures(t *testing.T) string {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{type}/{subtype}", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", r.URL.Path[1:])
-		if r.PathValue("type") == "text" {
+		switch r.PathValue("type") {
+		case "text":
 			fmt.Fprint(w, "some text")
-		} else {
+		case "image":
+			_ = png.Encode(w, image.NewGray(image.Rect(0, 0, 1, 1)))
+		default:
 			fmt.Fprint(w, "\x00\x01\xff")
 		}
 	})
