@@ -193,11 +193,14 @@ func listSome(names []string) string {
 	return strings.Join(names, ", ")
 }
 
+// allCores is read at the start, since a server may be on one core when a reload begins.
+var allCores = runtime.GOMAXPROCS(0)
+
 // inParallel returns the result of work for each item, in their order.
 func inParallel[T, R any](items []T, work func(T) R) []R {
 	results := make([]R, len(items))
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(allCores)
 	for i, item := range items {
 		group.Go(func() error {
 			results[i] = work(item)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookcard/hookcard/config"
 	"github.com/hookcard/hookcard/exec"
+	"github.com/hookcard/hookcard/internal/pace"
 	"github.com/hookcard/hookcard/mcpserver"
 )
 
@@ -59,6 +60,9 @@ func (c *serveCommand) Run(a *app) error {
 	options.Blocking = c.Blocking
 	options.Scope.Search = c.Search
 	options.MaxInFlight = c.MaxInFlight
+	if cores := pace.FollowLoad(); cores != nil {
+		options.Observers = append(options.Observers, coresObserver{cores})
+	}
 	serverOptions := mcpserver.Options{Version: a.version, Log: a.log}
 
 	telemetry, err := a.startTelemetry(c.Metrics, &options, &serverOptions)

@@ -1,40 +1,13 @@
-// Package pace sets how often the garbage collector runs, in the process that imports it. GOGC overrides it.
-//
-// Go's default lets garbage grow to the size of the live heap. A server's live heap is usually a few megabytes,
-// so it would collect every few hundred calls. When the heap is large, it is mostly the bytes of replies,
-// and doubling it would waste hundreds of megabytes. A collection costs only as much as the part of the heap
-// that holds pointers, so here garbage may grow to the size of that part, and always to leastGarbage.
+// Package pace fits the Go runtime to a server's load: how often it collects garbage, and how many cores it uses.
+// Importing it sets the first. GOGC and GOMAXPROCS override it.
 package pace
 
-import (
-	"os"
-	"runtime"
-	"runtime/debug"
-	"runtime/metrics"
-)
+import "runtime"
 
-const (
-	leastGarbage = 24 << 20
-	// smallestHeap is the runtime's own floor, which it scales by the percentage too.
-	smallestHeap = 4 << 20
-)
-
-func init() { //nolint:gochecknoinits // main is too late: the libraries' own init would already have caused a collection
-	if os.Getenv("GOGC") == "" {
-		setPace(0, 0)
-	}
-}
-
-// setPace sets the pace for this heap, and again after each collection.
-func setPace(liveBytes, bytesWithPointers uint64) {
-	debug.SetGCPercent(garbagePercent(liveBytes, bytesWithPointers))
-	runtime.AddCleanup(new([32]byte), func(heap []metrics.Sample) {
-		metrics.Read(heap)
-		setPace(heap[0].Value.Uint64(), heap[1].Value.Uint64())
-	}, []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}})
-}
-
-func garbagePercent(liveBytes, bytesWithPointers uint64) int {
-	garbage := max(leastGarbage, min(bytesWithPointers, liveBytes))
-	return int(max(1, 100*garbage/max(liveBytes, smallestHeap)))
+// afterEachCollection calls f after every run of the garbage collector, for as long as the process lives.
+func afterEachCollection(f func()) {
+	runtime.AddCleanup(new([32]byte), func(f func()) {
+		f()
+		afterEachCollection(f)
+	}, f)
 }
