@@ -18,10 +18,22 @@ import (
 // errNeedsTransport sends an HTTP call that was tried directly, and has done nothing yet, through mcp-go's transport.
 var errNeedsTransport = errors.New("the call needs mcp-go's transport")
 
+// handle has mcp-go answer a message. A call keeps its own context, which mcp-go has no reason to end:
+// each link between two contexts that can be cancelled costs a map and a channel.
+func (s *Server) handle(ctx context.Context, req *inbound) mcp.JSONRPCMessage {
+	if req.method != mcp.MethodToolsCall {
+		return s.protocol.HandleMessage(ctx, req.rest)
+	}
+	req.callContext = ctx
+	defer func() { req.callContext = nil }()
+	return s.protocol.HandleMessage(context.WithoutCancel(ctx), req.rest)
+}
+
 // callTool runs every tools/call. It returns an error only when nothing has been sent.
 func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
 	req := inboundOf(ctx)
 	req.protocol = server.RequestProtocolInfoFromContext(ctx)
+	ctx = cmp.Or(req.callContext, ctx)
 	defer func() {
 		if value := recover(); value != nil {
 			s.logPanic(value)

@@ -156,7 +156,7 @@ func (e *endpoint) callDirectly(ctx context.Context, w http.ResponseWriter, req 
 	defer writer.close()
 	req.streamTo(writer)
 	req.direct = true
-	response := e.protocol.HandleMessage(ctx, req.rest)
+	response := e.handle(ctx, req)
 	req.direct = false
 	if _, content := finished(response); content == nil {
 		return false

@@ -108,6 +108,8 @@ type inbound struct {
 	// direct is set while an HTTP call is tried without mcp-go's transport.
 	direct bool
 	outlet outlet // nil when the client cannot take messages ahead of the answer
+	// callContext is nil when mcp-go's transport carries the call.
+	callContext context.Context
 
 	// These are left by mcp-go's hooks.
 	tool     string

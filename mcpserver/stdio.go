@@ -49,6 +49,7 @@ type job struct {
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	in, restore := polled(in, out)
 	defer restore()
+	widen(out)
 	p := newPeer(func() (*exec.Caller, bool) { return nil, true })
 	c := &connection{server: s, peer: p, out: newLineWriter(out, p.hangUp), work: make(chan job)}
 	c.session = newStdioSession(c.out)
@@ -214,7 +215,7 @@ func (c *connection) handle(ctx context.Context, req *inbound) (response mcp.JSO
 			response = req.refusal(mcp.INTERNAL_ERROR, "internal error")
 		}
 	}()
-	return c.server.protocol.HandleMessage(ctx, req.rest)
+	return c.server.handle(ctx, req)
 }
 
 // answer writes the response, unless the request was cancelled.

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"io"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -25,6 +26,16 @@ func polled(in io.Reader, out io.Writer) (reader io.Reader, restore func()) {
 	return duplicate, func() {
 		_ = duplicate.Close() // which ends a read that is waiting
 		_, _ = unix.FcntlInt(file.Fd(), unix.F_SETFL, flags)
+	}
+}
+
+// widen lets a pipe take a large answer whole. At 64 KiB, the write would block its thread until the client had read some.
+func widen(out io.Writer) {
+	const size = 256 << 10 // pipes count against a user's quota, which is 64 MiB
+	if file, ok := out.(syscall.Conn); ok {
+		if conn, err := file.SyscallConn(); err == nil {
+			_ = conn.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, size) }) // it may be no pipe
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -31,4 +32,18 @@ func TestInputIsPolledOnlyWhenNoOutputSharesItAndIsLeftAsItWas(t *testing.T) {
 	same(t, string(text), "line")
 	restore()
 	same(t, blocks(), true)
+}
+
+func TestAWidenedPipeTakesALargeAnswerWithNoReader(t *testing.T) {
+	client, out, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer client.Close()
+	defer out.Close()
+	widen(out)
+	_ = out.SetWriteDeadline(time.Now().Add(10 * time.Second))
+	if _, err := out.Write(make([]byte, 200_000)); err != nil {
+		t.Error(err)
+	}
 }

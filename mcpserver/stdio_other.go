@@ -5,3 +5,5 @@ package mcpserver
 import "io"
 
 func polled(in io.Reader, _ io.Writer) (reader io.Reader, restore func()) { return in, func() {} }
+
+func widen(io.Writer) {}

@@ -44,13 +44,16 @@ func (c *call) run(ctx context.Context) {
 		Backoff:      r.backoff,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
-	req := http.Request{Method: c.req.Method, URL: &c.req.URL, Header: c.req.Header}
+	req := http.Request{Method: c.req.Method, URL: &c.req.URL, Header: noHeader}
 	// The outcome is in c. The library's error would quote the URL, which may hold a credential.
 	_, _ = r.client.Do(&retryablehttp.Request{Request: req.WithContext(ctx)}) //nolint:bodyclose // RoundTrip has read and closed it
 	if r.waiting {
 		c.err = explainEnd(ctx)
 	}
 }
+
+// noHeader spares net/http the copy that it makes for redirects. Each attempt sends the call's own header.
+var noHeader = http.Header{}
 
 func keepResponse(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 
