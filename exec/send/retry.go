@@ -20,8 +20,8 @@ const (
 	shortestAttempt = time.Second
 )
 
-// retrier has go-retryablehttp run a call: the library counts the attempts, works out the waits, and waits.
-// Each of its round trips is a whole attempt, redirects and reply body included.
+// retrier has go-retryablehttp take over a call that has failed: the library counts the attempts, works out the waits, and waits.
+// Its first round trip reports that failure. Each later one is a whole attempt, redirects and reply body included.
 //
 // It has no CloseIdleConnections, which the library would call after each failure, for every host.
 type retrier struct {
@@ -33,6 +33,13 @@ type retrier struct {
 }
 
 func (c *call) run(ctx context.Context) {
+	c.try(ctx)
+	if c.isWorthRetrying() {
+		c.retry(ctx)
+	}
+}
+
+func (c *call) retry(ctx context.Context) {
 	r := &retrier{call: c}
 	r.inner = http.Client{Transport: r, CheckRedirect: keepResponse}
 	r.client = retryablehttp.Client{
@@ -44,7 +51,7 @@ func (c *call) run(ctx context.Context) {
 		Backoff:      r.backoff,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
-	req := http.Request{Method: c.req.Method, URL: &c.req.URL, Header: noHeader}
+	req := http.Request{Method: c.req.Method, URL: &c.req.URL}
 	// The outcome is in c. The library's error would quote the URL, which may hold a credential.
 	_, _ = r.client.Do(&retryablehttp.Request{Request: req.WithContext(ctx)}) //nolint:bodyclose // RoundTrip has read and closed it
 	if r.waiting {
@@ -52,15 +59,14 @@ func (c *call) run(ctx context.Context) {
 	}
 }
 
-// noHeader spares net/http the copy that it makes for redirects. Each attempt sends the call's own header.
-var noHeader = http.Header{}
-
 func keepResponse(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 
 // RoundTrip implements [http.RoundTripper].
 func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
-	r.waiting = false
-	r.try(req.Context())
+	if r.waiting {
+		r.waiting = false
+		r.try(req.Context())
+	}
 	if r.err != nil {
 		return nil, r.err
 	}
