@@ -27,14 +27,18 @@ func (p *Plan) findList(ctx context.Context, page *Page, first *list) (list, err
 		return list{}, errors.New("the reply is not JSON, so it has no items")
 	}
 	var found []byte
+	var items [][]byte
 	switch {
 	case first != nil && first.member != "" && body[0] == '{':
-		found = rawjson.Member(body, first.member)
+		found, items = rawjson.MemberItems(body, first.member)
 	case p.items != "":
 		var err error
 		found, err = p.run(ctx, "items", p.items, page.Input)
 		if err != nil {
 			return list{}, err
+		}
+		if found != nil {
+			items = rawjson.Items(found)
 		}
 	case first == nil || body[0] != '{' || first.body[0] == '{' && len(first.items) == 0:
 		return defaultList(body)
@@ -43,7 +47,7 @@ func (p *Plan) findList(ctx context.Context, page *Page, first *list) (list, err
 	switch {
 	case found == nil, string(found) == "null", string(found) == `""`:
 	case found[0] == '[':
-		return list{items: rawjson.Items(found), body: body}, nil
+		return list{items: items, body: body}, nil
 	case found[0] == '{', page.IsXML:
 		return list{items: [][]byte{found}, body: body}, nil // XML has no list of one
 	default:

@@ -65,6 +65,15 @@ func agreesWithEncodingJSON(t interface{ Fatalf(string, ...any) }, text string) 
 	if (compact[0] == '[' || compact[0] == '{') && strings.Join(children, ",") != string(compact[1:len(compact)-1]) {
 		t.Fatalf("%q has the children %q", text, children)
 	}
+
+	object, _ := want.(map[string]any)
+	for name, value := range object {
+		list, isList := value.([]any)
+		member, items := MemberItems(compact, name)
+		if !bytes.Equal(member, Member(compact, name)) || len(items) != len(list) || isList && !bytes.Equal(Array(items), member) {
+			t.Fatalf("%q has under %q the member %s, with the items %q", text, name, member, items)
+		}
+	}
 }
 
 func TestAgreesWithEncodingJSON(t *testing.T) {
@@ -83,7 +92,7 @@ func TestAgreesWithEncodingJSON(t *testing.T) {
 }
 
 func FuzzCompact(f *testing.F) {
-	for _, seed := range []string{`{"a":[1,"\u00e9",{}]}`, "-", "1.", "1e", "01", "-.5", "1.e3", `"\ud83d\u12"`, `"\`, "tru", "[1,]", "", " 0 "} {
+	for _, seed := range []string{`{"a":[1,"\u00e9",{}]}`, `{"a":[1],"ab":[],"a":2}`, "-", "1.", "1e", "01", "-.5", "1.e3", `"\ud83d\u12"`, `"\`, "tru", "[1,]", "", " 0 "} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

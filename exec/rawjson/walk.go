@@ -100,13 +100,39 @@ func Member(json []byte, name string) (found []byte) {
 }
 
 // Items returns the items of an array, and none for any other value.
-func Items(json []byte) (items [][]byte) {
-	if json[0] == '[' {
-		for _, item := range Children(json) {
-			items = append(items, item)
-		}
-	}
+func Items(json []byte) [][]byte {
+	items, _ := itemsAt(json, 0)
 	return items
+}
+
+// MemberItems returns what [Member] does for an object, and its [Items], in one pass over a long list.
+func MemberItems(object []byte, name string) (member []byte, items [][]byte) {
+	quoted := Quote(name)
+	for at := 1; at < len(object)-1; {
+		start := stringEnd(object, at) + len(":")
+		var end int
+		if bytes.HasPrefix(object[at:], quoted) {
+			items, end = itemsAt(object, start)
+			member = object[start:end:end]
+		} else {
+			end = valueEnd(object, start)
+		}
+		at = end + 1
+	}
+	return member, items
+}
+
+// itemsAt returns the items of the value that starts at json[at], and the position after it.
+func itemsAt(json []byte, at int) (items [][]byte, end int) {
+	if json[at] != '[' || json[at+1] == ']' {
+		return nil, valueEnd(json, at)
+	}
+	for json[at] != ']' {
+		end = valueEnd(json, at+1)
+		items = append(items, json[at+1:end:end])
+		at = end
+	}
+	return items, at + 1
 }
 
 // Unquote returns the text of a JSON string.
