@@ -234,6 +234,11 @@ func (e *endpoint) handOver(ctx context.Context, w http.ResponseWriter, method s
 func writeJSON(w http.ResponseWriter, status int, body []byte) {
 	header := w.Header()
 	header["Content-Type"] = []string{jsonType}
+	if len(body) <= heldBack {
+		w.WriteHeader(status)
+		_, _ = w.Write(body) // which only fills a buffer
+		return
+	}
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	w.WriteHeader(status)
 	_ = writeInTime(w, body) // a client that has gone cannot be told

@@ -17,6 +17,8 @@ const (
 	// A client has writeTimeout to take each writeChunk of an answer.
 	writeTimeout = 30 * time.Second
 	writeChunk   = 256 << 10
+	// net/http holds back a body this small until the handler returns, and then states its length.
+	heldBack = 1 << 10
 	// heartbeat is well below the minute after which balancers drop a silent stream.
 	heartbeat = 25 * time.Second
 )

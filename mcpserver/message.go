@@ -26,7 +26,7 @@ type message struct {
 	method    mcp.MCPMethod
 	arguments jsontext.Value // params.arguments
 	requestID jsontext.Value // params.requestId, of a cancellation
-	// rest is the message with null for its arguments. It is nil when the message is not one JSON object.
+	// rest is the message without the arguments, which mcp-go would decode. It is nil when the message is not one JSON object.
 	rest []byte
 
 	traceparent, tracestate, progressToken jsontext.Value // in params._meta
@@ -67,7 +67,7 @@ func scanUntilFault(data []byte) message {
 	}()
 
 	var m message
-	var argumentsEnd int
+	var argumentsEnd, argumentsSeen int
 	param := func(name []byte) error {
 		if string(name) == "_meta" && s.PeekKind() == '{' {
 			return s.members(func(name []byte) error { return s.metaMember(name, &m) })
@@ -77,6 +77,7 @@ func scanUntilFault(data []byte) message {
 		case "arguments":
 			m.arguments = value
 			argumentsEnd = int(s.InputOffset())
+			argumentsSeen++
 		case "requestId":
 			m.requestID = value
 		}
@@ -100,9 +101,18 @@ func scanUntilFault(data []byte) message {
 	}
 	m.rest = data
 	if m.arguments != nil {
-		m.rest = slices.Concat(data[:argumentsEnd-len(m.arguments)], []byte("null"), data[argumentsEnd:])
+		m.rest = withoutArguments(data[:argumentsEnd-len(m.arguments)], data[argumentsEnd:], argumentsSeen > 1)
 	}
 	return m
+}
+
+// withoutArguments joins what stands before and after them. Unless the member is written as clients do,
+// it stays with a null, so that the commas are still right and mcp-go can refuse a repeated one.
+func withoutArguments(before, after []byte, repeated bool) []byte {
+	if start, isUsual := bytes.CutSuffix(before, []byte(`,"arguments":`)); isUsual && !repeated {
+		return slices.Concat(start, after)
+	}
+	return slices.Concat(before, []byte("null"), after)
 }
 
 func (s *scanner) metaMember(name []byte, m *message) error {

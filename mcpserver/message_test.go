@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -16,11 +17,13 @@ func TestScanLiftsAnyArgumentsUnchanged(t *testing.T) {
 		arguments := marshal(rapid.MapOf(rapid.SampledFrom([]string{"arguments", "params", "id", `"}`}), rapid.String()).Draw(t, "arguments"))
 		frame := rapid.SampledFrom([]string{
 			`{"id":7,"method":"tools/call","params":{"name":"t","arguments":%s}}`,
+			`{"id":7,"method":"tools/call","params":{"arguments":%s,"name":"t"}}`,
 			` { "params" : { "argument\u0073" : %s , "_meta":{"arguments":1} }, "method":"tools\/call", "id" : 7 } `,
 		}).Draw(t, "frame")
 		data := fmt.Appendf(nil, frame, arguments)
+		rest := strings.Replace(fmt.Sprintf(frame, "null"), `,"arguments":null`, "", 1)
 		m := scan(data)
-		if string(m.id) != "7" || m.method != "tools/call" || !bytes.Equal(m.arguments, arguments) || string(m.rest) != fmt.Sprintf(frame, "null") {
+		if string(m.id) != "7" || m.method != "tools/call" || !bytes.Equal(m.arguments, arguments) || string(m.rest) != rest {
 			t.Fatalf("%s gave id %s, method %s, arguments %s, rest %s", data, m.id, m.method, m.arguments, m.rest)
 		}
 	})
@@ -28,7 +31,7 @@ func TestScanLiftsAnyArgumentsUnchanged(t *testing.T) {
 
 // FuzzScan holds scan to the parser that mcp-go uses: where they differed, a call could lose its arguments.
 func FuzzScan(f *testing.F) {
-	for _, seed := range []string{`{"id":1,"method":"tools/call","params":{"arguments":{"a":1e999}}}`, `{"params":{"requestId":"\ud800","arguments":0},"id":"x"}`, `{"a":1,}`, `{"a":1 2}`, "{\"\xff\":1}", `{}}`, `[]`, `{`, ``} {
+	for _, seed := range []string{`{"id":1,"method":"tools/call","params":{"arguments":{"a":1e999}}}`, `{"params":{"requestId":"\ud800","arguments":0},"id":"x"}`, `{"params":{"name":"t" ,"arguments":{} }}`, `{"a":1,}`, `{"a":1 2}`, "{\"\xff\":1}", `{}}`, `[]`, `{`, ``} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
