@@ -46,7 +46,7 @@ func (m *measured) withKey(key string) *measured {
 }
 
 func startMeasured(t *testing.T, transport string, args ...string) *measured {
-	process := hookcard(t, append([]string{"serve", "--log-level", "error"}, args...)...)
+	process := hookcard(t, append([]string{"serve", "--strict", "--log-level", "error"}, args...)...)
 	m := &measured{t: t, process: process, key: measuredKey, lastID: new(atomic.Int64)}
 	if transport == "stdio" {
 		m.overStdio()

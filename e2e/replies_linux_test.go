@@ -161,7 +161,7 @@ func TestScaleOfRedaction(t *testing.T) {
 				dir, want := cutReply.writeCard(t, url, bytes)
 				for i := range secrets {
 					writeFile(t, filepath.Join(dir, fmt.Sprint(i, ".token")), fmt.Sprintf("%x", sha256.Sum256([]byte{byte(i)})))
-					card := fmt.Sprintf("config: {baseUrl: '%s', headers: {X-Api-Key: '${file:%[2]d.token}'}, routes: [{name: t%[2]d}]}", url, i)
+					card := fmt.Sprintf("config: {baseUrl: '%s', defaultHeaders: {X-Api-Key: '${file:%[2]d.token}'}, routes: [{name: t%[2]d}]}", url, i)
 					writeFile(t, filepath.Join(dir, fmt.Sprint(i, ".yaml")), card)
 				}
 				directCall.timeEverywhere(t, fmt.Sprintf("%d secrets, %d KB", secrets, bytes/1000), dir, want)
