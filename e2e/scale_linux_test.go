@@ -18,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hookcard/hookcard/internal/needs"
 	"github.com/hookcard/hookcard/internal/redistest"
 )
 
@@ -198,6 +199,11 @@ func TestScaleOfCommands(t *testing.T) {
 			fmt.Printf("%-6s %6d routes %8.1f ms\n", args[0], routes, milliseconds(time.Since(began)))
 		}
 	}
+}
+
+func TestScaleOfTheConsole(t *testing.T) {
+	skipUnlessMeasuring(t)
+	runInBrowser(t, "CHROMIUM="+needs.Program(t, "chromium"), "console/timing.spec.ts")
 }
 
 // TestCostOfFeatures gives the median CPU of a small call at 32 at once. The servers take turns, so that noise falls on all alike.
