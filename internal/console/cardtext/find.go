@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/hookcard/hookcard/cards"
@@ -100,8 +101,25 @@ type visit struct {
 	setting
 }
 
+// slowToSearch is the size from which a text's places are remembered. A base is masked again for each edit of a card that extends it.
+const slowToSearch = 100 << 10
+
+var recentPlaces, _ = lru.New[string, []found](4) // it fails only for a size below 1
+
 // findCredentials returns the places of the credentials that are written out in a text, in no order.
 func findCredentials(text string) []found {
+	if len(text) < slowToSearch {
+		return searchText(text)
+	}
+	places, isKnown := recentPlaces.Get(text)
+	if !isKnown {
+		places = searchText(text)
+		recentPlaces.Add(text, places)
+	}
+	return slices.Clone(places)
+}
+
+func searchText(text string) []found {
 	f := finder{vocabulary: known(), text: text, visited: map[visit]bool{}, constants: map[string][]*part{}, credentialSlots: map[string]bool{}}
 	documents, err := parse(text)
 	for _, root := range documents {

@@ -157,3 +157,12 @@ func FuzzMask(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) { checkMask(t, text) })
 }
+
+func TestALargeTextIsMaskedAlikeWhenItsPlacesAreRemembered(t *testing.T) {
+	text := strings.Repeat("# filler\n", slowToSearch/8) + "# token: S3C2\nauth: {type: bearer, token: S3C}\n"
+	first, _ := NewMasker(nil).Mask(text)
+	again, _ := NewMasker(nil).Mask(text)
+	if strings.Contains(first, "S3C") || again != first {
+		t.Errorf("it ends in %q, and then in %q", first[len(first)-80:], again[len(again)-80:])
+	}
+}
