@@ -78,7 +78,7 @@ func TestGatheringIsWholeOrAnError(t *testing.T) {
 		"only a total tells": {"", func(w http.ResponseWriter, _ int) {
 			w.Header().Set("X-Total", "9")
 			fmt.Fprint(w, rows(0, 2))
-		}, "counts 9 items"},
+		}, "counts 9 items, but names no next page after 2 of them; the card must say how it pages"},
 		"page 7 fails": {counted, func(w http.ResponseWriter, page int) {
 			w.Header().Set("X-Total", "9")
 			if page == 7 {
@@ -107,14 +107,40 @@ func TestGatheringIsWholeOrAnError(t *testing.T) {
 	}
 }
 
+func TestAWrongPathToTheNextPageIsNotTheEnd(t *testing.T) {
+	for _, c := range []struct{ next, members, sign string }{
+		{".next_cursor", `"has_more":true,"meta":{"next_cursor":"c2"}`, ".meta.next_cursor"},
+		{".meta.cursor", `"meta":{"hasNextPage":true,"after":"c2"}`, ".meta.hasNextPage"},
+		{".links.next", `"nextPageToken":"c2"`, ".nextPageToken"},
+		{".nextPageToken", `"nextSyncToken":"s"`, ""},
+		{".meta.cursor", `"has_more":false,"next":"c2"`, ""},
+		{".meta.cursor", `"meta":{"cursor":null},"next":"c2"`, ""},
+		{".meta.cursor // null", `"next":"c2"`, ""},
+	} {
+		f := newFixture(t)
+		f.answerWith(func(w http.ResponseWriter, _ *http.Request, _ string) { fmt.Fprintf(w, `{"data":[{"n":0}],%s}`, c.members) })
+		f.start(searching, f.card("", "name: t, path: /x, paging: {parameter: page, next: '"+c.next+"'}, "+pageParameter))
+		one := f.call(nil, "t", "")
+		all := f.query(`call_all("t") | length`)
+		if c.sign == "" {
+			f.lacks(one, `"more"`)
+			f.equal(all, "1")
+			continue
+		}
+		f.has(one, "there may be more", c.sign)
+		f.has(all, "Error: ", "paging.next reads "+c.next, c.sign)
+	}
+}
+
 func TestPagingFaults(t *testing.T) {
 	f := newFixture(t)
-	f.start(exec.Options{}, f.card("paging: {parameter: cursor, next: .next}",
+	f.start(exec.Options{}, f.card("paging: {parameter: cursor, next: .next, largest: {limt: 9}}",
 		"name: unbound", "name: a, method: POST, allPages: true", "name: b, paging: {parameter: p, by: page}", "name: c, paging: {by: page}",
 		"name: d, paging: {parameter: page}, "+pageParameter, "name: e, paging: {next: '.['}", "name: f, paging: {largest: {size: 9}}", "name: g, paging: false, allPages: true"))
 	f.equal(f.listed(nil), "unbound")
 	f.has(fmt.Sprint(f.Problems()), "card.yaml:2:", "allPages is for reads", `paging.parameter is "p"`, "names no parameter", "does not say what goes into page",
-		"paging.next is not a valid jq program", `paging.largest names "size"`, "paging is false", `paging.parameter is "cursor", which no route has`)
+		"paging.next is not a valid jq program", `paging.largest names "size"`, "paging is false", `paging.parameter is "cursor", which no route has`,
+		`paging.largest names "limt", which no route has`)
 }
 
 // list is an API with a list of any length, which pages in every way at once.

@@ -121,6 +121,19 @@ func (p Program) followPath(json []byte) (value []byte, ok bool) {
 	return json, true
 }
 
+// Misses reports whether the program is a path such as .meta.next to a member that json does not have, not even as null.
+func (p Program) Misses(json []byte) bool {
+	value, isPath := p.followPath(json)
+	if !isPath || string(value) != "null" {
+		return false
+	}
+	dot := strings.LastIndexByte(string(p), '.')
+	if dot > 0 {
+		json, _ = p[:dot].followPath(json)
+	}
+	return rawjson.Member(json, string(p[dot+1:])) == nil
+}
+
 // IsName reports whether text can name a variable, or follow a dot.
 func IsName(text string) bool {
 	for i, c := range text {

@@ -188,5 +188,9 @@ func (g *gathering) checkTotal(last fetched) error {
 	if last.listErr != nil || g.HasCursor || g.listed >= g.total {
 		return nil
 	}
-	return wire.Failf(wire.BadReply, "the API counts %d items, but names no next page after %d of them", g.total, g.listed)
+	var fix string
+	if !g.declared {
+		fix = "; the card must say how it pages, as in paging: {parameter: page, by: page}"
+	}
+	return wire.Failf(wire.BadReply, "the API counts %d items, but names no next page after %d of them%s", g.total, g.listed, fix)
 }

@@ -53,6 +53,9 @@ func (p *Plan) read(ctx context.Context, page *Page, first *list) (s summary, er
 	if s.next.isZero() {
 		s.next.URL = nextLink(page.Header["Link"])
 	}
+	if err == nil && s.next.isZero() && first == nil {
+		err = p.checkNext(page.Input.JSON)
+	}
 	return s, err
 }
 

@@ -54,18 +54,26 @@ func Compile(tool *cards.Tool, takes func(name string) bool, report *document.Re
 	return p
 }
 
-// checkShared warns of a card's paging that binds no route, as its pages would then pass for whole lists.
+// checkShared warns of names in a card's paging that no route has. With such a parameter, pages would pass for whole lists.
 func checkShared(config *cards.Config, report *document.Report) {
 	shared := config.Paging
-	if shared == nil || shared.Parameter == "" {
+	if shared == nil {
 		return
 	}
-	for i := range config.Routes {
-		if config.Routes[i].Parameter(shared.Parameter) != nil {
-			return
+	check := func(at document.Position, what, name string) {
+		for i := range config.Routes {
+			if config.Routes[i].Parameter(name) != nil {
+				return
+			}
 		}
+		report.Warn(at, "%s %q, which no route has, so it applies to none; correct it, or declare it under a route's parameters", what, name)
 	}
-	report.Warn(shared.At("parameter"), "paging.parameter is %q, which no route has, so it applies to none; correct it, or declare it under a route's parameters", shared.Parameter)
+	if shared.Parameter != "" {
+		check(shared.At("parameter"), "paging.parameter is", shared.Parameter)
+	}
+	for _, argument := range shared.Largest.Members() {
+		check(argument.At, "paging.largest names", argument.Key)
+	}
 }
 
 func checkWrite(route *cards.Route, report *document.Report) {
