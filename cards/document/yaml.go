@@ -209,6 +209,7 @@ func yamlProblem(file, text string, err error) Problem {
 }
 
 func yamlFix(line, cause string) string {
+	const checkLayout = "check the indentation, colons and quotes on this line and the one before"
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))]
 	switch {
 	case strings.HasPrefix(line, fence):
@@ -217,11 +218,15 @@ func yamlFix(line, cause string) string {
 		return "indent with plain spaces, not tabs or non-breaking spaces"
 	case strings.Contains(cause, "end of stream"):
 		return "close the quote or bracket"
+	case !strings.Contains(cause, "','") && isValidAlone(line): // that cause arises inside brackets, where more needs quotes
+		return checkLayout
 	case strings.Contains(line, "{{") || strings.Contains(line, "${"):
 		return unquotedFix
 	case strings.Count(line, ": ") > 1 || strings.Contains(cause, "cannot start any token"):
 		return "put the value in quotes"
 	default:
-		return "check the indentation, colons and quotes on this line and the one before"
+		return checkLayout
 	}
 }
+
+func isValidAlone(line string) bool { return yaml.Unmarshal([]byte(line), new(yaml.Node)) == nil }

@@ -13,6 +13,7 @@ import (
 
 	atomicfile "github.com/natefinch/atomic"
 
+	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/config"
 	"github.com/hookcard/hookcard/internal/importer"
 )
@@ -52,6 +53,9 @@ func (c *importCommand) Run(a *app) error {
 		return usagef("the card is YAML; give -o a name that ends in .yaml")
 	}
 	toStdout := c.Output == "" || c.Output == "-"
+	if !toStdout && namesFolder(c.Output) {
+		return usagef("%s is a folder; give -o a file, such as %s", c.Output, filepath.Join(c.Output, "api.yaml"))
+	}
 	if _, err := os.Lstat(c.Output); err == nil && !toStdout && !c.Force {
 		return c.alreadyThere()
 	}
@@ -73,7 +77,15 @@ func (c *importCommand) Run(a *app) error {
 	if !toStdout {
 		fmt.Fprintf(a.stderr, "Wrote %s. Next: hookcard check %[1]s\n", c.Output)
 	}
+	if !toStdout && !cards.IsCardFile(c.Output) {
+		a.note("serving its folder will skip %s, as its name does not end in .yaml", c.Output)
+	}
 	return nil
+}
+
+func namesFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() || os.IsPathSeparator(path[len(path)-1])
 }
 
 // convertWithProgress also lets an interrupt end the command while it waits for stdin or parses.
@@ -161,6 +173,9 @@ func (c *importCommand) fetch(a *app) (data []byte, from string, err error) {
 
 func readSourceFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no file %s; a URL must start with https:// or http://", path)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -69,6 +69,25 @@ func TestImportReplacesAFileOnlyWhenForcedAndAble(t *testing.T) {
 	}
 }
 
+func TestImportNamesTheFixForAMistakenPath(t *testing.T) {
+	dir := t.TempDir()
+	for want, args := range map[string][]string{
+		"is a folder":           {"-", "-o", dir},
+		"give -o a file":        {"-", "-o", dir + "/new/"},
+		"must start with https": {"example.com/openapi.json"},
+	} {
+		_, _, err := runImport(t, "curl example.com", args...)
+		entries, _ := os.ReadDir(dir)
+		if err == nil || !strings.Contains(err.Error(), want) || len(entries) > 0 {
+			t.Errorf("%v: got %v and %d files", args, err, len(entries))
+		}
+	}
+	_, summary, err := runImport(t, "curl example.com", "-", "-o", filepath.Join(dir, "shop"))
+	if err != nil || !strings.Contains(summary, "does not end in .yaml") {
+		t.Errorf("got %v and\n%s", err, summary)
+	}
+}
+
 func TestImportKeepsTheOldFileAndNamesWhatChanged(t *testing.T) {
 	output := filepath.Join(t.TempDir(), "card.yaml")
 	force := func(source string) (summary, card, backup string) {

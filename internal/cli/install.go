@@ -136,6 +136,9 @@ func (a *app) note(format string, args ...any) {
 
 // advise says what this client needs for these tools.
 func (a *app) advise(client install.Client, server install.Server, view *exec.View) {
+	if len(view.Tools) == 0 {
+		a.note("there is no tool to serve yet; a folder's cards must end in .yaml, .yml or .json, and pass any filter given here")
+	}
 	if names := strings.Join(server.Pass, ", "); names != "" && client.PassesVariables() {
 		a.note("%s must be set where %s starts. Or put the values in a file, and run this again with --env-file", names, client.Title)
 	} else if names != "" {

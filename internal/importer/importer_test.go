@@ -85,6 +85,7 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		{source: api("/a: {get: {}}"), want: "--base-url"},
 		{source: api("/a: {head: {}}", server), want: "HEAD /a: a card sends"},
 		{source: api("/a: {get: {tags: [orders]}}", server), o: importer.Options{Include: []string{"ordres"}}, want: `did you mean "orders"?`},
+		{source: api("/a: {get: {tags: [misc, repository]}}", server), o: importer.Options{Include: []string{"repo"}}, want: `did you mean "repository"?`},
 		{source: api("/a: {get: {}}", server), o: importer.Options{Exclude: []string{"*"}}, want: "leaves none"},
 		{source: api("/a: {get: {}}"), o: importer.Options{BaseURL: "example.com"}, want: "not an http or https URL"},
 		{source: api("/a: {get: {}}"), o: importer.Options{BaseURL: "https://u:p@example.com"}, want: "holds credentials"},

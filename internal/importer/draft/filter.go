@@ -66,8 +66,9 @@ func matching(patterns []string, labels [][]string) (matched []bool, unused []st
 }
 
 func suggestion(pattern string, labels [][]string) string {
-	if nearest := document.Nearest(pattern, slices.DeleteFunc(slices.Concat(labels...), func(l string) bool { return l == "" })); len(nearest) > 0 {
-		return fmt.Sprintf("; did you mean %q?", nearest[0])
+	known := slices.DeleteFunc(slices.Concat(labels...), func(label string) bool { return label == "" })
+	if meant := document.Suggest(pattern, known); meant != "" {
+		return fmt.Sprintf("; did you mean %q?", meant)
 	}
 	return ""
 }
