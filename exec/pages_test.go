@@ -118,7 +118,9 @@ func TestAWrongPathToTheNextPageIsNotTheEnd(t *testing.T) {
 		{".meta.cursor // null", `"next":"c2"`, ""},
 	} {
 		f := newFixture(t)
-		f.answerWith(func(w http.ResponseWriter, _ *http.Request, _ string) { fmt.Fprintf(w, `{"data":[{"n":0}],%s}`, c.members) })
+		f.answerWith(func(w http.ResponseWriter, _ *http.Request, _ string) {
+			fmt.Fprintf(w, `{"data":[{"n":0}],%s}`, c.members)
+		})
 		f.start(searching, f.card("", "name: t, path: /x, paging: {parameter: page, next: '"+c.next+"'}, "+pageParameter))
 		one := f.call(nil, "t", "")
 		all := f.query(`call_all("t") | length`)
