@@ -175,3 +175,17 @@ func TestSessionsThatNeverWorkDoNotLockTheAccount(t *testing.T) {
 	}
 	same(t, "logins", strings.Count(trail(a, ""), "/auth"), 2)
 }
+
+func TestErrorWhenJudgesALoginThatAnswersInText(t *testing.T) {
+	for _, responseType := range []string{"text", "html"} {
+		card := `auth: {type: login, route: in}
+routes: [{name: t, path: /x}, {name: in, method: POST, path: /auth, errorWhen: 'contains("Wrong")', responseType: ` + responseType + "}]"
+		refusing := site(t, answer(200, "<p>Wrong password", "Set-Cookie", "sid=1"), ok)
+		loadCard(t, nil, refusing, card).mustFail(wire.TokenFailed, "errorWhen holds", "not tried again for")
+		same(t, responseType, trail(refusing, ""), "/auth")
+
+		accepting := site(t, answer(200, "<p>Welcome", "Set-Cookie", "sid=1"), ok)
+		loadCard(t, nil, accepting, card).mustSend()
+		same(t, responseType, trail(accepting, "Cookie"), "/auth, /x sid=1")
+	}
+}
