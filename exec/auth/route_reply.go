@@ -26,7 +26,20 @@ type refusedLogin struct {
 }
 
 func (r refusedLogin) Error() string {
-	return fmt.Sprintf("the login answered HTTP %d%s; check the name and password that its route sends", r.status, r.cause)
+	return fmt.Sprintf("the login answered HTTP %d%s; %s", r.status, r.cause, r.advice())
+}
+
+func (r refusedLogin) advice() string {
+	const credentials = "check the name and password that its route sends"
+	switch {
+	case r.status/100 == 3:
+		return credentials + ", and if the session comes after the redirect, give that route followRedirects: true"
+	case r.status == http.StatusNotFound, r.status == http.StatusMethodNotAllowed:
+		return "check the method and path of its route, and the name that it sends"
+	case r.status == http.StatusTooManyRequests:
+		return "the API has had too many requests or logins"
+	}
+	return credentials
 }
 
 // loginReply is the reply of a login route, as the card's programs read it.

@@ -90,12 +90,15 @@ func TestRefusedLoginIsNotTriedAgainUntilItsValuesChange(t *testing.T) {
 		token string
 		login http.HandlerFunc
 	}{
-		"answered HTTP 401; check":   {".token", answer(401, `{"echo":"correct-horse-9"}`)},
-		"auth.token finds no":        {".token", answer(200, `{"elsewhere":"correct-horse-9"}`)},
-		"finds no token":             {".token", answer(200, `{"token":"a\nb"}`)},
-		"auth.token fails":           {".a.token", answer(200, `{"a":"correct-horse-9"}`)},
-		"errorWhen holds":            {"''", answer(200, `{"failed":true}`, "Set-Cookie", "sid=1")},
-		"HTTP 200 and set no cookie": {"''", answer(200, "", "Set-Cookie", "sid=; Max-Age=0")},
+		"answered HTTP 401; check":      {".token", answer(401, `{"echo":"correct-horse-9"}`)},
+		"404; check the method":         {".token", answer(404, "")},
+		"429; the API has had too many": {".token", answer(429, "")},
+		"followRedirects: true":         {"''", redirectTo("/next")},
+		"auth.token finds no":           {".token", answer(200, `{"elsewhere":"correct-horse-9"}`)},
+		"finds no token":                {".token", answer(200, `{"token":"a\nb"}`)},
+		"auth.token fails":              {".a.token", answer(200, `{"a":"correct-horse-9"}`)},
+		"errorWhen holds":               {"''", answer(200, `{"failed":true}`, "Set-Cookie", "sid=1")},
+		"HTTP 200 and set no cookie":    {"''", answer(200, "", "Set-Cookie", "sid=; Max-Age=0")},
 	} {
 		a, sender := site(t, c.login, ok), newSender(t, "127.0.0.1", nil)
 		card := "errorWhen: .failed\nauth: {type: login, route: Sign in, token: " + c.token + "}" + loginRoutes
