@@ -48,7 +48,7 @@ func (c *callCommand) Run(a *app) error {
 	}
 	options.Blocking = true
 	options.Attended = true
-	runner, closeAll, err := a.open(options, c.State)
+	runner, closeAll, err := a.open(options, c.Loading, c.State)
 	if err != nil {
 		return err
 	}

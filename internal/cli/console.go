@@ -49,7 +49,7 @@ func (c *consoleCommand) Run(a *app) error {
 	options.Getenv = variables.Getenv
 	options.Blocking = true
 	options.Attended = true
-	runner, closeAll, err := a.open(options, c.State)
+	runner, closeAll, err := a.open(options, c.Loading, c.State)
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"path/filepath"
+	"slices"
 
 	"github.com/cli/browser"
 
@@ -31,7 +33,7 @@ func (c *LoginCard) withLogin(a *app, use func(login *auth.Login, card string) e
 		return err
 	}
 	c.History = "off" // no call is made
-	runner, closeAll, err := a.open(options, c.State)
+	runner, closeAll, err := a.open(options, c.Loading, c.State)
 	if err != nil {
 		return err
 	}
@@ -130,8 +132,8 @@ func (c *logoutCommand) Run(a *app) error {
 }
 
 // loginFlags returns the flags with which hookcard login, run from any folder, finds this process's values and tokens.
-// A model reads them, so Redis's password is left for the person to fill in.
-func loginFlags(envFile, agent string, state config.State) []string {
+// A model reads them, so Redis's password and the values of variables are left for the person to fill in.
+func loginFlags(envFile string, loading config.Loading, state config.State) []string {
 	var flags []string
 	addPath := func(flag, path string) {
 		if absolute, err := filepath.Abs(path); path != "" && err == nil {
@@ -139,8 +141,19 @@ func loginFlags(envFile, agent string, state config.State) []string {
 		}
 	}
 	addPath("--env-file", envFile)
-	if agent != "" {
-		flags = append(flags, "--agent", agent)
+	if loading.Agent != "" {
+		flags = append(flags, "--agent", loading.Agent)
+	}
+	// A card does not load without the variables that it names.
+	for _, name := range slices.Sorted(maps.Keys(loading.Var)) {
+		flags = append(flags, "--var", name+"=VALUE")
+	}
+	addPath("--clients", loading.Clients)
+	for _, name := range slices.Sorted(maps.Keys(loading.VarClaim)) {
+		flags = append(flags, "--var-claim", name+"="+loading.VarClaim[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(loading.VarHeader)) {
+		flags = append(flags, "--var-header", name+"="+loading.VarHeader[name])
 	}
 	if address, err := url.Parse(state.Redis); state.Redis != "" && err == nil {
 		return append(flags, "--redis", address.Redacted())

@@ -72,7 +72,7 @@ func (c *queryCommand) Run(a *app) error {
 		return err
 	}
 	options.Scope.Search = true
-	runner, closeAll, err := a.open(options, c.State)
+	runner, closeAll, err := a.open(options, c.Loading, c.State)
 	if err != nil {
 		return err
 	}

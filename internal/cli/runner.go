@@ -71,8 +71,8 @@ func (a *app) load(c CardPaths, listing config.Listing) (*exec.Runner, error) {
 }
 
 // open returns a runner with its history and shared state. closeAll waits for its calls, then saves what is pending.
-func (a *app) open(options exec.Options, state config.State) (runner *exec.Runner, closeAll func(), err error) {
-	options.LoginFlags = loginFlags(a.envFile, options.Agent, state)
+func (a *app) open(options exec.Options, loading config.Loading, state config.State) (runner *exec.Runner, closeAll func(), err error) {
+	options.LoginFlags = loginFlags(a.envFile, loading, state)
 	var closers []func()
 	closeAll = func() {
 		for _, closer := range slices.Backward(closers) {

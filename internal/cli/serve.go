@@ -70,7 +70,7 @@ func (c *serveCommand) Run(a *app) error {
 		return err
 	}
 	defer telemetry.stop()
-	runner, closeAll, err := a.open(options, c.State)
+	runner, closeAll, err := a.open(options, c.Loading, c.State)
 	if err != nil {
 		return err
 	}

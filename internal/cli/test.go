@@ -39,7 +39,7 @@ func (c *testCommand) Run(a *app) error {
 		c.History = "off"
 		c.Redis = ""
 	}
-	runner, closeAll, err := a.open(options, c.State)
+	runner, closeAll, err := a.open(options, c.Loading, c.State)
 	if err != nil {
 		return err
 	}
