@@ -171,6 +171,9 @@ func (j *stepsJob) conclude(ctx context.Context, scope *stepScope, last result.V
 	asJSON := last
 	asJSON.Content = format.Content{Kind: format.JSON, Data: last.JSON()}
 	refused, failure := plan.Judge(ctx, asJSON, env)
+	if !refused && failure == nil && j.writes != nil {
+		failure = plan.JudgeText(ctx, last, env)
+	}
 	switch {
 	case refused:
 		return last, call.fail(wire.Failf(wire.Rejected, "%s", result.Excerpt(asJSON.Data)))

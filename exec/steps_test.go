@@ -116,6 +116,18 @@ func TestWhatStepsGiveAndSend(t *testing.T) {
 		"a transform gets text as a string": {
 			route: "transform: length, " + steps("{call: text}"), other: "name: text, path: /text", want: "7", sent: "GET /text",
 		},
+		"text is not the yes that errorWhen waits for": {
+			route: `errorWhen: '.state != "done"', ` + steps("{call: start}", "{call: text}"), other: "name: text, path: /text",
+			want: "Error: errorWhen failed (HTTP 200): the reply is text, not the JSON that would show success…", sent: "POST /start {}, GET /text",
+		},
+		"errorWhen may read text": {
+			route: `errorWhen: '. != "a,b\n1,2"', ` + steps("{call: start}", "{call: text}"), other: "name: text, path: /text",
+			want: "a,b\n1,2", sent: "POST /start {}, GET /text",
+		},
+		"text is not the no that errorWhen looks for": {
+			route: "errorWhen: .failed, " + steps("{call: start}", "{call: text}"), other: "name: text, path: /text",
+			want: "a,b\n1,2", sent: "POST /start {}, GET /text",
+		},
 		"text stays text":    {route: steps("{call: text}"), other: "name: text, path: /text", want: "a,b\n1,2", sent: "GET /text"},
 		"a table is a value": {route: steps("{call: csv}"), other: "name: csv, path: /csv", want: `[{"a":"1","b":"2"}]`, sent: "GET /csv"},
 		"a result is uncut and has its own transform": {

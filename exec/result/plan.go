@@ -43,6 +43,7 @@ type Plan struct {
 	tuned bool
 
 	errorWhen, transform jq.Program // empty for none
+	strictErrorWhen      jq.Program // as written, so it fails on what it cannot read
 	mapping              mapping
 }
 
@@ -69,7 +70,8 @@ func Compile(t *cards.Tool, r *document.Report, variables ...string) *Plan {
 		mapping:          compileMapping(route.ResponseMapping, r),
 	}
 	if t.ErrorWhen != "" {
-		p.errorWhen = jq.ConditionAt(t.At("errorWhen"), "errorWhen", t.ErrorWhen, r, variables...).AsCondition()
+		p.strictErrorWhen = jq.ConditionAt(t.At("errorWhen"), "errorWhen", t.ErrorWhen, r, variables...)
+		p.errorWhen = p.strictErrorWhen.AsCondition()
 	}
 	if route.Transform != "" {
 		p.transform = jq.ProgramAt(t.At("transform"), "transform", route.Transform, r, variables...)

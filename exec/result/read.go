@@ -122,6 +122,20 @@ func (p *Plan) Judge(ctx context.Context, value Value, env Env) (refused bool, _
 	return refused, nil
 }
 
+// JudgeText follows a Judge that was given text as a string. It fails if a write's errorWhen reads only objects and waits for a yes.
+func (p *Plan) JudgeText(ctx context.Context, value Value, env Env) *Failure {
+	if !p.isWrite || p.errorWhen == "" || value.Kind != format.Text {
+		return nil
+	}
+	if _, err := p.strictErrorWhen.Holds(ctx, env.Input(value.JSON())); err == nil {
+		return nil
+	}
+	if err := p.checkSilenceIsSuccess(ctx, env); err != nil {
+		return p.unreadable(value, env, "errorWhen failed", err).withHint("errorWhen")
+	}
+	return nil
+}
+
 // checkSilenceIsSuccess fails for a condition such as .ok != true, which waits for a yes that a sign-in page does not give.
 func (p *Plan) checkSilenceIsSuccess(ctx context.Context, env Env) error {
 	needsYes, err := p.errorWhen.Holds(ctx, env.Input([]byte("{}")))
