@@ -3,6 +3,7 @@ package exec
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"time"
 
 	"github.com/hookcard/hookcard/cards"
@@ -24,6 +25,12 @@ func (j *stepsJob) poll(ctx context.Context, scope *stepScope, s *step, call *Ca
 			return value, j.gaveUp(scope, s, stopped(ctx), last)
 		case failure.Kind == wire.RateLimited && last != nil:
 			return value, j.gaveUp(scope, s, wire.Failf(wire.RateLimited, "there is no room for another read in time"), last)
+		case failure.Postponed != nil && !call.offline:
+			if cause := j.waitToRead(ctx, s.pause(failure.Postponed)); cause != nil {
+				return value, j.gaveUp(scope, s, cause, last)
+			}
+			call = scope.callOf(s, call.arguments)
+			continue
 		default:
 			return value, failure
 		}
@@ -37,16 +44,15 @@ func (j *stepsJob) poll(ctx context.Context, scope *stepScope, s *step, call *Ca
 		case call.offline:
 			return value, j.gaveUp(scope, s, wire.Failf(wire.NotConfigured, "a mock never changes"), last)
 		}
-		j.x.root.memory.releaseAll()
-		if failure := waitToRead(ctx, s.pause(value)); failure != nil {
+		if failure := j.waitToRead(ctx, s.pause(value.Header)); failure != nil {
 			return value, j.gaveUp(scope, s, failure, last)
 		}
 		call = scope.callOf(s, call.arguments)
 	}
 }
 
-func (s *step) pause(value result.Value) time.Duration {
-	asked, isAsked := send.RetryAfter(value.Header)
+func (s *step) pause(header http.Header) time.Duration {
+	asked, isAsked := send.RetryAfter(header)
 	if !isAsked {
 		asked = cmp.Or(s.every, defaultPause)
 	}
@@ -54,7 +60,8 @@ func (s *step) pause(value result.Value) time.Duration {
 }
 
 // waitToRead fails at once when the call's time would run out during the pause.
-func waitToRead(ctx context.Context, pause time.Duration) *wire.Failure {
+func (j *stepsJob) waitToRead(ctx context.Context, pause time.Duration) *wire.Failure {
+	j.x.root.memory.releaseAll()
 	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < pause {
 		return wire.Failf(wire.OverLimit, "Timeout, as the call's time ends before the next read, in %v", pause)
 	}

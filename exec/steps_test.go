@@ -275,6 +275,34 @@ func TestPollingThatRunsOutOfTime(t *testing.T) {
 	f.equal(f.sent(), "GET /look/0?wait=60")
 }
 
+func TestPollingGoesOnWhenTheAPISaysWhenToComeBack(t *testing.T) {
+	const done = `{"state":"done"}`
+	for _, c := range []struct {
+		status     int
+		wait, want string
+		reads      int
+	}{
+		{http.StatusTooManyRequests, "0", done, 2},
+		{http.StatusServiceUnavailable, "0", done, 2},
+		{http.StatusTooManyRequests, "60", "Error: step 1 (look): limit reached: Timeout, as the call's time ends before the next read, in 1m0s…", 1},
+		{http.StatusServiceUnavailable, "", "Error: step 1 (look): HTTP 503…", 1},
+		{http.StatusInternalServerError, "0", "Error: step 1 (look): HTTP 500…", 1},
+	} {
+		f := newFixture(t)
+		var reads atomic.Int32
+		f.answerWith(func(w http.ResponseWriter, _ *http.Request, _ string) {
+			if reads.Add(1) == 1 {
+				w.Header().Set("Retry-After", c.wait)
+				w.WriteHeader(c.status)
+			}
+			fmt.Fprint(w, done)
+		})
+		f.start(exec.Options{}, f.card("responseFormat: compact", "name: look, path: /look/1", "name: t, "+steps(`{call: look, until: '.state == "done"'}`)))
+		f.startsLike(f.call(nil, "t", ""), c.want)
+		f.equal(f.sent(), "GET /look/1"+strings.Repeat(", GET /look/1", c.reads-1))
+	}
+}
+
 func TestAtACancelOrDeadlineAWriteFinishesAndNoneStarts(t *testing.T) {
 	for ending, timeout := range map[string]string{"cancelled": "30s", "limit reached: Timeout": "1s"} {
 		f := newFixture(t)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/hookcard/hookcard/exec/format"
@@ -34,6 +35,8 @@ type Failure struct {
 	wire.Result
 	Kind wire.FailureKind
 	Fate Fate
+	// Postponed is the header of a 429 or 503 that has a Retry-After, and else nil. It is not redacted.
+	Postponed http.Header
 }
 
 func (f *Failure) Error() string { return string(f.Text) }
@@ -67,6 +70,7 @@ func (p *Plan) Hidden(f *Failure) *Failure {
 	hidden := newFailure("", "", f.Fate, true)
 	hidden.Kind = f.Kind
 	hidden.Hints = f.Hints
+	hidden.Postponed = f.Postponed
 	hidden.Detail = f.Detail
 	if f.Detail == nil {
 		hidden.Detail = f.Text

@@ -21,6 +21,9 @@ func (p *Plan) refusal(reply wire.Reply, env Env) *Failure {
 	content := p.errorContent(reply, env.Redactor)
 	text := fmt.Sprintf("%sHTTP %d - %s", errorOpening, reply.Status, reason(reply, content, env.Redactor))
 	failure := newFailure(text, advice, fate, p.hideErrors)
+	if advice != "" {
+		failure.Postponed = reply.Header
+	}
 	if p.envelope && !p.hideErrors {
 		value := Value{Content: content, Status: reply.Status, Header: reply.Header, Note: advice}
 		if fate == Unknown {
