@@ -11,8 +11,8 @@ import (
 
 // readCSV returns a list of objects by the header row, with every value a string.
 func readCSV(text []byte, limit valueLimit) ([]byte, error) {
-	if bytes.IndexByte(text, '\n') < 0 {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n")) // as Excel for the Mac ends lines
+	if endsRowsWithCR(text) {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
 	if offset := findOverlongRow(text); offset >= 0 {
 		return nil, unreadable("CSV", lineAt(text, offset), fmt.Sprintf("it has over %d columns", maxColumns))
@@ -50,6 +50,23 @@ func readCSV(text []byte, limit valueLimit) ([]byte, error) {
 			return nil, err
 		}
 	}
+}
+
+// endsRowsWithCR reports whether a table is as Excel for the Mac saves it, with line feeds only in quoted values.
+func endsRowsWithCR(text []byte) bool {
+	if bytes.Contains(text, []byte("\r\n")) {
+		return false
+	}
+	inQuotes := false
+	hasCR := false
+	for part := range bytes.SplitSeq(text, []byte(`"`)) {
+		if !inQuotes && bytes.IndexByte(part, '\n') >= 0 {
+			return false
+		}
+		hasCR = hasCR || bytes.IndexByte(part, '\r') >= 0
+		inQuotes = !inQuotes
+	}
+	return hasCR
 }
 
 // columnKeys returns `"name":` for each column up to the last named one. A repeated name gets a

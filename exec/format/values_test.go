@@ -98,6 +98,8 @@ func TestCSV(t *testing.T) {
 		"a|b\n1|2":                            plain,
 		"a, b\n1, \"2\"":                      plain,
 		"a,b\r1,2\r":                          plain,
+		"a,b\r\"x\ny\",2\r3,4\r":              `[{"a":"x\ny","b":"2"},{"a":"3","b":"4"}]`,
+		"a,b\n\"x\ry\",2\n":                   `[{"a":"x\ry","b":"2"}]`,
 		"sep=;\na;b\n1;2":                     plain,
 		"\n,,\n a ,b,\n \n1,2,\n,,\n":         plain,
 		"Price, net;Name\n1,5;x":              `[{"Price, net":"1,5","Name":"x"}]`,
