@@ -14,11 +14,38 @@ import (
 // findContent removes what a reader of the page would skip, and returns the part that it is about.
 func findContent(root *html.Node) *html.Node {
 	prune(root, false)
-	main := find(root, isMain)
-	if main != nil && hasText(main) {
-		return main
+	mains := appendMains(nil, root)
+	if slices.ContainsFunc(mains, isShown) { // the others are views that a script may switch to
+		for _, main := range mains {
+			if !isShown(main) {
+				remove(main)
+			}
+		}
+		mains = appendMains(nil, root)
+	}
+	if len(mains) == 1 {
+		return mains[0]
 	}
 	return root
+}
+
+// appendMains appends the outermost main elements under parent that have text.
+func appendMains(mains []*html.Node, parent *html.Node) []*html.Node {
+	for n := range parent.ChildNodes() {
+		switch {
+		case !isMain(n):
+			mains = appendMains(mains, n)
+		case hasText(n):
+			mains = append(mains, n)
+		}
+	}
+	return mains
+}
+
+func isShown(n *html.Node) bool {
+	_, isHidden := dom.GetAttribute(n, "hidden")
+	style := strings.ReplaceAll(attribute(n, "style"), " ", "")
+	return !isHidden && attribute(n, "aria-hidden") != "true" && !strings.Contains(style, "display:none")
 }
 
 // prune removes the furniture under parent. inContent says that parent is in an article or the like.
@@ -56,11 +83,8 @@ func isFurniture(n *html.Node) bool {
 	case "navigation", "banner", "contentinfo", "search", "menu", "menubar":
 		return true
 	}
-	_, isHidden := dom.GetAttribute(n, "hidden")
-	style := strings.ReplaceAll(attribute(n, "style"), " ", "")
-	isHidden = isHidden || attribute(n, "aria-hidden") == "true" || strings.Contains(style, "display:none")
 	// A missing cell would shift the others to the wrong columns.
-	return isHidden && n.DataAtom != atom.Td && n.DataAtom != atom.Th
+	return !isShown(n) && n.DataAtom != atom.Td && n.DataAtom != atom.Th
 }
 
 // isPageFrame reports whether an element outside the content is the site's, and not this page's.
