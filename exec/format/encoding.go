@@ -63,6 +63,9 @@ func (d *document) decodeText() []byte {
 }
 
 func (d *document) encoding(isUTF8 bool) encoding.Encoding {
+	if wide := d.unmarkedUTF16(); wide != nil {
+		return wide
+	}
 	if isUTF8 && d.charset == "utf-8" {
 		return unicode.UTF8
 	}
@@ -76,10 +79,28 @@ func (d *document) encoding(isUTF8 bool) encoding.Encoding {
 			return labelled
 		}
 	}
+	if d.format == cards.ResponseHTML && bytes.IndexByte(d.body, '\x1b') >= 0 {
+		// ISO-2022-JP has only escapes and 7 bits, so it passes for UTF-8.
+		if found, name, _ := charset.DetermineEncoding(d.body, ""); name == "iso-2022-jp" {
+			return found
+		}
+	}
 	if !isUTF8 && (d.format == cards.ResponseHTML || d.format == cards.ResponseCSV) {
 		// A page's <meta>, or else Windows-1252, which is also what spreadsheets save.
 		found, _, _ := charset.DetermineEncoding(d.body, "")
 		return found
 	}
 	return unicode.UTF8
+}
+
+// unmarkedUTF16 returns the encoding of XML in UTF-16 without a byte-order mark (XML 1.0, appendix F), or nil.
+func (d *document) unmarkedUTF16() encoding.Encoding {
+	switch {
+	case d.format != cards.ResponseXML:
+	case bytes.HasPrefix(d.body, []byte("<\x00?\x00")):
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case bytes.HasPrefix(d.body, []byte("\x00<\x00?")):
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	return nil
 }

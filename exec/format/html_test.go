@@ -29,6 +29,7 @@ func TestHTMLComesAsMarkdownOfItsContent(t *testing.T) {
 		`<main>One</main><main>Two</main>`:                                                                                                               "One\n\nTwo",
 		`<p>Site<div role=main><main>One</main></div>`:                                                                                                   "One",
 		`<svg><title/></svg><main></main><p>Text`:                                                                                                        "Text",
+		"<meta charset=iso-2022-jp><p>\x1b$BF|K\\\x1b(B":                                                                                                 "日本",
 		"<meta charset=windows-1251><p>\xe4\xe0":                                                                                                         "да",
 		"<p>" + strings.Repeat(" ", 2000) + "é":                                                                                                          "é",
 		"OK\nfrom <ann@example.com>":                                                                                                                     "OK\nfrom <ann@example.com>",

@@ -84,7 +84,7 @@ func (d *document) asBinary() (Content, bool) {
 }
 
 func (d *document) isText(sniffed string) bool {
-	if strings.Contains(sniffed, "utf-16") || strings.HasPrefix(d.charset, "utf-16") {
+	if strings.Contains(sniffed, "utf-16") || strings.HasPrefix(d.charset, "utf-16") || d.unmarkedUTF16() != nil {
 		return true // though it is full of zero bytes
 	}
 	family, subtype, _ := strings.Cut(d.mediaType, "/")

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/hookcard/hookcard/exec/format"
 )
 
@@ -88,6 +90,14 @@ func TestXML(t *testing.T) {
 		"<a>" + numbered("<b#/>", 16_385) + "</a>":     "too many",
 		"<a" + strings.Repeat(` b=""`, 100_001) + "/>": "too many",
 	})
+}
+
+func TestXMLInUTF16WithoutAMark(t *testing.T) {
+	for name, order := range map[string]unicode.Endianness{"UTF-16LE": unicode.LittleEndian, "UTF-16BE": unicode.BigEndian} {
+		body, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(`<?xml version="1.0" encoding="` + name + `"?><a>é</a>`)
+		wantValues(t, "application/xml", map[string]string{body: `{"a":"é"}`})
+		wantValues(t, "text/xml; charset=utf-16", map[string]string{body: `{"a":"é"}`})
+	}
 }
 
 func TestCSV(t *testing.T) {
