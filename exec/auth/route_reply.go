@@ -98,8 +98,11 @@ func (r loginReply) token(ctx context.Context) (string, error) {
 		return "", r.programError("auth.token", err)
 	}
 	found := gjson.ParseBytes(output)
-	text := strings.TrimSpace(found.String())
-	if found.Type != gjson.String && found.Type != gjson.Number || text == "" || !httpguts.ValidHeaderFieldValue(text) {
+	text := strings.TrimSpace(found.Str)
+	if found.Type == gjson.Number {
+		text = found.Raw // a hexadecimal token such as 12e4 is a JSON number too
+	}
+	if text == "" || !httpguts.ValidHeaderFieldValue(text) {
 		return "", refusedLogin{r.status, ", but auth.token finds no token in the reply"}
 	}
 	return strings.TrimPrefix(text, r.values.Value("prefix")), nil

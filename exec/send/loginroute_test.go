@@ -62,6 +62,7 @@ func TestWhereALoginsTokenIs(t *testing.T) {
 		`token: '$headers["x-token"]'`:        {answer(204, "", "X-Token", "one"), "/auth, /x Bearer one, /x Bearer one"},
 		`token: $headers.authorization`:       {answer(200, "", "Authorization", "Bearer one"), "/auth, /x Bearer one, /x Bearer one"},
 		`token: ., prefix: "Token "`:          {answer(200, "one\n", "Content-Type", "text/plain"), "/auth, /x Token one, /x Token one"},
+		`token: .`:                            {answer(200, "1234e5", "Content-Type", "text/plain"), "/auth, /x Bearer 1234e5, /x Bearer 1234e5"},
 		`token: .a, expiresIn: .ttl`:          {answer(200, `{"a":"one","ttl":"3600"}`), "/auth, /x Bearer one, /x Bearer one"},
 		`token: .a, expiresIn: '.ttl / 1e12'`: {answer(200, `{"a":"one","ttl":1}`), "/auth, /x Bearer one, /auth, /x Bearer one"},
 	} {
