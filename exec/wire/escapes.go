@@ -34,6 +34,10 @@ func appendDecodings(decodings []decoded, text []byte) []decoded {
 	switch first.char {
 	case '+':
 		decodings = append(decodings, decoded{' ', first.size})
+	case '"', '\'': // CSV, SQL and YAML double them
+		if bytes.HasPrefix(text[first.size:], text[:first.size]) {
+			decodings = append(decodings, decoded{first.char, 2 * first.size})
+		}
 	case '%':
 		for _, opener := range [...]string{"%", "%25"} {
 			if escape := percentEscape(text, opener); escape.size > 0 {

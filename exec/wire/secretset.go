@@ -108,8 +108,8 @@ func (s *secretSet) nextGram(text []byte, at int) int {
 // findEscapedHeads finds the other secrets. It looks only at the escapes, and asks of each whether a head has its character.
 func (s *secretSet) findEscapedHeads(found []span, text []byte) []span {
 	var buffer [4]decoded
-	for _, opener := range []byte(`\%&+`) {
-		if opener == '+' && s.offsets[' '] == 0 {
+	for _, opener := range []byte(`\%&+"'`) {
+		if !s.mayBeEscapedBy(opener) {
 			continue
 		}
 		for at := 0; ; at++ {
@@ -131,6 +131,17 @@ func (s *secretSet) findEscapedHeads(found []span, text []byte) []span {
 		}
 	}
 	return found
+}
+
+// mayBeEscapedBy spares a search for the openers that stand for one character only, and are common in any text.
+func (s *secretSet) mayBeEscapedBy(opener byte) bool {
+	switch opener {
+	case '+':
+		return s.offsets[' '] != 0
+	case '"', '\'':
+		return s.offsets[opener] != 0
+	}
+	return true
 }
 
 func (s *secretSet) mayStartHead(plain []byte) bool {
