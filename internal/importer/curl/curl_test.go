@@ -146,3 +146,26 @@ func TestSessionsAreNotWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestSigningTakesTheRegionAndServiceFromTheHost(t *testing.T) {
+	for host, want := range map[string]string{
+		"a1b2.execute-api.eu-west-1.amazonaws.com":       "eu-west-1 execute-api",
+		"$API.execute-api.us-gov-west-1.amazonaws.com":   "us-gov-west-1 execute-api",
+		"my.bucket.s3.dualstack.us-east-2.amazonaws.com": "us-east-2 s3",
+		"sqs.cn-north-1.amazonaws.com.cn:443":            "cn-north-1 sqs",
+		"search-logs.eu-west-1.es.amazonaws.com":         "eu-west-1 es",
+		"a1b2.lambda-url.eu-west-1.on.aws":               "eu-west-1 lambda",
+		"bucket.s3.amazonaws.com":                        "",
+		"api.shop.example.com":                           "",
+	} {
+		result, err := importer.Import(t.Context(), []byte("curl https://"+host+"/a --aws-sigv4 aws:amz"), importer.Options{})
+		got := ""
+		if err == nil {
+			auth := result.Cards[0].Config.Auth
+			got = auth.Region + " " + auth.Service
+		}
+		if got != want {
+			t.Errorf("%s: got %q, %v", host, got, err)
+		}
+	}
+}
