@@ -66,6 +66,7 @@ func TestShells(t *testing.T) {
 	checkRequests(t, map[string]requestCase{
 		"a page's code block":       {"```sh\n$ curl example.com/a \\  \n> -X delete\n```", `{}`, "DELETE /v/a"},
 		"spaces that do not break":  {"curl\u00a0-X\u00a0PUT\u00a0example.com/a", `{}`, "PUT /v/a"},
+		"a variable in $( )":        {`curl.exe example.com -H "X-A: $($env:A)/b"`, `{}`, "X-A: a/b"},
 		"PowerShell's variables":    {"$env:A = 'x'\r\nPS C:\\> curl.exe example.com `\r\n -H \"X-A: $env:A/${Env:B}\" -H 'X-B: $env:A'", `{}`, "X-A: a/b\nX-B: $env:A"},
 		"PowerShell's backslashes":  {`curl.exe example.com -d '{\"a\": \"say \\\"hi\\\"\", \"b\": \"\"}'`, arguments, sent},
 		"PowerShell's backticks":    {"curl.exe example.com -d \"{`\"a`\": `\"y`\", `\"b`\": `\"`\"}\"", arguments, sent},

@@ -18,7 +18,7 @@ var (
 	// cmdVariable leaves out percent-encoding such as %E2FOO%20.
 	cmdVariable = lazyPattern(`%([A-Za-z_]\w{2,})%([[:xdigit:]]{2})?`)
 	// powerShellVariable also matches text in single quotes, so that a variable there stays text.
-	powerShellVariable = lazyPattern(`(?i)\s'[^']*'|\$env:(\w+)|\$\{env:(\w+)\}`)
+	powerShellVariable = lazyPattern(`(?i)\s'[^']*'|\$env:(\w+)|\$\{env:(\w+)\}|\$\(\s*\$env:(\w+)\s*\)`)
 	backtickJSON       = lazyPattern("\"[\\s{[]+\\\\?`\"")
 	escapedJSON        = lazyPattern(`^[\s{[]+(?:\\"|""\w)`)
 )
@@ -67,7 +67,7 @@ func fromPowerShell(script string) string {
 	}
 	return powerShellVariable().ReplaceAllStringFunc(script, func(written string) string {
 		match := powerShellVariable().FindStringSubmatch(written)
-		if name := match[1] + match[2]; name != "" {
+		if name := match[1] + match[2] + match[3]; name != "" {
 			return "${" + name + "}"
 		}
 		return written
