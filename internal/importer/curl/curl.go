@@ -71,7 +71,7 @@ func convert(statement *syntax.Stmt, sh shell, set *draft.Set, o Options) (*draf
 		return nil, err
 	}
 	server := draft.SplitURL(cmp.Or(o.BaseURL, trial.Template(trial.url.Host)))
-	r, err := parse(statement, sh, set.NewRoute(server.CardName()))
+	r, err := parse(statement, sh, set.NewRouteOn(server))
 	if err != nil {
 		return nil, err
 	}

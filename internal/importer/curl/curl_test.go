@@ -112,6 +112,8 @@ func TestRoutesAreNamedByTheirPath(t *testing.T) {
 func TestOptions(t *testing.T) {
 	const signed = `curl https://s3.eu-west-1.amazonaws.com/b -u "$KEY_ID:abc" -H 'X-Amz-Security-Token: abc' -H 'x-amz-date: 1' --aws-sigv4 `
 	for command, want := range map[string][]string{
+		"curl api-shop.com -u a:b":            {"${CARD_API__SHOP_COM_PASSWORD}"},
+		"curl api.shop.com -u a:b":            {"${CARD_API_SHOP_COM_PASSWORD}"},
 		"curl -L example.com":                 {"followRedirects: true"},
 		"curl localhost:3000/x":               {"baseUrl: http://localhost:3000"},
 		"curl example.com:443/x":              {"baseUrl: https://example.com:443"},

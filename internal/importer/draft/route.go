@@ -31,6 +31,7 @@ type Route struct {
 
 	set       *Set
 	card      string
+	stem      string // of its variables' names
 	names     distinct
 	reserved  map[string]bool
 	marks     []string
@@ -45,7 +46,15 @@ var mark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(mark
 
 // NewRoute starts a route for the card of this name.
 func (s *Set) NewRoute(card string) *Route {
-	return &Route{set: s, card: card, names: distinct{}, reserved: map[string]bool{}}
+	return &Route{set: s, card: card, stem: card, names: distinct{}, reserved: map[string]bool{}}
+}
+
+// NewRouteOn starts a route for the card that is named after a server.
+// A hyphen is two underscores in its variables, or api-shop.com would get the token of api.shop.com.
+func (s *Set) NewRouteOn(server URL) *Route {
+	r := s.NewRoute(server.CardName())
+	r.stem = strings.ReplaceAll(r.card, "-", "__")
+	return r
 }
 
 // SetMethod accepts the five methods that a card can send.
@@ -128,7 +137,7 @@ func (r *Route) ownName(suffix, identity string) string {
 	key := [3]string{r.card, suffix, identity}
 	name, ok := r.set.variable[key]
 	if !ok {
-		name = "CARD_" + cmp.Or(cards.ToolName(r.card), "api") + "_" + cmp.Or(SnakeCase(suffix), "value")
+		name = "CARD_" + cmp.Or(cards.ToolName(r.stem), "api") + "_" + cmp.Or(SnakeCase(suffix), "value")
 		name = r.set.variables.claim(strings.ToUpper(name), "_", asIs)
 		r.set.variable[key] = name
 	}

@@ -72,7 +72,7 @@ func convert(tool *document.Node, set *draft.Set, o Options) (*draft.Route, erro
 		return nil, errors.New("it has no api_schema.url; add one")
 	}
 	server := draft.SplitURL(cmp.Or(o.BaseURL, tree.Text(api, "url")))
-	c := &converter{Route: set.NewRoute(server.CardName()), api: api}
+	c := &converter{Route: set.NewRouteOn(server), api: api}
 	c.Name = draft.SnakeCase(cmp.Or(o.Name, tree.Text(tool, "name")))
 	c.Description = draft.Redact(strings.TrimSpace(tree.Text(tool, "description")))
 	if err := c.SetMethod(cmp.Or(tree.Text(api, "method"), "GET")); err != nil {
