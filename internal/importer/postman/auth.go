@@ -14,16 +14,22 @@ import (
 // settings are the attributes of one kind of auth, by name.
 type settings map[string]string
 
-func (c *converter) addAuth() error {
+// authSettings returns the kind of the request's auth, and its attributes.
+func (c *converter) authSettings() (kind string, s settings) {
 	auth := c.item.auth()
-	kind := tree.Text(auth, "type")
-	s := settings{}
+	kind = tree.Text(auth, "type")
+	s = settings{}
 	for _, member := range tree.Members(auth.Member(kind)) { // version 2.0
 		s[member.Key] = member.String()
 	}
 	for _, attribute := range auth.Member(kind).Items() { // version 2.1
 		s[tree.Text(attribute, "key")] = attribute.Member("value").String()
 	}
+	return kind, s
+}
+
+func (c *converter) addAuth() error {
+	kind, s := c.authSettings()
 	switch kind {
 	case "", "noauth":
 	case "bearer":
@@ -118,4 +124,15 @@ func (c *converter) authSets(header string) bool {
 	default:
 		return strings.EqualFold(header, "Authorization") || kind == "awsv4" && draft.IsAWSSigningHeader(header)
 	}
+}
+
+// isSetByAuth reports whether auth sets a query entry. Postman then drops the request's own, which often holds the same key.
+func (c *converter) isSetByAuth(entry draft.Entry) bool {
+	switch kind, s := c.authSettings(); {
+	case kind == "apikey" && s["in"] == "query":
+		return entry.Key == strings.TrimSpace(c.sampleOf(s["key"]))
+	case kind == "oauth2" && s["addTokenTo"] == "queryParams":
+		return entry.Key == "access_token"
+	}
+	return false
 }

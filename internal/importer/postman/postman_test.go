@@ -95,12 +95,14 @@ func TestAuth(t *testing.T) {
 	const bearer = `"auth": {"type": "bearer", "bearer": [{"key": "token", "value": "abc"}]}`
 	const ownHeader = `{"request": {"url": "a", "auth": null, "header": [{"key": "Authorization", "value": "Token {{mine}}"}]}}`
 	checkRequests(t, map[string]requestCase{
-		"through two folders": {collection(`{"item": [{"item": [`+ownHeader+`]}]}`, bearer), `{}`, "Authorization: Bearer token"},
-		"the nearest wins":    {collection(`{"auth": {"type": "noauth"}, "item": [`+ownHeader+`]}`, bearer), `{}`, "Authorization: Token mine-secret"},
-		"version 2.0":         {withAuth(`{"type": "basic", "basic": {"username": "a", "password": "b"}}`), `{}`, "Authorization: Basic dXNlcm5hbWU6cGFzc3dvcmQ="},
-		"a key in a header":   {withAuth(`{"type": "apikey", "apikey": {"key": "X-Shop", "value": "{{apiKey}}"}}`), `{}`, "X-Shop: api-key"},
-		"a key in the query":  {withAuth(`{"type": "apikey", "apikey": {"key": "k", "value": "a", "in": "query"}}`), `{}`, "GET /v/a?k=api-key"},
-		"a supplied token":    {withAuth(`{"type": "oauth2", "oauth2": {"accessToken": "a", "headerPrefix": "Zoho "}}`), `{}`, "Authorization: Zoho token"},
+		"through two folders":    {collection(`{"item": [{"item": [`+ownHeader+`]}]}`, bearer), `{}`, "Authorization: Bearer token"},
+		"the nearest wins":       {collection(`{"auth": {"type": "noauth"}, "item": [`+ownHeader+`]}`, bearer), `{}`, "Authorization: Token mine-secret"},
+		"version 2.0":            {withAuth(`{"type": "basic", "basic": {"username": "a", "password": "b"}}`), `{}`, "Authorization: Basic dXNlcm5hbWU6cGFzc3dvcmQ="},
+		"a key in a header":      {withAuth(`{"type": "apikey", "apikey": {"key": "X-Shop", "value": "{{apiKey}}"}}`), `{}`, "X-Shop: api-key"},
+		"a key in the query":     {withAuth(`{"type": "apikey", "apikey": {"key": "k", "value": "a", "in": "query"}}`), `{}`, "GET /v/a?k=api-key"},
+		"a key in the URL too":   {single(`"url": "a/b?k=a"`, `"auth": {"type": "apikey", "apikey": {"key": "k", "value": "a", "in": "query"}}`), `{}`, "GET /v/b?k=api-key"},
+		"a token in the URL too": {single(`"url": "a/b?access_token=a"`, `"auth": {"type": "oauth2", "oauth2": {"addTokenTo": "queryParams"}}`), `{}`, "GET /v/b?access_token=token"},
+		"a supplied token":       {withAuth(`{"type": "oauth2", "oauth2": {"accessToken": "a", "headerPrefix": "Zoho "}}`), `{}`, "Authorization: Zoho token"},
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -63,7 +64,7 @@ func (c *converter) addURL() error {
 	} else {
 		query = append(query, draft.SplitQuery(address.Query)...)
 	}
-	return c.AddQueryEntries(query)
+	return c.AddQueryEntries(slices.DeleteFunc(query, c.isSetByAuth))
 }
 
 // setServer sets baseUrl from the host of an address, where a variable may hold a scheme and a path too.
