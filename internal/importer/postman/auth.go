@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/tree"
 )
@@ -108,6 +110,59 @@ func (c *converter) setClient(authType string, s settings) {
 		ClientID: c.Template(c.Own("client_id", s["clientId"], "the OAuth2 client")),
 		Scopes:   strings.Fields(c.setting(s["scope"])),
 	}
+	c.addParams(s)
+}
+
+// setByTheFlow are the fields that signing in fills by itself.
+const setByTheFlow draft.Vocabulary = "grant_type response_type client_id client_secret redirect_uri state code_challenge code_challenge_method"
+
+// addParams carries over the further fields of the token or sign-in request, without which a provider may give a token for another API.
+func (c *converter) addParams(s settings) {
+	add := func(key, value string) {
+		isTaken := slices.ContainsFunc(c.Auth.Params, func(p document.Pair) bool { return p.Key == key })
+		if key == "scope" {
+			c.Auth.Scopes = append(c.Auth.Scopes, strings.Fields(c.setting(value))...)
+			return
+		}
+		if key == "" || value == "" || isTaken || setByTheFlow.Has(key) {
+			return
+		}
+		marked := c.ConcealNamed(key, c.markSettings(value), "the "+key+" of OAuth2")
+		c.Auth.Params = append(c.Auth.Params, document.Pair{Key: c.Template(key), Value: c.Template(marked)})
+	}
+	for _, key := range []string{"audience", "resource"} {
+		for _, value := range valuesOf(s[key]) {
+			add(key, value)
+		}
+	}
+	list := "tokenRequestParams"
+	if c.Auth.Type == cards.AuthOAuth2Login {
+		list = "authRequestParams"
+	}
+	entries, _ := document.ParseJSON("", []byte(s[list])) // what is no JSON is no list
+	for _, entry := range cmp.Or(entries...).Items() {
+		key := tree.Text(entry, "key")
+		switch {
+		case isDisabled(entry):
+		case tree.Text(entry, "send_as") == "request_header":
+			c.Note("the header %s of its token request is left out, as a card cannot send one", key)
+		default:
+			add(key, tree.Text(entry, "value"))
+		}
+	}
+}
+
+// valuesOf returns those of a setting that Postman saves as text, or as an object with an id for each.
+func valuesOf(setting string) []string {
+	parsed, err := document.ParseJSON("", []byte(setting))
+	if err != nil || len(parsed) != 1 || parsed[0].IsScalar() {
+		return []string{setting}
+	}
+	var values []string
+	for _, value := range parsed[0].Children {
+		values = append(values, value.Text)
+	}
+	return values
 }
 
 func (c *converter) setting(text string) string {

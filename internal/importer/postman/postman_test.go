@@ -234,3 +234,19 @@ func TestALargeSavedReplyIsNoMock(t *testing.T) {
 		}
 	}
 }
+
+func TestOAuth2KeepsItsFurtherFields(t *testing.T) {
+	const client = `"grant_type": "client_credentials", "accessTokenUrl": "https://a/t", `
+	const person = `"authUrl": "https://a/b", "accessTokenUrl": "https://a/t", `
+	for settings, want := range map[string]string{
+		client + `"audience": "shop"`:                           "params: {audience: shop}",
+		client + `"resource": {"3f2a": "shop"}, "audience": {}`: "params: {resource: shop}",
+		client + `"tokenRequestParams": [{"key": "a", "value": "b"}, {"key": "c", "value": "d", "enabled": false}]`:                                "params: {a: b}",
+		client + `"tokenRequestParams": [{"key": "api_key", "value": "abc"}]`:                                                                      `params: {api_key: "${CARD_SHOP_API_KEY}"}`,
+		person + `"scope": "a", "authRequestParams": [{"key": "state", "value": "x"}, {"key": "scope", "value": "b"}, {"key": "c", "value": "d"}]`: "scopes: [a, b]\n    params: {c: d}",
+		person + `"authRequestParams": [{"key": "access_type", "value": "offline"}]`:                                                               "params: {access_type: offline}",
+	} {
+		source := withAuth(`{"type": "oauth2", "oauth2": {` + settings + `}}`)
+		importtest.Says(t, importtest.Import(t, source, importer.Options{}), want)
+	}
+}
