@@ -139,6 +139,9 @@ func (r *reader) convert(it *item, set *draft.Set) (*converter, error) {
 		}
 	}
 	c.AcceptByDefault("*/*")
+	if it.behaviour("followRedirects") == "false" {
+		c.FollowRedirects = new(false)
+	}
 	c.describe()
 	return c, methodErr
 }

@@ -128,6 +128,7 @@ func TestCards(t *testing.T) {
 		single(`"method": "PATCH", "url": "a", "body": ` + rawJSON(`{"a": null}`)):                                      "description: May be null.",
 		single(`"url": "a", "header": [{"key": "Idempotency-Key", "value": "{{$guid}}"}]`):                              "idempotencyHeader: Idempotency-Key",
 		posting(`{"mode": "graphql", "graphql": {"query": "{ me }"}}`):                                                  "readOnly: true",
+		single(`"url": "a"`, `"protocolProfileBehavior": {"followRedirects": false}`):                                   "followRedirects: false",
 		withAuth(`{"type": "awsv4", "awsv4": {"service": "s3"}}`):                                                       "region: us-east-1",
 		withAuth(`{"type": "oauth2", "oauth2": {"authUrl": "https://a/b", "accessTokenUrl": "https://a/c"}}`):           "type: oauth2_login",
 		withAuth(`{"type": "oauth2", "oauth2": {"grant_type": "client_credentials", "accessTokenUrl": "https://a/c"}}`): "tokenUrl: https://a/c",
