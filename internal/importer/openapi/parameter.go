@@ -48,6 +48,8 @@ func (r *reader) parameters(op operation, route *draft.Route) ([]parameter, erro
 		case len(tree.Members(node)) == 0:
 		case p.in == "" && p.name != "" && strings.Contains(op.path, "{"+p.name+"}"):
 			all = append(all, parameter{cards.InPath, p.name, node})
+		case p.in == inQueryString && !isForm(node):
+			all = append(all, parameter{inQueryString, cmp.Or(p.name, "query"), node})
 		case p.in == inQueryString:
 			entries, err := r.queryEntries(node, route)
 			if err != nil {
@@ -91,13 +93,14 @@ func (r *reader) parameterNodes(op operation, route *draft.Route) ([]*document.N
 	return nodes, nil
 }
 
+func isForm(querystring *document.Node) bool {
+	content := tree.Members(querystring.Member("content"))
+	return len(content) > 0 && draft.MediaType(content[0].Key) == draft.Form
+}
+
 // queryEntries turns a querystring parameter, which describes the whole query as a form, into one parameter an entry.
 func (r *reader) queryEntries(node *document.Node, route *draft.Route) ([]parameter, error) {
-	content := tree.Members(node.Member("content"))
-	if len(content) == 0 || draft.MediaType(content[0].Key) != draft.Form {
-		return nil, problem(node, "its whole query is one value that is not a form, which a card cannot write")
-	}
-	media, err := r.follow(content[0])
+	media, err := r.follow(tree.Members(node.Member("content"))[0])
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +162,21 @@ func (b *builder) add(in input) string {
 	return b.route.Add(in.Parameter)
 }
 
+// addWholeQuery adds a querystring parameter that is one value, such as JSON or a JSONPath, as all that follows the "?".
+func (b *builder) addWholeQuery(p parameter) error {
+	in, err := b.input(p)
+	if err != nil {
+		return err
+	}
+	in.In = ""
+	b.route.Path += "?{{" + b.add(in) + "}}"
+	return nil
+}
+
 func (b *builder) addParameter(p parameter) error {
+	if p.in == inQueryString {
+		return b.addWholeQuery(p)
+	}
 	if p.in != cards.InQuery && p.in != cards.InHeader && p.in != cards.InCookie {
 		return nil
 	}

@@ -26,7 +26,15 @@ func TestValuesAreSentAsTheDocumentMeansThem(t *testing.T) {
 		"an open body":          {posting("{properties: {a: {}}, additionalProperties: true}"), `{"a":1,"b":2}`, `body: {"a":1,"b":2}`},
 		"a resource name":       {"'/{name=farms/*}': {get: {}}", `{"name":"farms/a b"}`, "GET /v/farms/a%20b"},
 		"a querystring":         {querying("{properties: {town: {}, n: {type: array}}}"), `{"town":"Ely","n":[1,2]}`, "GET /v/a?town=Ely&n=1&n=2"},
-		"a free querystring":    {querying("{type: object}"), `{"town":"Ely"}`, "GET /v/a?town=Ely"},
+		"a querystring of JSON": {
+			"/a: {get: {parameters: [{name: q, in: querystring, content: {application/json: {schema: {type: object}}}}]}}",
+			`{"q":{"a":"b&c"}}`, "GET /v/a?%7B%22a%22%3A%22b%26c%22%7D",
+		},
+		"a querystring of text": {
+			"/a: {get: {parameters: [{name: q, in: querystring, content: {application/jsonpath: {schema: {type: string}}}}]}}",
+			`{"q":"$.a[1]"}`, "GET /v/a?%24.a%5B1%5D",
+		},
+		"a free querystring": {querying("{type: object}"), `{"town":"Ely"}`, "GET /v/a?town=Ely"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			api.Call(t, source(c.paths), "", c.arguments).HasLines(t, c.want)
