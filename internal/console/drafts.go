@@ -118,6 +118,9 @@ func (c *Console) apply(in draftRequest, text string) (edited string, err error)
 	if err != nil {
 		return "", err
 	}
+	if len(values) == 0 && strings.TrimSpace(in.Edit.Value) != "" { // parsing skips a null, as it does an empty document
+		values = append(values, &document.Node{Kind: document.Null})
+	}
 	edit := cardtext.Edit{Path: in.Edit.Path, After: in.Edit.After}
 	err = c.files.withMasker(in.File, func(masker *cardtext.Masker) (err error) {
 		if len(values) > 0 {

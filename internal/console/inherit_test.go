@@ -28,6 +28,7 @@ func TestAnEditOfAnInheritedValueGoesIntoTheExtendingCard(t *testing.T) {
 		{"routes/1/headers", `{"X-A":"a","X-C":"c"}`, own + "    - {name: second, headers: {X-C: c, X-B: null}}\n"},
 		{"routes/0/path", "", strings.Replace(own, "Mine.", "Mine., path: null", 1)},
 		{"routes/0/description", "", strings.Replace(own, ", description: Mine.", "", 1)},
+		{"routes/0/description", "null", strings.Replace(own, "Mine.", "null", 1)},
 		{"routes/-", `{"name":"third","path":"/3"}`, own + "    - {name: third, path: /3}\n"},
 		{"auth/username", `"you"`, own + "  auth:\n    type: basic\n    username: you\n    password: ••••"},
 		{"routes/1/name", `"other"`, "comes from the base"},
