@@ -50,6 +50,17 @@ test("ticking replaces a mapping, and asks before it replaces a program", async 
   assert.match(c.read("api.yaml"), /\{name: a, transform: "\{total\}"\}/);
 });
 
+test("a saved transform takes the place of a mapping that both a card and its base have", async (t) => {
+  const own = "extends: api.yaml\nconfig:\n  routes:\n    - {name: a, responseMapping: {n: $.total}}\n";
+  const c = await open(t, { cards: { ...card("    - {name: a, responseMapping: {first: '$.items[0].id'}}"), "own.yaml": own }, answer: () => issues });
+  await c.tab("Test");
+  await c.press("Send");
+  await c.click(c.view.getByRole("checkbox", { name: "total" }));
+  await c.press("Save transform");
+  await c.sees("Saved the transform");
+  assert.match(c.read("own.yaml"), /\{name: a, responseMapping: null, transform: "\{total\}"\}/);
+});
+
 test("the reply folds, is searched and copied, and shows a picture", async (t) => {
   const pixel = Buffer.from("R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==", "base64");
   const c = await open(t, {

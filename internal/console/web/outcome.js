@@ -104,9 +104,11 @@ export function outcomeView(outcome, call, tool, storageKey) {
     const transform = program.value.trim();
     const saved = await saveEdits((route, card) => {
       if (card.foreign) throw new Error("A Fish Audio tool has no transform.");
+      // Removing an override would only bring the base's value back.
+      const none = card.base ? "null" : undefined;
       return [
-        { path: [...route.path, "transform"], json: transform ? JSON.stringify(transform) : undefined, after: ["name", "path", "parameters", "responseMapping"] },
-        ...(tool.hasMapping ? [{ path: [...route.path, "responseMapping"] }] : []),
+        { path: [...route.path, "transform"], json: transform ? JSON.stringify(transform) : none, after: ["name", "path", "parameters", "responseMapping"] },
+        ...(tool.hasMapping ? [{ path: [...route.path, "responseMapping"], json: none }] : []),
       ];
     });
     drawProgram();
