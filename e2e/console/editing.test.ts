@@ -286,3 +286,9 @@ test("an edit of an inherited value goes into the extending card", async (t) => 
   assert.match(c.read("staging.yaml"), /^extends: shop.yaml\nconfig:\s+routes:\W+name: Refund,\s+enabled: false,\s+description: Refunds an order. In full.\W+$/);
   assert.doesNotMatch(c.read("shop.yaml"), /In full|enabled/);
 });
+
+test("Edit opens on the extending card, and not on its base", async (t) => {
+  const c = await open(t, { cards: { "shop.generated.yaml": shop, "shop.yaml": "extends: shop.generated.yaml\n" } });
+  await c.tab("Edit");
+  await c.sees("What you change goes into shop.yaml");
+});

@@ -236,7 +236,9 @@ export function editView() {
   /** @param {URLSearchParams} params */
   async function load(params) {
     const lastFile = drafts.has(draft.file) ? draft.file : undefined;
-    const next = draftOf(params.get("file") ?? lastFile ?? unsaved().at(0)?.file ?? catalog.files[0]);
+    // A file that gives tools comes before a base, whose next import would undo the edit.
+    const firstFile = catalog.tools.find((row) => catalog.files.includes(row.file))?.file ?? catalog.files[0];
+    const next = draftOf(params.get("file") ?? lastFile ?? unsaved().at(0)?.file ?? firstFile);
     [fields] = await Promise.all([fields ?? api("fields", {}), next.follow()]);
     await next.settle();
     if (next !== draft || mode === "Form" || params.has("route")) await next.outline();
