@@ -193,6 +193,25 @@ test("each failure links to the field that fixes it", async (t) => {
   }
 });
 
+test("a failed step links to its own route, and a login to its own card", async (t) => {
+  const person = "name: Person\nconfig:\n  baseUrl: API\n  auth: {type: oauth2_login, clientId: x, authUrl: API/a, tokenUrl: API/t}\n  routes: [{name: me}]\n";
+  const routes = card(`
+    - {name: job, steps: [{call: inner}]}
+    - {name: inner, listed: false, steps: [{call: slow}]}
+    - {name: slow, listed: false, timeout: 50ms, retryOnError: false}`);
+  const c = await open(t, { cards: { ...routes, "person.yaml": person }, answer: () => undefined });
+  await c.tab("Test");
+  await c.press("Send");
+  await c.click(c.view.locator(".steps").getByRole("link", { name: "timeout" }));
+  await c.isFocused(c.field("Timeout"));
+  assert.equal(await c.field("Timeout").inputValue(), "50ms");
+
+  await c.page.goto(new URL("/#test?id=me", c.link).href);
+  await c.view.getByRole("heading", { name: "me", exact: true }).waitFor();
+  await c.press("Send");
+  await c.sees(/^hookcard login .*person\.yaml me --state-dir \S+$/, c.view.locator(".steps"));
+});
+
 test("Send and the result stay in view with 70 arguments, and a nested one starts from a skeleton", async (t) => {
   const many = Array.from({ length: 70 }, (_, i) => `{name: a${i}, in: query, required: false}`).join(", ");
   const nested = "{name: filter, type: object, in: query, schema: {properties: {tags: {type: array, items: {type: string}}, max: {type: integer}}}}";

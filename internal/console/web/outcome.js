@@ -72,14 +72,14 @@ export function outcomeView(outcome, call, tool, storageKey) {
   }
 
   function drawResult() {
-    const { text, isError, detail, hints } = result;
+    const { text, isError, detail } = result;
     const tokens = (/** @type {Result} */ some) => Math.ceil(some.text.length / charactersPerToken);
     fill(facts,
       tag(),
       !result.picture && [h("span", {}, count(text.length, "character")), h("b", {}, `about ${count(tokens(result), "token")}`)],
       text !== outcome.result.text && h("span", {}, `was ${tokens(outcome.result).toLocaleString("en")}`));
     const isExplainedAbove = tool.problems.some((problem) => fixFor(problem.message));
-    fill(steps, isError && !isExplainedAbove && fixFor(detail || text), !isDraft() && tool.row.file && nextSteps(tool.row, hints));
+    fill(steps, isError && !isExplainedAbove && fixFor(detail || text), !isDraft() && tool.row.file && nextSteps(tool.row, result));
     fill(content, result.picture ? picture(result.picture) : code(text), detail && h("p.body.note.prose", {}, `Kept from the model: ${detail}`));
   }
 

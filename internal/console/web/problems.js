@@ -109,10 +109,15 @@ const advice = {
 /**
  * The next steps after a failed or cut call: a link to each field that would fix it.
  * @param {ToolRow} row
- * @param {string[]} hints
+ * @param {Result} result
  */
-export function nextSteps(row, hints) {
+export function nextSteps(row, { hints, text, detail }) {
+  // A step that fails does so by the fields of its own route.
+  const step = /^Error: (?:step [\d.]+ \((\w+)\): )+/.exec(text)?.[1];
+  const failed = catalog.tools.find((other) => other.name === step && other.file === row.file) ?? row;
+  // The result's own command names the card, and the folder in which this console looks for the login.
+  const login = /hookcard login .+/.exec(detail || text)?.[0] ?? `hookcard login ${shellQuote(catalog.path)} ${row.name}`;
   return hints.map((field) => field === "login"
-    ? commandHelp(`hookcard login ${shellQuote(catalog.path)}`, "Sign in with this in a terminal, then send again.")
-    : h("p", {}, `${advice[field] ?? "Check"}: `, h("a.mono", { href: editHref(row, field) }, field)));
+    ? commandHelp(login, "Sign in with this in a terminal, then send again.")
+    : h("p", {}, `${advice[field] ?? "Check"}: `, h("a.mono", { href: editHref(failed, field) }, field)));
 }
