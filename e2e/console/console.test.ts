@@ -85,6 +85,16 @@ test("a reply is saved as a mock, and mocks answer without the API", async (t) =
   assert.equal(c.received.length, 1);
 });
 
+test("a token in a reply is not written to its mock", async (t) => {
+  const c = await open(t, { ...withShop, answer: () => '{"user":{"access_token":"fresh-9876"},"next_page_token":"p2"}' });
+  await c.tab("Test");
+  await c.press("Send");
+  await c.press("Save as mock");
+  await c.press("Save mock");
+  await c.sees("Saved the mock");
+  assert.match(c.read("shop.yaml"), /body: \{user: \{access_token: "\[redacted\]"\}, next_page_token: p2\}/);
+});
+
 test("a Fish Audio tool gets a mock in its own spelling, with the reply as it came", async (t) => {
   const tool = '{"tool_type": "webhook", "name": "fish", "method": "GET", "url": "API/a"}';
   const c = await open(t, { cards: { "fish.json": tool }, answer: () => "${HOME} {{id}}" });

@@ -13,6 +13,7 @@ import (
 	"github.com/hookcard/hookcard/config"
 	"github.com/hookcard/hookcard/internal/console"
 	"github.com/hookcard/hookcard/internal/importer"
+	"github.com/hookcard/hookcard/internal/importer/draft"
 )
 
 const defaultCardFolder = "cards"
@@ -57,7 +58,7 @@ func (c *consoleCommand) Run(a *app) error {
 	stateDir, _ := c.Dir() // open has warned
 	page, err := console.Listen(c.HTTP, console.Options{
 		Runner: runner, Path: cards.Paths[0], Variables: variables, StateDir: stateDir, Import: importPasted,
-		EgressAllow: c.EgressAllow, Demo: c.Demo, Mock: c.Mock,
+		Redact: draft.RedactValue, EgressAllow: c.EgressAllow, Demo: c.Demo, Mock: c.Mock,
 	})
 	if err != nil {
 		return err

@@ -24,6 +24,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/hookcard/hookcard/cards"
+	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec"
 )
 
@@ -41,6 +42,8 @@ type Options struct {
 	StateDir string
 	// Import turns a curl command or an API's description into cards.
 	Import func(ctx context.Context, source []byte, options ImportOptions) (Imported, error)
+	// Redact removes, in place, the credentials that a reply holds by their name or shape.
+	Redact func(reply *document.Node)
 	// EgressAllow is AGENT_EGRESS_ALLOW, which the page extends for someone whose destination is refused.
 	EgressAllow string
 	// Demo says that Path is the sample's, and is removed when the console stops.
@@ -145,6 +148,7 @@ func (c *Console) routes() http.Handler {
 		"preview":  answer(c, c.preview),
 		"call":     answer(c, c.call),
 		"body":     answer(c, c.showBody),
+		"mock":     answer(c, c.mockBody),
 		"reshape":  answer(c, c.reshape),
 		"search":   answer(c, c.search),
 		"history":  answer(c, c.history),

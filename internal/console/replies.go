@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec"
 	"github.com/hookcard/hookcard/exec/format"
 	"github.com/hookcard/hookcard/exec/wire"
@@ -106,6 +108,21 @@ func (c *Console) showBody(_ context.Context, in bodyRequest) (replyBody, error)
 		return replyBody{Text: string(body), JSON: string(content.Data)}, nil
 	}
 	return replyBody{Text: string(body)}, nil
+}
+
+// mockBody returns a reply as the JSON of a mock's body. A token that the API gave out is not written to the card.
+func (c *Console) mockBody(ctx context.Context, in bodyRequest) (string, error) {
+	shown, err := c.showBody(ctx, in)
+	if err != nil {
+		return "", err
+	}
+	text := cmp.Or(shown.Text, shown.JSON)
+	body := document.Text(text)
+	if values, err := document.ParseJSON("", []byte(text)); shown.Text == "" && err == nil && len(values) == 1 && !values[0].IsScalar() {
+		body = values[0]
+	}
+	c.options.Redact(body)
+	return string(body.AppendJSON(nil)), nil
 }
 
 // pictureURL returns a data URL, or "" for what is no picture. An img element runs no script, even of an SVG.

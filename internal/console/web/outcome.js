@@ -2,7 +2,7 @@
 
 import { api, editHref, latestOnly } from "./api.js";
 import { ask, button, copyButton, count, debounce, field, fill, h, panel, showError, textBox, toast } from "./dom.js";
-import { code, isContainer, objectOf } from "./json.js";
+import { code, objectOf } from "./json.js";
 import { picksOf, withPick } from "./picks.js";
 import { fixFor, nextSteps } from "./problems.js";
 import { saveRouteEdits } from "./quicksave.js";
@@ -116,8 +116,9 @@ export function outcomeView(outcome, call, tool, storageKey) {
     if (saved) toast(`Saved the transform in ${tool.row.file}`);
   }
 
-  /** @type {(exchange: Exchange, body: ReplyBody) => Promise<void>} */
-  async function saveMock(exchange, body) {
+  /** @param {Exchange} exchange */
+  async function saveMock(exchange) {
+    const body = await api("mock", { call: outcome.id, index: outcome.exchanges.indexOf(exchange) });
     const name = await askForMockName(tool, exchange.statusText.toLowerCase() || "reply");
     // The body has been decoded, so its charset no longer holds.
     const contentType = exchange.headers["Content-Type"]?.[0].split(";")[0] ?? "text/plain";
@@ -127,7 +128,7 @@ export function outcomeView(outcome, call, tool, storageKey) {
         ["name", JSON.stringify(name)],
         [foreign ? "status_code" : "statusCode", String(exchange.status)],
         [foreign ? "content_type" : "contentType", JSON.stringify(contentType)],
-        ["body", !body.text && isContainer(body.json) ? body.json : JSON.stringify(body.text || body.json)],
+        ["body", body],
       ]),
     }]));
     if (saved) toast(`Saved the mock in ${tool.row.file}`);
@@ -169,7 +170,7 @@ async function askForMockName({ row, mocks }, stem) {
   let suggested = stem;
   for (let n = 2; mocks.includes(suggested); n++) suggested = `${stem} ${n}`;
   const name = h("input", { value: suggested });
-  const hint = `It is written to ${row.file}. Look it over for personal data before you share the file.`;
+  const hint = `It is written to ${row.file}, without the credentials that are recognised. Look it over for personal data before you share the file.`;
   if (!(await ask("Save the reply as a mock", field("Name", name, hint), { main: "Save mock" }))) return;
   if (mocks.includes(name.value)) throw new Error(`There is a mock “${name.value}” already. Choose another name.`);
   return name.value || suggested;

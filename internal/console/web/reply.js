@@ -10,7 +10,7 @@ import { jsonTree } from "./tree.js";
  * @param {boolean} isMock
  * @param {object} actions
  * @param {(path: import("./picks.js").Pick, isTicked: boolean) => unknown} [actions.tick]
- * @param {(exchange: Exchange, body: ReplyBody) => unknown} [actions.saveMock]
+ * @param {(exchange: Exchange) => unknown} [actions.saveMock]
  */
 export function replyPanel({ id, exchanges, result }, isMock, { tick, saveMock }) {
   const buttons = h("div.row");
@@ -31,7 +31,7 @@ export function replyPanel({ id, exchanges, result }, isMock, { tick, saveMock }
     const isWhole = exchange.status > 0 && !exchange.tooLarge && !body.binary;
     fill(buttons,
       (body.text || body.json) && copyButton("Copy", () => body.text || indent(body.json)),
-      isWhole && saveMock && button("Save as mock", () => saveMock(exchange, body), "quiet"));
+      isWhole && saveMock && button("Save as mock", () => saveMock(exchange), "quiet"));
     if (!exchange.status) return fill(content, h("p.body.note", {}, `No reply came, after ${count(exchange.attempts, "attempt")} and ${duration(exchange.ms)}.`));
     const headers = Object.entries(exchange.headers).sort().flatMap(([name, values]) => values.map((value) => `${name}: ${value}`));
     fill(content,

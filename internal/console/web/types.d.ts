@@ -63,6 +63,7 @@ interface Api {
   preview: [CallRequest, { request: string; curl: string; failure: string }];
   call: [CallRequest, Outcome];
   body: [{ call: string; index: number }, ReplyBody];
+  mock: [{ call: string; index: number }, string];
   reshape: [{ call: string; transform: string }, Result];
   history: [{ tool: string; failed: boolean; limit: number; after?: Cursor }, { calls: RecordedCall[]; cursor: Cursor }];
   usage: [{ tool: string }, Usage];
