@@ -11,7 +11,7 @@ import (
 const prompt = `(?:[$%>] +|PS[^>\n]*> *|[A-Z]:\\[^>\n]*> *)`
 
 var opening = sync.OnceValue(func() *regexp.Regexp {
-	const before = `\s|#.*|` + "```.*" + `|` + prompt + `?(?:(?:export |set "?|\$env:)?\w+ *=.*\n|(?:echo|cat|printf) .*\|)`
+	const before = `\s|#.*|` + "```.*" + `|` + prompt + `?(?:(?:export |set "?|\$(?:[eE]nv:)?)?\w+ *=.*\n|(?:echo|cat|printf) .*\|)`
 	return regexp.MustCompile(`(?m)\A(?:` + before + `)*` + prompt + `?(?:\w+=\S* +)*(?:sudo )?(?:/\S*/)?curl(?:\.exe)?[\s\x{a0}]`)
 })
 

@@ -8,6 +8,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+const envVariable = `(?i)\$env:(\w+)|\$\{env:(\w+)\}|\$\(\s*\$env:(\w+)\s*\)`
+
 // A command does not say which shell it is for. These patterns match what only one of them would be given.
 var (
 	windowsSign = lazyPattern("curl\\.exe|(?i:\\$\\{?env:)| [`^]\\s*\\n")
@@ -16,11 +18,13 @@ var (
 	// escapingCaret tells a browser's command, which has one before each special character, from a^b in a value.
 	escapingCaret = lazyPattern(`\^[^\w\s]`)
 	// cmdVariable leaves out percent-encoding such as %E2FOO%20.
-	cmdVariable = lazyPattern(`%([A-Za-z_]\w{2,})%([[:xdigit:]]{2})?`)
-	// powerShellVariable also matches text in single quotes, so that a variable there stays text.
-	powerShellVariable = lazyPattern(`(?i)\s'[^']*'|\$env:(\w+)|\$\{env:(\w+)\}|\$\(\s*\$env:(\w+)\s*\)`)
-	backtickJSON       = lazyPattern("\"[\\s{[]+\\\\?`\"")
-	escapedJSON        = lazyPattern(`^[\s{[]+(?:\\"|""\w)`)
+	cmdVariable        = lazyPattern(`%([A-Za-z_]\w{2,})%([[:xdigit:]]{2})?`)
+	powerShellVariable = lazyPattern(envVariable)
+	// quotedOrVariable matches quoted text whole, as a variable is text in single quotes unless they stand in double ones.
+	quotedOrVariable = lazyPattern(`\s'[^']*'|\s"(?:[^"\\]|\\.)*"|` + envVariable)
+	hereString       = lazyPattern(`(?s) @'\n(.*?)\n'@| @"\n(.*?)\n"@`)
+	backtickJSON     = lazyPattern("\"[\\s{[]+\\\\?`\"")
+	escapedJSON      = lazyPattern(`^[\s{[]+(?:\\"|""\w)`)
 )
 
 func lazyPattern(pattern string) func() *regexp.Regexp {
@@ -65,13 +69,23 @@ func fromPowerShell(script string) string {
 	if backtickJSON().MatchString(script) {
 		script = strings.NewReplacer("\\`\"", `\"`, "`\"", `\"`, "`$", `\$`).Replace(script)
 	}
-	return powerShellVariable().ReplaceAllStringFunc(script, func(written string) string {
-		match := powerShellVariable().FindStringSubmatch(written)
-		if name := match[1] + match[2] + match[3]; name != "" {
-			return "${" + name + "}"
+	script = hereString().ReplaceAllStringFunc(script, fromHereString)
+	return quotedOrVariable().ReplaceAllStringFunc(script, func(written string) string {
+		if strings.HasSuffix(written, "'") {
+			return written
 		}
-		return written
+		return powerShellVariable().ReplaceAllString(written, "$${${1}${2}${3}}")
 	})
+}
+
+// fromHereString writes @'…'@ or @"…"@ as a quoted word on the same lines. Left as it is, curl would take it for a file's name.
+func fromHereString(written string) string {
+	match := hereString().FindStringSubmatch(written)
+	quoted := "'" + strings.ReplaceAll(match[1], "'", `'\''`) + "'"
+	if strings.HasSuffix(written, `"@`) {
+		quoted = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(match[2]) + `"`
+	}
+	return " \\\n" + quoted + "\\\n"
 }
 
 // withWindowsQuotes returns the parts of a word with the quotes that bash would drop, and Windows keeps.
