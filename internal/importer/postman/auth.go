@@ -135,21 +135,26 @@ func (c *converter) addParams(s settings) {
 			add(key, value)
 		}
 	}
-	list := "tokenRequestParams"
+	entries := enabledEntries(s["tokenRequestParams"])
 	if c.Auth.Type == cards.AuthOAuth2Login {
-		list = "authRequestParams"
+		for _, entry := range entries {
+			c.Note("%s is left out of its token request, as a card adds fields only to the sign-in page's address", tree.Text(entry, "key"))
+		}
+		entries = enabledEntries(s["authRequestParams"])
 	}
-	entries, _ := document.ParseJSON("", []byte(s[list])) // what is no JSON is no list
-	for _, entry := range cmp.Or(entries...).Items() {
+	for _, entry := range entries {
 		key := tree.Text(entry, "key")
-		switch {
-		case isDisabled(entry):
-		case tree.Text(entry, "send_as") == "request_header":
+		if tree.Text(entry, "send_as") == "request_header" {
 			c.Note("the header %s of its token request is left out, as a card cannot send one", key)
-		default:
+		} else {
 			add(key, tree.Text(entry, "value"))
 		}
 	}
+}
+
+func enabledEntries(setting string) []*document.Node {
+	lists, _ := document.ParseJSON("", []byte(setting)) // what is no JSON is no list
+	return slices.DeleteFunc(cmp.Or(lists...).Items(), isDisabled)
 }
 
 // valuesOf returns those of a setting that Postman saves as text, or as an object with an id for each.

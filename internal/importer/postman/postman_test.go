@@ -246,6 +246,7 @@ func TestOAuth2KeepsItsFurtherFields(t *testing.T) {
 		client + `"tokenRequestParams": [{"key": "api_key", "value": "abc"}]`:                                                                      `params: {api_key: "${CARD_SHOP_API_KEY}"}`,
 		person + `"scope": "a", "authRequestParams": [{"key": "state", "value": "x"}, {"key": "scope", "value": "b"}, {"key": "c", "value": "d"}]`: "scopes: [a, b]\n    params: {c: d}",
 		person + `"authRequestParams": [{"key": "access_type", "value": "offline"}]`:                                                               "params: {access_type: offline}",
+		person + `"tokenRequestParams": [{"key": "tenant", "value": "b"}]`:                                                                         "tenant is left out of its token request",
 	} {
 		source := withAuth(`{"type": "oauth2", "oauth2": {` + settings + `}}`)
 		importtest.Says(t, importtest.Import(t, source, importer.Options{}), want)
