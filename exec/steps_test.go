@@ -449,3 +449,14 @@ func TestAWriteThatWasSkippedIsNotReportedAsAccepted(t *testing.T) {
 	f.start(exec.Options{}, f.card("", "name: read", "name: write, method: POST", "name: job, transform: .a.b, steps: [{call: read}, {call: write, if: 'false'}]"))
 	f.has(f.call(nil, "job", ""), "Error: ", "no step that writes was run")
 }
+
+func TestStepsThatHideErrorsStillTellRetryAfter(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(func(w http.ResponseWriter, _ *http.Request, _ string) {
+		w.Header().Set("Retry-After", "120")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})
+	f.start(exec.Options{}, f.card("errorHandling: hide", "name: look", "name: t, steps: [{call: look}]", "name: outer, steps: [{call: t}]"))
+	f.equal(f.call(nil, "t", ""), "Error: step 1 (look): the call failed. Retry-After: 120 seconds.")
+	f.has(f.call(nil, "outer", ""), "Retry-After: 120 seconds.")
+}

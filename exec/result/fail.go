@@ -37,6 +37,8 @@ type Failure struct {
 	Fate Fate
 	// Postponed is the header of a 429 or 503 that has a Retry-After, and else nil. It is not redacted.
 	Postponed http.Header
+	// advice is told even when the rest is hidden.
+	advice string
 }
 
 func (f *Failure) Error() string { return string(f.Text) }
@@ -67,7 +69,7 @@ func (p *Plan) Hidden(f *Failure) *Failure {
 	if !p.hideErrors || !f.IsError || wordings[f.Kind].alwaysTold {
 		return f
 	}
-	hidden := newFailure("", "", f.Fate, true)
+	hidden := newFailure("", f.advice, f.Fate, true)
 	hidden.Kind = f.Kind
 	hidden.Hints = f.Hints
 	hidden.Postponed = f.Postponed
@@ -133,10 +135,11 @@ func (p *Plan) Fail(f *wire.Failure, redactor *wire.Redactor) *Failure {
 
 // newFailure returns an error. Its advice and its fate are told even when its text is hidden.
 func newFailure(text, advice string, fate Fate, hide bool) *Failure {
+	failure := &Failure{Kind: wire.BadReply, Fate: fate, advice: advice}
 	if fate == Unknown {
 		advice = joinSentences(advice, mayHaveArrived)
 	}
-	failure := &Failure{Kind: wire.BadReply, Fate: fate, Result: wire.Result{Text: []byte(joinSentences(text, advice)), IsError: true}}
+	failure.Result = wire.Result{Text: []byte(joinSentences(text, advice)), IsError: true}
 	if hide {
 		failure.Detail = failure.Text
 		failure.Text = []byte(joinSentences(hiddenError, advice))
