@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -80,6 +81,12 @@ func (x *execution) inner(ctx context.Context, call *Call, run runFunc) (result.
 	x.record.Attempts += child.record.Attempts
 	x.record.Mock = x.record.Mock || child.record.Mock
 	x.redactor = child.redactor
+	// The outer call's arguments, such as a program, hold those of the inner one.
+	for _, name := range child.record.SecretArguments {
+		if !slices.Contains(x.record.SecretArguments, name) {
+			x.record.SecretArguments = append(slices.Clip(x.record.SecretArguments), name)
+		}
+	}
 	return value, failure
 }
 

@@ -147,3 +147,11 @@ func TestTheResultOfABackgroundCallIsItsReply(t *testing.T) {
 	f.has(f.call(nil, "get_result", `{"id":"`+id+`"}`), "10 of 25 items")
 	f.has(f.query(`result("`+id+`") | length`), "10 of 25 items", `"body":10`)
 }
+
+func TestAQuerysRecordNamesTheSecretArgumentsOfItsCalls(t *testing.T) {
+	f := newFixture(t)
+	f.start(searching, f.card("", "name: t, queryParams: {password: '{{pw}}'}, parameters: [{name: pw}]"))
+	f.query(`call("t"; [{pw: "one"}, {pw: "two"}])`)
+	last := f.records[len(f.records)-1]
+	f.equal(last.Tool+" "+strings.Join(last.SecretArguments, ","), "jq_query pw")
+}

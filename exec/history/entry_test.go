@@ -150,3 +150,15 @@ func TestAnArgumentThatIsSentAsASecretIsMasked(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestASecretInAProgramIsMasked(t *testing.T) {
+	r := record("a")
+	r.Arguments = []byte(`{"program":"call(\"a\"; {password: \"correct horse\",\npw:\"s3cr\", user: \"ann\"})"}`)
+	r.SecretArguments = []string{"pw"}
+	r.Result = []byte("got correct horse")
+	e := readBack(t, r, false)
+	want := `{"program":"call(\"a\"; {password: \"[redacted]\",\npw:\"[redacted]\", user: \"ann\"})"}got [redacted]`
+	if got := string(e.Arguments) + e.Result; got != want {
+		t.Errorf("got %s", got)
+	}
+}

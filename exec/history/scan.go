@@ -15,17 +15,23 @@ type namedValue struct {
 	quote []byte
 }
 
-// nameBefore returns the name that the separator at text[at] closes: "name": or name= or <name>.
+// nameBefore returns the name that the separator at text[at] closes: "name": or name= or <name>,
+// or within a string name: before a quotation mark, as a jq program writes it.
 func nameBefore(text []byte, at int) (name, quote []byte) {
 	before := text[:at]
 	if text[at] == ':' {
 		quoted := bytes.TrimRight(before, " ")
 		inside, isQuoted := bytes.CutSuffix(quoted, []byte(`"`))
-		if !isQuoted {
+		if isQuoted {
+			before = bytes.TrimRight(inside, `\`)
+			quote = quoted[len(before):]
+		} else {
+			before = quoted
+			quote = escapedQuoteAt(text[at+1:])
+		}
+		if quote == nil {
 			return nil, nil
 		}
-		before = bytes.TrimRight(inside, `\`)
-		quote = quoted[len(before):]
 	}
 	start := len(before)
 	for start > 0 && len(before)-start < maxNameLength && isNameByte(before[start-1]) {
@@ -34,7 +40,29 @@ func nameBefore(text []byte, at int) (name, quote []byte) {
 	if text[at] == '>' && (start == 0 || before[start-1] != '<' && before[start-1] != ':') {
 		return nil, nil
 	}
+	if start < len(before) && startsWithEscapedSpace(before, start) {
+		start++
+	}
 	return before[start:], quote
+}
+
+// escapedQuoteAt returns the quotation mark within a string that text starts with, after any spaces, or nil.
+func escapedQuoteAt(text []byte) []byte {
+	text = bytes.TrimLeft(text, " ")
+	backslashes := len(text) - len(bytes.TrimLeft(text, `\`))
+	if backslashes%2 == 0 || !bytes.HasPrefix(text[backslashes:], []byte(`"`)) {
+		return nil
+	}
+	return text[:backslashes+1]
+}
+
+// startsWithEscapedSpace reports whether the letter at text[at] is that of \n or \t, and so no part of a name.
+func startsWithEscapedSpace(text []byte, at int) bool {
+	if text[at] != 'n' && text[at] != 't' {
+		return false
+	}
+	backslashes := at - len(bytes.TrimRight(text[:at], `\`))
+	return backslashes%2 == 1
 }
 
 func isNameByte(c byte) bool {
