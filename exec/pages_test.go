@@ -226,6 +226,8 @@ func TestTheListIsWhereTheFirstPageHasIt(t *testing.T) {
 		"nor are warnings":               {counted + "}", []string{one, `{"data":[],"warnings":[{"n":9}]}`}, `[{"n":1}]`},
 		"an error is not the end":        {counted + ", items: .data}", []string{one, `{"message":"slow down"}`}, "Error"},
 		"nor an empty list":              {counted + ", items: .data}", []string{`{"ok":false,"error":"no"}`}, "Error"},
+		"a page that says no":            {counted + "}", []string{`{"success":true,"data":[{}]}`, `{"success":false,"data":null}`}, "Error"},
+		"or has the status error":        {counted + "}", []string{`{"status":"ok","data":[{}]}`, `{"status":"error"}`}, "Error"},
 		"a null list is the end":         {counted + ", items: .data}", []string{one, `{"data":null}`}, `[{"n":1}]`},
 		"a list of nothing, left out":    {counted + ", items: .data}", []string{`{"size":0}`}, "[]"},
 		"a wrong path, further down":     {counted + ", items: .data.node}", []string{`{"data":{"nodes":[{}]}}`}, "Error"},

@@ -79,7 +79,11 @@ func (p *Plan) withoutList(body []byte, first *list) (list, error) {
 }
 
 func reportsError(body []byte) bool {
-	return !isBlank(rawjson.Member(body, "error")) || !isBlank(rawjson.Member(body, "errors"))
+	holds := func(name string, values ...string) bool {
+		return slices.Contains(values, string(rawjson.Member(body, name)))
+	}
+	return !isBlank(rawjson.Member(body, "error")) || !isBlank(rawjson.Member(body, "errors")) ||
+		holds("ok", "false") || holds("success", "false") || holds("status", `"error"`, `"fail"`)
 }
 
 // addsMember reports whether a page says something under a name that the first page lacked.
