@@ -103,12 +103,36 @@ func (x *execution) fetchPage(ctx context.Context, call *Call, reduce bool) (*pa
 func (c *Call) pageCall(at paging.Position) *Call {
 	arguments := asObject(c.arguments)
 	if largest := c.tool.paging.Largest(); largest != nil {
-		arguments = rawjson.Merge(largest, arguments)
+		arguments = withFallbacks(arguments, largest)
 	}
 	if at.Arguments != nil {
 		arguments = rawjson.Merge(arguments, at.Arguments)
 	}
 	return c.prepare(c.tool, arguments)
+}
+
+// withFirstPage returns a refused call with the first page's number filled in, if that is all it lacks. Counting sets it anyway.
+func (c *Call) withFirstPage() *Call {
+	if !c.tool.sendsRequest() || !bytes.HasPrefix(c.arguments, []byte("{")) {
+		return c
+	}
+	first := c.prepare(c.tool, withFallbacks(asObject(c.arguments), asObject(c.tool.paging.Start().Arguments)))
+	if first.refusal != nil {
+		return c
+	}
+	return first
+}
+
+// withFallbacks adds to an object of arguments those that it leaves unfilled: absent, null or "".
+func withFallbacks(arguments, fallbacks []byte) []byte {
+	for quotedName, value := range rawjson.Children(fallbacks) {
+		name := rawjson.Unquote(quotedName)
+		switch string(rawjson.Member(arguments, name)) {
+		case "", "null", `""`:
+			arguments = rawjson.Merge(arguments, rawjson.Object(name, value))
+		}
+	}
+	return arguments
 }
 
 // asObject returns arguments that have been bound once as a compact object. A model may have sent none, or JSON as text.

@@ -316,3 +316,17 @@ func TestAListWithoutPagingSaysWhenItMayGoOn(t *testing.T) {
 	f.has(f.query(`call_all("counted") | length`), "may be one page of several")
 	f.equal(f.query(`[call_all("whole"), call_all("off"), call_all("told"; {}; 2)] | map(length)`), "[2,2,2]")
 }
+
+func TestCallAllFillsThePagingArgumentsThatAreUnfilled(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(func(w http.ResponseWriter, _ *http.Request, _ string) { fmt.Fprint(w, "[]") })
+	f.start(searching, f.card("paging: {parameter: page, by: page, largest: {limit: 100}}",
+		"name: t, path: /x, parameters: [{name: page, in: query, type: integer}, {name: limit, in: query, type: integer, defaultValue: 5}]"))
+	for arguments, limit := range map[string]string{`{}`: "100", `{limit: ""}`: "100", `{limit: null}`: "100", `{limit: 7}`: "7"} {
+		f.forget()
+		f.equal(f.query(`call_all("t"; `+arguments+`)`), "[]")
+		f.equal(f.sent(), "GET /x?page=1&limit="+limit)
+	}
+	f.has(f.query(`call("t")`), "page is required")
+	f.has(f.query(`call_all("t"; {size: 1})`), `unknown argument "size"`)
+}

@@ -96,6 +96,9 @@ func (h *queryHost) find(name string) (*Tool, *result.Failure) {
 
 func (h *queryHost) callOne(ctx context.Context, function string, tool *Tool, arguments []byte, run runFunc) ([]byte, *result.Failure) {
 	call := h.call.prepare(tool, arguments)
+	if call.refusal != nil && function == jq.FunctionCallAll {
+		call = call.withFirstPage()
+	}
 	call.forProgram = true
 	// A call that is refused sends nothing, but must not be free: a loop of them would fill the history.
 	if call.refusal != nil {
