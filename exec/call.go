@@ -30,6 +30,7 @@ type Call struct {
 	request   wire.Request
 	rendered  bool
 	followed  *url.URL // the next page that the request goes to, if a reply named one
+	movedTo   *url.URL // the address that answered for a page, if a redirect led there
 	cleared   []string // the names in clear_fields, for a tool with steps
 	// forProgram is set when a program reads the value, so that XML, CSV and the like become JSON.
 	forProgram bool

@@ -37,10 +37,13 @@ func (x *execution) gather(ctx context.Context, call *Call, most int, reduceEach
 	var mayGoOn bool
 	var first sync.Once
 	previous := call // links are followed one at a time, and each is relative to the page that gave it
+	isCounted := plan.Start().Arguments != nil
 	fetch := func(ctx context.Context, at paging.Position) (*paging.Page, error) {
 		pageCall := call.pageCall(at)
 		if at.URL != "" {
-			pageCall.follow(&previous.request.URL, at.URL)
+			pageCall.follow(previous, at.URL)
+		}
+		if !isCounted { // counted pages come side by side, and follow no link
 			previous = pageCall
 		}
 		page, value, failure := x.fetchPage(ctx, pageCall, reduceEach)
@@ -84,6 +87,7 @@ func (x *execution) fetchPage(ctx context.Context, call *Call, reduce bool) (*pa
 	if failure != nil {
 		return nil, result.Value{}, call.fail(failure)
 	}
+	call.movedTo = reply.RedirectedTo
 	value, unread := call.tool.result.Read(ctx, reply, call.env(), true)
 	if unread != nil {
 		return nil, value, unread
@@ -145,19 +149,34 @@ func asObject(arguments []byte) []byte {
 }
 
 // follow points the call's request at a next page. Credentials must not leave the card's origin.
-func (c *Call) follow(current *url.URL, link string) {
-	next, err := current.Parse(link)
+func (c *Call) follow(previous *Call, link string) {
+	current := &previous.request.URL
+	next, err := previous.resolve(link)
 	switch {
 	case c.refusal != nil:
 	case err != nil:
 		c.refusal = wire.Failf(wire.BadReply, "the next page's address is not a URL")
 	// A server behind a proxy often names the wrong host. With the same path, only the query is taken.
-	case egress.SameOrigin(current, next) || next.Path == current.Path:
+	case next.Path != current.Path && !egress.SameOrigin(current, next):
+		c.refusal = wire.Failf(wire.BadReply, "the next page is at another origin (%s), where the card's credentials must not go", next.Host)
+	case next.Path != current.Path && previous.movedTo != nil && !egress.SameOrigin(current, previous.movedTo):
+		c.refusal = wire.Failf(wire.BadReply, "a redirect led to another origin (%s), which must not choose where the card's credentials go", previous.movedTo.Host)
+	default:
 		c.bound.Follow(&c.request, next, false)
 		c.followed = next
-	default:
-		c.refusal = wire.Failf(wire.BadReply, "the next page is at another origin (%s), where the card's credentials must not go", next.Host)
 	}
+}
+
+// resolve returns the address that a link in the call's reply names. A path is relative to the address that answered.
+func (c *Call) resolve(link string) (*url.URL, error) {
+	reference, err := url.Parse(link)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.movedTo != nil && reference.Path != "":
+		return c.movedTo.ResolveReference(reference), nil
+	}
+	return c.request.URL.ResolveReference(reference), nil
 }
 
 func (c *Call) pageOf(reply wire.Reply, value result.Value) *paging.Page {

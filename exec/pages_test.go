@@ -3,6 +3,8 @@ package exec_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"net/url"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -329,4 +331,36 @@ func TestCallAllFillsThePagingArgumentsThatAreUnfilled(t *testing.T) {
 	}
 	f.has(f.query(`call("t")`), "page is required")
 	f.has(f.query(`call_all("t"; {size: 1})`), `unknown argument "size"`)
+}
+
+func TestALinkIsRelativeToWhereARedirectLed(t *testing.T) {
+	f := newFixture(t)
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Link", "<"+r.FormValue("link")+`>; rel="next"`)
+		fmt.Fprint(w, "[1]")
+	}))
+	defer elsewhere.Close()
+	f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) {
+		switch {
+		case r.FormValue("link") != "":
+			link := strings.Replace(r.FormValue("link"), "API", r.Host, 1)
+			http.Redirect(w, r, elsewhere.URL+"/file?link="+url.QueryEscape(link), http.StatusFound)
+		case r.FormValue("page") != "":
+			fmt.Fprint(w, "[2]")
+		case r.URL.Path == "/x":
+			http.Redirect(w, r, "/v2/items", http.StatusMovedPermanently)
+		default:
+			w.Header().Set("Link", `<items?page=2>; rel="next"`)
+			fmt.Fprint(w, "[1]")
+		}
+	})
+	f.start(searching, f.card("followRedirects: true", "name: t, path: /x, parameters: [{name: link, in: query, required: false}]"))
+	f.equal(f.query(`call_all("t")`), "[1,2]")
+	f.equal(f.sent(), "GET /x, GET /v2/items, GET /v2/items?page=2")
+	f.equal(f.query(`call_all("t"; {link: "?page=2"})`), "[1,2]")
+	for _, link := range []string{"/admin?page=2", "http://API/admin?page=2"} {
+		f.forget()
+		f.has(f.query(`call_all("t"; {link: "`+link+`"})`), "Error: ", "another origin")
+		f.lacks(f.sent(), "GET /admin")
+	}
 }

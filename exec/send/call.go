@@ -117,6 +117,9 @@ func (c *call) sendHop(scope *attemptScope, h *hop) (turnedDown bool) {
 		return false
 	}
 	c.reply = reply
+	if h.redirects > 0 {
+		c.reply.RedirectedTo = &h.req.URL
+	}
 	c.reply.EarlierMayHaveArrived = arrivedEarlier && !c.plan.tool.ReadOnly
 	return turnedDown
 }

@@ -5,6 +5,7 @@ package wire
 import (
 	"context"
 	"net/http"
+	"net/url"
 )
 
 // Reply is the API's last answer, whatever its status.
@@ -13,6 +14,8 @@ type Reply struct {
 	Header   http.Header
 	Body     []byte // decompressed, and not yet redacted
 	TooLarge bool   // reading stopped at the limit, and Body is empty
+	// RedirectedTo is the address that answered, or nil when no redirect was followed.
+	RedirectedTo *url.URL
 	// EarlierMayHaveArrived is set for a write when the API may have acted on an attempt or hop before this one.
 	EarlierMayHaveArrived bool
 }
