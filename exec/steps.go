@@ -9,7 +9,6 @@ import (
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/exec/format"
-	"github.com/hookcard/hookcard/exec/rawjson"
 	"github.com/hookcard/hookcard/exec/result"
 	"github.com/hookcard/hookcard/exec/wire"
 )
@@ -38,16 +37,7 @@ func (x *execution) runSteps(ctx context.Context, call *Call) (result.Value, *re
 
 // blanksNote names the arguments that no step got for being "", as the model may have meant them to erase something.
 func (c *Call) blanksNote() string {
-	if c.tool.ReadOnly {
-		return ""
-	}
-	var blanks []string
-	for quotedName, value := range rawjson.Children(asObject(c.arguments)) {
-		name := rawjson.Unquote(quotedName)
-		if string(value) == `""` && c.tool.request.Accepts(name) && !c.bound.Argument(name).Exists() && !slices.Contains(c.cleared, name) {
-			blanks = append(blanks, name)
-		}
-	}
+	blanks := c.blanks()
 	if blanks == nil {
 		return ""
 	}
@@ -79,6 +69,9 @@ func (j *stepsJob) run(ctx context.Context, call *Call, prefix string) (result.V
 		return j.runOwnMock(ctx, scope)
 	}
 	if failure := scope.checkAhead(ctx, prefix); failure != nil {
+		return result.Value{}, failure
+	}
+	if failure := scope.checkBlanks(prefix); failure != nil {
 		return result.Value{}, failure
 	}
 

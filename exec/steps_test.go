@@ -155,8 +155,8 @@ func TestWhatStepsGiveAndSend(t *testing.T) {
 			want: "1", sent: `PATCH /x {"a":null}`,
 		},
 		"a blank is named": {
-			route: what + "transform: 1, " + steps("{call: tell}"), arguments: `{"what":""}`,
-			want: `{"note":"Left out for being blank: what; to empty a field, pass clear_fields: [\"what\"].","body":1}`, sent: "POST /tell {}",
+			route: what + "transform: 1, " + steps("{call: start, with: '{what: \"a\"}'}", "{call: tell}"), arguments: `{"what":""}`,
+			want: `{"note":"Left out for being blank: what; to empty a field, pass clear_fields: [\"what\"].","body":1}`, sent: `POST /start {"what":"a"}, POST /tell {}`,
 		},
 		"a redacted value is refused before the first step": {
 			route: what + steps("{call: start, with: '{}'}", "{call: tell, with: '{what}'}"), arguments: `{"what":"[redacted]"}`,
@@ -459,4 +459,17 @@ func TestStepsThatHideErrorsStillTellRetryAfter(t *testing.T) {
 	f.start(exec.Options{}, f.card("errorHandling: hide", "name: look", "name: t, steps: [{call: look}]", "name: outer, steps: [{call: t}]"))
 	f.equal(f.call(nil, "t", ""), "Error: step 1 (look): the call failed. Retry-After: 120 seconds.")
 	f.has(f.call(nil, "outer", ""), "Retry-After: 120 seconds.")
+}
+
+func TestAJobThatWouldWriteOnlyBlanksIsRefused(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(echoBody)
+	const parameters = ", parameters: [{name: id}, {name: title, required: false}, {name: note, required: false}]"
+	f.start(exec.Options{}, f.card("responseFormat: compact", "name: look", "name: edit, method: PATCH, path: '/x/{{id}}'"+parameters,
+		"name: job, steps: [{call: look}, {call: edit}]"+parameters, "name: outer, steps: [{call: job}]"+parameters))
+	for _, tool := range []string{"job", "outer"} {
+		f.has(f.call(nil, tool, `{"id":"1","note":""}`), "Error: ", "nothing else was filled", `clear_fields: ["note"]`)
+	}
+	f.equal(f.sent(), "")
+	f.has(f.call(nil, "job", `{"id":"1","title":"a","note":""}`), "Left out for being blank: note", `"body":{"title":"a"}`)
 }
