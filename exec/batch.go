@@ -63,14 +63,9 @@ func (x *execution) runBatch(ctx context.Context, batch *Call) (result.Value, *r
 		x.writeInOrder(ctx, batch, items)
 	}
 
-	var values [][]byte
 	var notes []string
 	var value result.Value
 	for _, item := range items {
-		values = append(values, item.json)
-		if item.json == nil {
-			values[len(values)-1] = []byte("null")
-		}
 		if item.note != "" && len(notes) < mostProblems && !slices.Contains(notes, item.note) {
 			notes = append(notes, item.note)
 		}
@@ -78,13 +73,29 @@ func (x *execution) runBatch(ctx context.Context, batch *Call) (result.Value, *r
 			value.More = "one page of several for some items; call_all in jq_query reads all pages"
 		}
 	}
-	value.Content = format.Content{Kind: format.JSON, Data: rawjson.Array(values)}
+	value.Content = format.Content{Kind: format.JSON, Data: takeValues(items)}
 	if slices.ContainsFunc(items, func(item batchItem) bool { return !item.done() }) {
 		return value, x.batchFailure(ctx, items, value)
 	}
 	value.Note = fmt.Sprintf("%d of %[1]d done", len(items))
 	value.AddNote(strings.Join(notes, " "))
 	return value, nil
+}
+
+// takeValues moves the items' values into one list, so that they are not held twice.
+func takeValues(items []batchItem) []byte {
+	values := make([][]byte, len(items))
+	size := 0
+	for i := range items {
+		values[i] = items[i].json
+		if values[i] == nil {
+			values[i] = []byte("null")
+		}
+		items[i].json = nil
+		size += len(values[i])
+	}
+	makeRoomToCopy(size)
+	return rawjson.Array(values)
 }
 
 func (x *execution) readAll(ctx context.Context, batch *Call, items []batchItem) {

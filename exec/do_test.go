@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
+	"weak"
 
 	"github.com/hookcard/hookcard/exec"
 )
@@ -246,6 +248,27 @@ func TestTheMemoryStoreIsBounded(t *testing.T) {
 		if got, _ := store.Take(t.Context(), key); (got != nil) != want {
 			t.Errorf("%s: kept is not %v", key, want)
 		}
+	}
+}
+
+func TestTheMemoryStoreLetsGoOfWhatItRemoves(t *testing.T) {
+	store := exec.NewMemoryStore()
+	var removed weak.Pointer[byte]
+	for i := range 100 { // among many timers, the runtime is slow to drop a stopped one
+		value := make([]byte, 1024)
+		if i == 50 {
+			removed = weak.Make(&value[0])
+		}
+		if err := store.Put(t.Context(), "owner", fmt.Sprint(i), value, time.Minute); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := store.Take(t.Context(), "50"); err != nil {
+		t.Fatal(err)
+	}
+	runtime.GC()
+	if removed.Value() != nil {
+		t.Error("the value is still in memory")
 	}
 }
 

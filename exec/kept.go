@@ -67,6 +67,7 @@ func (r *Runner) putKept(ctx context.Context, call *Call, id string, k kept, lif
 	if err != nil {
 		return err
 	}
+	makeRoomToCopy(len(k.data))
 	return r.options.Store.Put(ctx, call.caller.share(), keptKey(call.caller, id), append(append(head, '\n'), k.data...), life)
 }
 

@@ -104,8 +104,10 @@ func (s *memoryStore) remove(key string) []byte {
 	delete(s.entries, key)
 	entry.expiry.Stop()
 	entry.queue().Remove(entry.element)
-	s.poolOf(key).charge(entry.owner, -entryOverhead-len(entry.value))
-	return entry.value
+	value := entry.value
+	s.poolOf(key).charge(entry.owner, -entryOverhead-len(value))
+	entry.value = nil // the runtime keeps a stopped timer for a while, and the entry with it
+	return value
 }
 
 func (s *memoryStore) poolOf(key string) *storePool {

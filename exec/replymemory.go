@@ -3,12 +3,21 @@ package exec
 import (
 	"context"
 	"math"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
 
 // replyBudget is the room for large replies. Decoding and the collector take a few times as much again.
 const replyBudget = 32 << 20
+
+// makeRoomToCopy is for a copy of many replies at once. What they left behind is in pieces too small to hold it,
+// so the process would grow by the whole copy unless those go back to the system first.
+func makeRoomToCopy(bytes int) {
+	if bytes > replyBudget/2 {
+		debug.FreeOSMemory()
+	}
+}
 
 // memoryBudget makes large replies wait for each other.
 //

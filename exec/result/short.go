@@ -47,16 +47,16 @@ func (p *Plan) showShortText(value Value, keep Keep) []byte {
 // showShort returns compact JSON, and of a long reply only what matters most.
 func (p *Plan) showShort(w wrapper, content format.Content, keep Keep) []byte {
 	limits := p.shortLimits()
-	whole := w.wrap(content.Data)
 	if fits(content.Data, limits.above) {
-		return whole
+		return w.wrap(content.Data)
 	}
+	unshortened := w // it wraps the reply only when that is short, as wrapping copies it
 	// The note depends on what is shown, so room is set aside for its longest form.
 	most := shorten.Short{Items: len(content.Data), Shown: len(content.Data) - 1}
 	w.shortened = shortNote(most, strings.Repeat("x", ShortIDLength))
 	short := shorten.JSON(content.Data, max(leastShortRoom, limits.to-utf8.RuneCount(w.wrap(nil))))
 	if bytes.Equal(short.JSON, content.Data) {
-		return whole
+		return unshortened.wrap(content.Data)
 	}
 	w.shortened = shortNote(short, keep(content))
 	return w.wrap(short.JSON)
