@@ -33,6 +33,7 @@ type queryHost struct {
 func (h *queryHost) answer(ctx context.Context, request jq.Request) (jq.Response, error) {
 	json, failure := h.serve(ctx, request)
 	if failure == nil {
+		makeRoomForWorker(len(json))
 		return jq.Response{JSON: json}, nil
 	}
 	endsQuery := []wire.FailureKind{wire.OverLimit, wire.RateLimited, wire.Busy, wire.Cancelled, wire.Unavailable}

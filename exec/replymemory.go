@@ -19,6 +19,14 @@ func makeRoomToCopy(bytes int) {
 	}
 }
 
+// makeRoomForWorker is for JSON that a worker is about to decode, to many times its size.
+// The replies that it was made from would otherwise stay resident beside that.
+func makeRoomForWorker(bytes int) {
+	if bytes > replyBudget/4 {
+		debug.FreeOSMemory()
+	}
+}
+
 // memoryBudget makes large replies wait for each other.
 //
 // A call of several requests holds room while it asks for more, so calls could wait for each other
