@@ -2,12 +2,11 @@ package cards
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 )
 
 // namedBases returns the paths that a file names as extends. It is generous, since a base that it misses is served whole:
@@ -65,9 +64,7 @@ func isIncomplete(item *document.Node) bool {
 }
 
 // extendsInText matches the key in YAML or JSON, and the value up to its closing quote or the end of its line.
-var extendsInText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\bextends?["'“”‘’]?[\s\x{a0}:=\[>|-]+["'“”‘’]?([^"'“”‘’\r\n,#\]}]+)`)
-})
+var extendsInText = lazyregexp.New(`(?i)\bextends?["'“”‘’]?[\s\x{a0}:=\[>|-]+["'“”‘’]?([^"'“”‘’\r\n,#\]}]+)`)
 
 func extendsValuesInText(data []byte) []string {
 	if text, err := document.UTF8("", data); err == nil {

@@ -2,12 +2,11 @@ package cards
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 )
 
 var (
@@ -22,9 +21,7 @@ var (
 )
 
 // looksLikeCard matches a text that has routes, or both the keys extends and config. It need not parse.
-var looksLikeCard = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)routes|\bextends"?:.*\bconfig"?:\s*[\s{]|\bconfig"?:.*\bextends"?:`)
-})
+var looksLikeCard = lazyregexp.New(`(?s)routes|\bextends"?:.*\bconfig"?:\s*[\s{]|\bconfig"?:.*\bextends"?:`)
 
 // isForeign reports whether a file is plainly not a card. In doubt it is one, so that a typo gives a fault.
 func isForeign(file *File, data []byte) bool {

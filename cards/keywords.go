@@ -1,12 +1,11 @@
 package cards
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 )
 
 // The JSON Schema keywords that a parameter's schema may use, by what they hold.
@@ -44,9 +43,7 @@ func isUnionBeyondStrings(schema *document.Node) bool {
 }
 
 // goOnlySyntax is the part of Go's regular expressions that JSON Schema's, which are JavaScript's, lack.
-var goOnlySyntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\(\?[imsUP-]|\\[AzQ]|\\[pP][A-Z]|\[:\^?[a-z]+:\]`)
-})
+var goOnlySyntax = lazyregexp.New(`\(\?[imsUP-]|\\[AzQ]|\\[pP][A-Z]|\[:\^?[a-z]+:\]`)
 
 // hasGoOnlyPattern reports whether a schema has a pattern that hookcard enforces, but that clients would reject or misread.
 func hasGoOnlyPattern(schema *document.Node) bool {

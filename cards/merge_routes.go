@@ -3,12 +3,11 @@ package cards
 import (
 	"path"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 )
 
 // routeMerger applies the routes and the only of an extending card to each card of its base.
@@ -79,7 +78,7 @@ func (r *routeMerger) readPatterns(only *document.Node) {
 	}
 }
 
-var betweenWildcards = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^*?]+`) })
+var betweenWildcards = lazyregexp.New(`[^*?]+`)
 
 // patternOf spells the text between the wildcards as tool names are spelt, so that "List *" matches list_orders.
 func patternOf(text string) string {

@@ -1,10 +1,10 @@
 package credential
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 )
 
 const (
@@ -13,9 +13,7 @@ const (
 	minHexLength    = 16
 )
 
-var uuid = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
-})
+var uuid = lazyregexp.New(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
 
 // LooksRandom reports whether a value looks generated, as a key does: a good part of it jumbles letters and digits,
 // or capitals and small letters. Words, numbers, dates, project keys and UUIDs do not.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 )
 
 // shape is a kind of credential that its look gives away.
@@ -17,7 +19,7 @@ type shape struct {
 }
 
 func newShape(pattern string, hints ...string) shape {
-	return shape{hints, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+	return shape{hints, lazyregexp.New(pattern)}
 }
 
 // prefixed is the shape of tokens that start with one of these prefixes.

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 )
 
 const (
@@ -20,9 +20,7 @@ const (
 	maxEqualsSigns = 100_000
 )
 
-var declarationPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*<\?xml\s[^>]*?(?:encoding\s*=\s*["']([\w.:-]+)["'][^>]*)?\?>`)
-})
+var declarationPattern = lazyregexp.New(`^\s*<\?xml\s[^>]*?(?:encoding\s*=\s*["']([\w.:-]+)["'][^>]*)?\?>`)
 
 // declaredEncoding returns the encoding that an XML document names, or "".
 func declaredEncoding(body []byte) string {

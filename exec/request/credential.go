@@ -2,13 +2,12 @@ package request
 
 import (
 	"html"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 	"github.com/hookcard/hookcard/exec/wire"
 )
 
@@ -58,7 +57,7 @@ func (c *compiler) cookies(header text) text {
 	return marked
 }
 
-var xmlElement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(?:[\w.-]+:)?([\w.-]+)[^<>]*>([^<>]+)</`) })
+var xmlElement = lazyregexp.New(`<(?:[\w.-]+:)?([\w.-]+)[^<>]*>([^<>]+)</`)
 
 // collectElements adds the credentials that are written out in XML to the plan's.
 func (c *compiler) collectElements(xml string) {

@@ -2,29 +2,24 @@ package access
 
 import (
 	"encoding/hex"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 )
 
 // These patterns read a file that does not parse. Where they err, they shut a client out.
 var (
 	// commentPattern also knows the comments that JSON lacks, since typing one is a way to break the file.
-	commentPattern = lazyPattern(`(?m)#.*|(?:^|[^:])//.*|^[ \t]*;.*|(?:^|[\s,\[{])/\*(?s:.*?)(?:\*/|\z)|<!--(?s:.*?)(?:-->|\z)`)
+	commentPattern = lazyregexp.New(`(?m)#.*|(?:^|[^:])//.*|^[ \t]*;.*|(?:^|[\s,\[{])/\*(?s:.*?)(?:\*/|\z)|<!--(?s:.*?)(?:-->|\z)`)
 	// firstItemPattern finds the indent and dash that start each entry of a YAML list.
-	firstItemPattern = lazyPattern(`\n[ \t]*-\s`)
-	jsonGapPattern   = lazyPattern(`}\s*,?\s*{`)
-	disabledPattern  = lazyPattern(`(?i)\benabled["']?\s*[:=]?\s*["']?(?:false|no|off|0)\b`)
-	wordPattern      = lazyPattern(`[\w-]+`)
-	namePattern      = lazyPattern(`(?im)\bname["']?\s*:[ \t]*["']?([^\n]*?)[ \t]*(?:["',}]|: |$)`)
+	firstItemPattern = lazyregexp.New(`\n[ \t]*-\s`)
+	jsonGapPattern   = lazyregexp.New(`}\s*,?\s*{`)
+	disabledPattern  = lazyregexp.New(`(?i)\benabled["']?\s*[:=]?\s*["']?(?:false|no|off|0)\b`)
+	wordPattern      = lazyregexp.New(`[\w-]+`)
+	namePattern      = lazyregexp.New(`(?im)\bname["']?\s*:[ \t]*["']?([^\n]*?)[ \t]*(?:["',}]|: |$)`)
 )
-
-func lazyPattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // keepThoseInText carries over the entries of the previous version, and shuts out those that a broken text no longer holds.
 func (c *clients) keepThoseInText(previous *clients, file string, data []byte) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 )
 
@@ -35,8 +36,8 @@ func (r *request) takeSigning(setting string) error {
 }
 
 var (
-	awsRegion = lazyPattern(`^[a-z]{2,4}(?:-[a-z]+)+-\d+$`)
-	awsLabel  = lazyPattern(`^[a-z][a-z\d-]*$`)
+	awsRegion = lazyregexp.New(`^[a-z]{2,4}(?:-[a-z]+)+-\d+$`)
+	awsLabel  = lazyregexp.New(`^[a-z][a-z\d-]*$`)
 )
 
 // signingNames are those of the services that sign under another name than their host's.

@@ -3,11 +3,10 @@ package curl
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 )
 
@@ -100,7 +99,7 @@ func (r *request) addParts() error {
 	return r.SetForm(draft.Multipart, entries)
 }
 
-var partOption = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`; *(type|filename)=("[^"]*"|[^;]*)`) })
+var partOption = lazyregexp.New(`; *(type|filename)=("[^"]*"|[^;]*)`)
 
 func formPart(name, value string) draft.Entry {
 	options := map[string]string{}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 )
 
 // prompt matches what a terminal prints before a command.
@@ -18,9 +20,7 @@ var opening = sync.OnceValue(func() *regexp.Regexp {
 // Recognise reports whether text opens with a curl command.
 func Recognise(text []byte) bool { return opening().Match(text[:min(len(text), 64<<10)]) }
 
-var promptedCommand = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^([ \t]*` + prompt + `)(?:curl|export )`)
-})
+var promptedCommand = lazyregexp.New(`(?m)^([ \t]*` + prompt + `)(?:curl|export )`)
 
 // asBash undoes what copying from a page, a terminal or Windows does to a command, and keeps its lines where they are.
 func asBash(script string) string {

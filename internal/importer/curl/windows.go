@@ -1,35 +1,31 @@
 package curl
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 )
 
 const envVariable = `(?i)\$env:(\w+)|\$\{env:(\w+)\}|\$\(\s*\$env:(\w+)\s*\)`
 
 // A command does not say which shell it is for. These patterns match what only one of them would be given.
 var (
-	windowsSign = lazyPattern("curl\\.exe|(?i:\\$\\{?env:)| [`^]\\s*\\n")
+	windowsSign = lazyregexp.New("curl\\.exe|(?i:\\$\\{?env:)| [`^]\\s*\\n")
 	// cmdSetting is a %NAME% that is no pattern for SQL's LIKE.
-	cmdSetting = lazyPattern(`%[A-Z_]*(?:_|TOKEN|KEY|SECRET|PASSWORD|URL)[A-Z_\d]*%`)
+	cmdSetting = lazyregexp.New(`%[A-Z_]*(?:_|TOKEN|KEY|SECRET|PASSWORD|URL)[A-Z_\d]*%`)
 	// escapingCaret tells a browser's command, which has one before each special character, from a^b in a value.
-	escapingCaret = lazyPattern(`\^[^\w\s]`)
+	escapingCaret = lazyregexp.New(`\^[^\w\s]`)
 	// cmdVariable leaves out percent-encoding such as %E2FOO%20.
-	cmdVariable        = lazyPattern(`%([A-Za-z_]\w{2,})%([[:xdigit:]]{2})?`)
-	powerShellVariable = lazyPattern(envVariable)
+	cmdVariable        = lazyregexp.New(`%([A-Za-z_]\w{2,})%([[:xdigit:]]{2})?`)
+	powerShellVariable = lazyregexp.New(envVariable)
 	// quotedOrVariable matches quoted text whole, as a variable is text in single quotes unless they stand in double ones.
-	quotedOrVariable = lazyPattern(`\s'[^']*'|\s"(?:[^"\\]|\\.)*"|` + envVariable)
-	hereString       = lazyPattern(`(?s) @'\n(.*?)\n'@| @"\n(.*?)\n"@`)
-	backtickJSON     = lazyPattern("\"[\\s{[]+\\\\?`\"")
-	escapedJSON      = lazyPattern(`^[\s{[]+(?:\\"|""\w)`)
+	quotedOrVariable = lazyregexp.New(`\s'[^']*'|\s"(?:[^"\\]|\\.)*"|` + envVariable)
+	hereString       = lazyregexp.New(`(?s) @'\n(.*?)\n'@| @"\n(.*?)\n"@`)
+	backtickJSON     = lazyregexp.New("\"[\\s{[]+\\\\?`\"")
+	escapedJSON      = lazyregexp.New(`^[\s{[]+(?:\\"|""\w)`)
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 func isFromWindows(script string) bool { return windowsSign().MatchString(script) }
 

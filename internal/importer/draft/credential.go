@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 )
 
 const redacted = "[redacted]"
@@ -116,7 +117,7 @@ func (r *Route) ConcealNamed(name, marked, place string) string {
 }
 
 // besideVariable matches what may be a secret in a credential that holds a variable too, as in a cookie.
-var besideVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w.+/~=-]{8,}`) })
+var besideVariable = lazyregexp.New(`[\w.+/~=-]{8,}`)
 
 // concealWhole replaces a value that is known to be a credential.
 func (r *Route) concealWhole(name, marked, purpose string) string {

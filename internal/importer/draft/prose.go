@@ -2,19 +2,15 @@ package draft
 
 import (
 	"html"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 )
 
 // markup matches what a documentation site renders and a model has no use for: common HTML tags, and a link's target.
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)</?(?:a|b|i|u|em|strong|code|tt|span|sup|pre)(?:\s[^<>]*=[^<>]*)?>|\[([^\[\]]*)\]\((?:https?:|/|#)[^()\s]*\)`)
-})
+var markup = lazyregexp.New(`(?i)</?(?:a|b|i|u|em|strong|code|tt|span|sup|pre)(?:\s[^<>]*=[^<>]*)?>|\[([^\[\]]*)\]\((?:https?:|/|#)[^()\s]*\)`)
 
-var blockTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:\s*</?(?:p|br|div|blockquote|ul|ol|li|h[1-6]|table|tr|note|important)(?:\s[^<>]*=[^<>]*)?\s*/?>)+\s*`)
-})
+var blockTag = lazyregexp.New(`(?i)(?:\s*</?(?:p|br|div|blockquote|ul|ol|li|h[1-6]|table|tr|note|important)(?:\s[^<>]*=[^<>]*)?\s*/?>)+\s*`)
 
 // PlainText returns a description without its markup, empty lines and credentials.
 func PlainText(description string) string {

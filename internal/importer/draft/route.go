@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 	"github.com/hookcard/hookcard/cards/template"
 	"github.com/hookcard/hookcard/internal/importer/tree"
 )
@@ -42,7 +41,7 @@ type Route struct {
 // A mark is a number between two of the characters that Unicode keeps for a program's internal use.
 const markStart, markEnd = "\uFDD0", "\uFDD1"
 
-var mark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(markStart + `(\d+)` + markEnd) })
+var mark = lazyregexp.New(markStart + `(\d+)` + markEnd)
 
 // NewRoute starts a route for the card of this name.
 func (s *Set) NewRoute(card string) *Route {

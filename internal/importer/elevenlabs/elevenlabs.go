@@ -6,15 +6,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/tree"
 )
@@ -90,7 +89,7 @@ func convert(tool *document.Node, set *draft.Set, o Options) (*draft.Route, erro
 }
 
 // slot matches a platform variable, {{name}}, or a path parameter, {name}.
-var slot = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?\{\{ *([\w.-]+) *\}\}|\$?\{([^{}/]+)\}`) })
+var slot = lazyregexp.New(`\$?\{\{ *([\w.-]+) *\}\}|\$?\{([^{}/]+)\}`)
 
 // reserveVariables keeps parameters from taking a variable's name, which would hand the variable to the model.
 func (c *converter) reserveVariables(n *document.Node) {

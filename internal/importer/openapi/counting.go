@@ -3,10 +3,10 @@ package openapi
 import (
 	"regexp"
 	"strconv"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/tree"
 )
@@ -23,7 +23,7 @@ const (
 
 // phrase returns a function that compiles a pattern, in any letter case, when it is first needed.
 func phrase(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + pattern) })
+	return lazyregexp.New("(?i)" + pattern)
 }
 
 // countsFrom matches the ways in which a description says that counting starts at a number.

@@ -1,13 +1,12 @@
 package openapi
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 )
 
@@ -154,7 +153,7 @@ func (r reply) facts(object field, depth int) []field {
 	return append(own, deeper...)
 }
 
-var jqIdentifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w*$`) })
+var jqIdentifier = lazyregexp.New(`^[A-Za-z_]\w*$`)
 
 func (f field) child(m member) field {
 	step := m.name

@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/tree"
 )
@@ -19,7 +18,7 @@ import (
 var errNoServer = errors.New("the document does not say where the API is; give its address with --base-url, such as --base-url https://api.example.com")
 
 // inBraces matches a variable of a server or a path. One that is written ${name} or {{name}} is matched whole.
-var inBraces = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[^{}/]+\}\}|\$?\{[^{}/]+\}`) })
+var inBraces = lazyregexp.New(`\{\{[^{}/]+\}\}|\$?\{[^{}/]+\}`)
 
 func (r *reader) setServer(op operation, route *draft.Route) error {
 	if r.BaseURL != "" {

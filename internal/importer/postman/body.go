@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/pretty"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/tree"
 )
@@ -85,7 +84,7 @@ func (c *converter) addForm(mediaType string, content *document.Node) error {
 	return c.SetForm(mediaType, entries)
 }
 
-var changingOperation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bmutation\b|\{\{`) })
+var changingOperation = lazyregexp.New(`\bmutation\b|\{\{`)
 
 func (c *converter) addGraphQL(content *document.Node) error {
 	query := tree.Text(content, "query")

@@ -3,13 +3,12 @@ package postman
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/tree"
 )
@@ -94,7 +93,7 @@ func (c *converter) setServer(address *draft.URL) (draft.URL, error) {
 }
 
 // pathVariable matches /:name. As in Postman, a dot ends the name.
-var pathVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/:[^/.:{}]+`) })
+var pathVariable = lazyregexp.New(`/:[^/.:{}]+`)
 
 // markPath returns a path with marks for its :name and {{name}} variables. declared holds the values and descriptions of the first kind.
 func (c *converter) markPath(path string, declared map[string]*document.Node) string {

@@ -2,19 +2,18 @@ package postman
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 	"github.com/hookcard/hookcard/internal/importer/tree"
 )
 
 // variablePattern matches {{name}}. One whose name starts with $ is dynamic: Postman makes up its value.
-var variablePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[^{}"\n]+\}\}`) })
+var variablePattern = lazyregexp.New(`\{\{[^{}"\n]+\}\}`)
 
 func nameOf(written string) string { return strings.TrimSpace(strings.Trim(written, "{}")) }
 
@@ -63,7 +62,7 @@ func (c *converter) holdsCredential(text string) bool {
 }
 
 // precedingName matches the name just before a value within text: in a URL, in JSON, in GraphQL or in XML.
-var precedingName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w.-]+)(?:\\?"?\s*[:=]\s*\\?["']?|>)$`) })
+var precedingName = lazyregexp.New(`([\w.-]+)(?:\\?"?\s*[:=]\s*\\?["']?|>)$`)
 
 // markVariables returns text with a mark for each variable. A credential comes from the environment, and any other is a parameter.
 func (c *converter) markVariables(text string, isCredential bool) string {
