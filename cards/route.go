@@ -21,6 +21,11 @@ const (
 	ResponseFile   = "file"
 )
 
+// IsTextResponse reports whether a ResponseType has the route's programs read the reply as a string.
+func IsTextResponse(responseType string) bool {
+	return responseType == ResponseText || responseType == ResponseHTML
+}
+
 // Route is one request that the model can make.
 type Route struct {
 	document.Origin

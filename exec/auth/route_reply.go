@@ -75,7 +75,7 @@ func (r loginReply) check(ctx context.Context) error {
 		return fmt.Errorf("the login failed with HTTP %d", r.status)
 	case r.status >= http.StatusBadRequest:
 		return refusedLogin{status: r.status}
-	case errorWhen == "" || !r.isJSON && !r.asksForText():
+	case errorWhen == "" || !r.isJSON && !cards.IsTextResponse(r.values.Value("responseType")):
 		return nil
 	}
 	refused, err := errorWhen.Holds(ctx, r.input)
@@ -83,12 +83,6 @@ func (r loginReply) check(ctx context.Context) error {
 		return refusedLogin{r.status, ", and errorWhen holds of it"}
 	}
 	return r.programError("errorWhen", err)
-}
-
-// asksForText reports whether the route's programs expect a string, as those of any route with this responseType do.
-func (r loginReply) asksForText() bool {
-	responseType := r.values.Value("responseType")
-	return responseType == cards.ResponseText || responseType == cards.ResponseHTML
 }
 
 // token returns the token, without the prefix that one from a header may have.

@@ -109,7 +109,7 @@ func (p *Plan) Judge(ctx context.Context, value Value, env Env) (refused bool, _
 	var err error
 	switch {
 	case p.errorWhen == "":
-	case value.Kind == format.JSON, value.Kind == format.Text && p.asksForText():
+	case value.Kind == format.JSON, value.Kind == format.Text && cards.IsTextResponse(p.responseType):
 		refused, err = p.errorWhen.Holds(ctx, env.Input(value.JSON()))
 	case value.Kind == format.Text && p.responseType == "" && bytes.Contains(value.Data, []byte(`{"`)):
 		err = errors.New("the reply holds JSON, but is not valid JSON")
@@ -145,10 +145,6 @@ func (p *Plan) checkSilenceIsSuccess(ctx context.Context, env Env) error {
 	return nil
 }
 
-func (p *Plan) asksForText() bool {
-	return p.responseType == cards.ResponseText || p.responseType == cards.ResponseHTML
-}
-
 // Reduce applies transform and then responseMapping. What a transform cannot read, it does not let pass.
 func (p *Plan) Reduce(ctx context.Context, value Value, env Env) (Value, *Failure) {
 	if p.transform != "" && value.Kind != format.Empty {
@@ -174,7 +170,7 @@ func (p *Plan) Reduce(ctx context.Context, value Value, env Env) (Value, *Failur
 }
 
 func (p *Plan) runTransform(ctx context.Context, value Value, env Env) ([]byte, error) {
-	if value.Kind != format.JSON && !p.asksForText() {
+	if value.Kind != format.JSON && !cards.IsTextResponse(p.responseType) {
 		return nil, errors.New("the reply is not JSON, nor another format that it can read")
 	}
 	output, err := p.transform.Run(ctx, env.Input(value.JSON()))

@@ -117,7 +117,7 @@ func (c *converter) parameter(f field, in string) cards.Parameter {
 		case "enum":
 			p.ValidValues = keyword.Children
 		default:
-			p.Schema = tree.Mapping(append(tree.Members(p.Schema), keyword)...)
+			p.Schema = tree.Mapping(append(p.Schema.Members(), keyword)...)
 		}
 	}
 	return p
@@ -173,7 +173,7 @@ func schemaOf(f field) *document.Node {
 		}
 	}
 	add("enum", enum)
-	if f.kind() == cards.TypeArray && len(tree.Members(f.node.Member("items"))) > 0 {
+	if f.kind() == cards.TypeArray && len(f.node.Member("items").Members()) > 0 {
 		add("items", schemaOf(f.item()))
 	}
 	properties := tree.Mapping()
@@ -191,7 +191,7 @@ func schemaOf(f field) *document.Node {
 
 func (c *converter) addBody() error {
 	body := field{name: "body", required: true, node: c.api.Member("request_body_schema")}
-	if len(tree.Members(body.node)) == 0 || c.Method == http.MethodGet {
+	if len(body.node.Members()) == 0 || c.Method == http.MethodGet {
 		c.SetBody("")
 		return nil
 	}

@@ -35,7 +35,7 @@ func (b *builder) body(op operation, parameters []parameter) (*body, error) {
 		return nil, err
 	}
 	chosen := b.swaggerBody(op, parameters)
-	if content := tree.Members(node.Member("content")); len(content) > 0 {
+	if content := node.Member("content").Members(); len(content) > 0 {
 		media := preferred(content)
 		target, err := b.follow(media)
 		if err != nil {

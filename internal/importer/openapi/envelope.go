@@ -6,7 +6,7 @@ import (
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/cards/document"
-	"github.com/hookcard/hookcard/cards/lazyregexp"
+	"github.com/hookcard/hookcard/exec/jq"
 	"github.com/hookcard/hookcard/internal/importer/draft"
 )
 
@@ -153,11 +153,9 @@ func (r reply) facts(object field, depth int) []field {
 	return append(own, deeper...)
 }
 
-var jqIdentifier = lazyregexp.New(`^[A-Za-z_]\w*$`)
-
 func (f field) child(m member) field {
 	step := m.name
-	if !jqIdentifier().MatchString(step) {
+	if !jq.IsName(step) {
 		step = string(document.AppendQuoted(nil, step))
 	}
 	return field{member: m, path: f.path + "." + step, parent: f.folded}

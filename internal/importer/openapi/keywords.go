@@ -46,16 +46,16 @@ func (ss *schemas) ownKeywords(n *document.Node) *schema {
 			s.enum = append(s.enum, value)
 		}
 	}
-	for _, member := range tree.Members(n.Member("properties")) {
+	for _, member := range n.Member("properties").Members() {
 		s.properties = append(s.properties, property{member.Key, member})
 		if tree.IsTrue(member, "required") {
 			s.required = append(s.required, member.Key)
 		}
 	}
-	if len(tree.Members(n.Member("items"))) > 0 && n.Member("prefixItems") == nil {
+	if len(n.Member("items").Members()) > 0 && n.Member("prefixItems") == nil {
 		s.items = n.Member("items")
 	}
-	if len(tree.Members(n.Member("additionalProperties"))) > 0 && n.Member("patternProperties") == nil {
+	if len(n.Member("additionalProperties").Members()) > 0 && n.Member("patternProperties") == nil {
 		s.values = n.Member("additionalProperties")
 	}
 	s.readType(n)
@@ -151,7 +151,7 @@ func limitKind(keyword string) string {
 
 // limits returns the keywords that a validator can enforce, as JSON Schema 2020-12 spells them.
 func limits(n *document.Node) (kept []*document.Node) {
-	for _, member := range tree.Members(n) {
+	for _, member := range n.Members() {
 		if limitKind(member.Key) == "" || !member.IsScalar() {
 			continue
 		}

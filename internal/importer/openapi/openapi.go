@@ -76,7 +76,7 @@ func Read(ctx context.Context, root *document.Node, set *draft.Set, o Options) e
 	version := cmp.Or(root.Member("openapi"), root.Member("swagger"))
 	major, _, _ := strings.Cut(version.Text, ".")
 	if major != "2" && major != "3" {
-		return problem(version, "OpenAPI %s is not a version that import reads; convert it to 2.0, 3.0 or 3.1", version.Text)
+		return tree.Fault(version, "OpenAPI %s is not a version that import reads; convert it to 2.0, 3.0 or 3.1", version.Text)
 	}
 	resolver := newResolver(root, o)
 	r := &reader{
@@ -125,9 +125,9 @@ func (r *reader) add(op operation) error {
 	}
 	switch {
 	case r.work > maxWork:
-		return problem(op.node, "the document's references explode: its schemas merge into over %d parts; leave out %s with --exclude", maxWork, op)
+		return tree.Fault(op.node, "the document's references explode: its schemas merge into over %d parts; leave out %s with --exclude", maxWork, op)
 	case errors.Is(err, errNoServer):
-		return problem(cmp.Or(r.root.Member("servers"), r.root), "%v", err)
+		return tree.Fault(cmp.Or(r.root.Member("servers"), r.root), "%v", err)
 	case r.bytes > cards.MaxFileBytes:
 		return draft.ErrCardTooLarge
 	case err != nil:
@@ -138,8 +138,8 @@ func (r *reader) add(op operation) error {
 
 func (r *reader) operations() ([]operation, error) {
 	paths := r.root.Member("paths")
-	if len(tree.Members(paths)) == 0 {
-		return nil, problem(cmp.Or(paths, r.root), "the document has no operations under \"paths\", so there is nothing to call")
+	if len(paths.Members()) == 0 {
+		return nil, tree.Fault(cmp.Or(paths, r.root), "the document has no operations under \"paths\", so there is nothing to call")
 	}
 	// No card file could hold this many, and a path item that is shared by reference costs the source nothing.
 	const maxOperations = 200_000
@@ -155,19 +155,19 @@ func (r *reader) operations() ([]operation, error) {
 			continue
 		}
 		if item != entry {
-			item = tree.Mapping(slices.Concat(entry.Children, tree.Members(item))...)
+			item = tree.Mapping(slices.Concat(entry.Children, item.Members())...)
 		}
-		for _, member := range tree.Members(item) {
+		for _, member := range item.Members() {
 			if slices.Contains(methods, strings.ToLower(member.Key)) {
 				operations = append(operations, operation{member.Key, entry.Key, member, item})
 			}
 		}
-		for _, member := range tree.Members(item.Member("additionalOperations")) {
+		for _, member := range item.Member("additionalOperations").Members() {
 			operations = append(operations, operation{member.Key, entry.Key, member, item})
 		}
-		r.work += len(tree.Members(item))
+		r.work += len(item.Members())
 		if len(operations) > maxOperations || r.work > maxWork {
-			return nil, problem(entry, "the document is over the limit of %d operations; split it", maxOperations)
+			return nil, tree.Fault(entry, "the document is over the limit of %d operations; split it", maxOperations)
 		}
 	}
 	for i, op := range operations {
@@ -186,7 +186,7 @@ func (r *reader) convert(op operation, route *draft.Route) error {
 		return err
 	}
 	if op.node.Kind != document.Map && op.node.Kind != document.Null {
-		return problem(op.node, "it is not a mapping")
+		return tree.Fault(op.node, "it is not a mapping")
 	}
 	if marker := r.hidingMarker(op); marker != "" {
 		return fmt.Errorf("the document hides it with %s", marker)
@@ -250,10 +250,10 @@ func (r *reader) setAccept(op operation, route *draft.Route) {
 	if op.node.Member("produces") != nil {
 		offered = tree.Texts(op.node, "produces")
 	}
-	for _, response := range tree.Members(op.node.Member("responses")) {
+	for _, response := range op.node.Member("responses").Members() {
 		if strings.HasPrefix(response.Key, "2") {
 			response, _ = r.follow(response)
-			for _, content := range tree.Members(response.Member("content")) {
+			for _, content := range response.Member("content").Members() {
 				offered = append(offered, content.Key)
 			}
 		}

@@ -45,7 +45,7 @@ func (r *reader) parameters(op operation, route *draft.Route) ([]parameter, erro
 	for _, node := range nodes {
 		p := parameter{strings.ToLower(strings.TrimSpace(tree.Text(node, "in"))), tree.Text(node, "name"), node}
 		switch {
-		case len(tree.Members(node)) == 0:
+		case len(node.Members()) == 0:
 		case p.in == "" && p.name != "" && strings.Contains(op.path, "{"+p.name+"}"):
 			all = append(all, parameter{cards.InPath, p.name, node})
 		case p.in == inQueryString && !isForm(node):
@@ -57,13 +57,13 @@ func (r *reader) parameters(op operation, route *draft.Route) ([]parameter, erro
 			}
 			all = append(all, entries...)
 		case !slices.Contains([]string{cards.InPath, cards.InQuery, cards.InHeader, cards.InCookie, cards.InBody, inFormData}, p.in):
-			return nil, problem(node, "parameter %q is in %q, which is no place that a card can put it", p.name, p.in)
+			return nil, tree.Fault(node, "parameter %q is in %q, which is no place that a card can put it", p.name, p.in)
 		case p.name != "" || p.in == cards.InBody:
 			all = append(all, p)
 		case tree.IsTrue(node, "required"):
-			return nil, problem(node, "a required parameter has no name")
+			return nil, tree.Fault(node, "a required parameter has no name")
 		default:
-			route.Note("an optional parameter is left out: %v", problem(node, "it has no name"))
+			route.Note("an optional parameter is left out: %v", tree.Fault(node, "it has no name"))
 		}
 	}
 	r.work += len(all)
@@ -94,13 +94,13 @@ func (r *reader) parameterNodes(op operation, route *draft.Route) ([]*document.N
 }
 
 func isForm(querystring *document.Node) bool {
-	content := tree.Members(querystring.Member("content"))
+	content := querystring.Member("content").Members()
 	return len(content) > 0 && draft.MediaType(content[0].Key) == draft.Form
 }
 
 // queryEntries turns a querystring parameter, which describes the whole query as a form, into one parameter an entry.
 func (r *reader) queryEntries(node *document.Node, route *draft.Route) ([]parameter, error) {
-	media, err := r.follow(tree.Members(node.Member("content"))[0])
+	media, err := r.follow(node.Member("content").Members()[0])
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func (r *reader) queryEntries(node *document.Node, route *draft.Route) ([]parame
 	for _, p := range properties {
 		isRequired := slices.Contains(form.required, p.name) && tree.IsTrue(node, "required")
 		entry := tree.Mapping(tree.Named("schema", p.schema), tree.Named("required", document.Text(strconv.FormatBool(isRequired))))
-		entry.Children = append(entry.Children, tree.Members(media.Member("encoding").Member(p.name))...)
+		entry.Children = append(entry.Children, media.Member("encoding").Member(p.name).Members()...)
 		entries = append(entries, parameter{cards.InQuery, p.name, entry})
 	}
 	return entries, nil
@@ -212,7 +212,7 @@ func (b *builder) input(p parameter) (input, error) {
 	}}
 	node := cmp.Or(p.node.Member("schema"), p.node) // in 2.0 a parameter is its own schema
 	isJSON := false
-	if content := tree.Members(p.node.Member("content")); len(content) > 0 {
+	if content := p.node.Member("content").Members(); len(content) > 0 {
 		node = nil
 		isJSON = draft.IsJSON(content[0].Key)
 		if isJSON {
@@ -256,7 +256,7 @@ func (b *builder) setStyle(in *input, n *document.Node) error {
 	isEntry := in.In == cards.InQuery || in.In == cards.InBody
 	switch {
 	case style == "tsv" || !isEntry && joined != "":
-		return problem(n, "%q is a list in the style %s, which a card cannot write in its %s", in.Key, style, in.In)
+		return tree.Fault(n, "%q is a list in the style %s, which a card cannot write in its %s", in.Key, style, in.In)
 	case in.In == cards.InPath || in.In == cards.InHeader:
 		in.Explode = explode && isObject
 	case style == cards.StyleDeepObject && isEntry && !strings.HasSuffix(in.Key, "[]"):

@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -56,13 +55,13 @@ func (r *resolver) follow(n *document.Node) (*document.Node, error) {
 			return nil, err
 		}
 	}
-	return nil, problem(n, "its references go round in a circle")
+	return nil, tree.Fault(n, "its references go round in a circle")
 }
 
 // exampleOf returns the first example of a parameter or a media type, or nil.
 func (r *resolver) exampleOf(n *document.Node) *document.Node {
 	example := cmp.Or(n.Member("example"), n.Member("x-example"))
-	if named := tree.Members(n.Member("examples")); example == nil && len(named) > 0 {
+	if named := n.Member("examples").Members(); example == nil && len(named) > 0 {
 		first, _ := r.follow(named[0])
 		return first.Member("value")
 	}
@@ -77,7 +76,7 @@ func (r *resolver) target(ref *document.Node) (*document.Node, error) {
 		in = r.open(in, draft.Unescape(name))
 	}
 	if in.err != nil {
-		return nil, problem(ref, "$ref %q is not followed: %v", ref.Text, in.err)
+		return nil, tree.Fault(ref, "$ref %q is not followed: %v", ref.Text, in.err)
 	}
 	// Documents differ on whether they percent-encode a pointer.
 	for _, spelling := range []string{draft.Unescape(pointer), pointer} {
@@ -85,7 +84,7 @@ func (r *resolver) target(ref *document.Node) (*document.Node, error) {
 			return node, nil
 		}
 	}
-	return nil, problem(ref, "$ref %q names nothing", ref.Text)
+	return nil, tree.Fault(ref, "$ref %q names nothing", ref.Text)
 }
 
 func (r *resolver) open(from *file, name string) *file {
@@ -121,7 +120,7 @@ func (r *resolver) walk(n *document.Node, pointer jsontext.Pointer) *document.No
 // member is Node.Member in constant time, as components may have thousands.
 func (r *resolver) member(n *document.Node, key string) *document.Node {
 	const worthIndexing = 16
-	if len(tree.Members(n)) < worthIndexing {
+	if len(n.Members()) < worthIndexing {
 		return n.Member(key)
 	}
 	index := r.indexes[n]
@@ -133,8 +132,4 @@ func (r *resolver) member(n *document.Node, key string) *document.Node {
 		r.indexes[n] = index
 	}
 	return index[key]
-}
-
-func problem(at *document.Node, format string, args ...any) error {
-	return document.Problem{Position: at.At, Message: fmt.Sprintf(format, args...)}
 }

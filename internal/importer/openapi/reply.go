@@ -43,9 +43,9 @@ type member struct {
 func (rr *replyReader) read(op operation) reply {
 	result := reply{replyReader: rr, body: &schema{}, mayBeJSON: true, subject: fold(op.path[strings.LastIndexByte(op.path, '/')+1:])}
 	responses := op.node.Member("responses")
-	successes := slices.DeleteFunc(slices.Clone(tree.Members(responses)), func(n *document.Node) bool { return !strings.HasPrefix(n.Key, "2") })
+	successes := slices.DeleteFunc(slices.Clone(responses.Members()), func(n *document.Node) bool { return !strings.HasPrefix(n.Key, "2") })
 	slices.SortStableFunc(successes, func(a, b *document.Node) int { return strings.Compare(a.Key, b.Key) })
-	if len(tree.Members(responses)) == 1 && responses.Member("default") != nil {
+	if len(responses.Members()) == 1 && responses.Member("default") != nil {
 		successes = responses.Children
 	}
 	for _, entry := range successes {
@@ -69,7 +69,7 @@ func (rr *replyReader) read(op operation) reply {
 func (rr *replyReader) bodyOf(response *document.Node) *schema {
 	media := response // in 2.0 the schema stands in the response itself
 	example := response.Member("examples").Member(draft.JSON)
-	if content := tree.Members(response.Member("content")); len(content) > 0 {
+	if content := response.Member("content").Members(); len(content) > 0 {
 		media = preferred(content)
 		if !draft.IsJSON(media.Key) && media.Key != "*/*" {
 			return nil

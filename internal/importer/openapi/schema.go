@@ -83,7 +83,7 @@ func (ss *schemas) merge(n *document.Node) *schema {
 	}
 	s := &schema{}
 	if ss.hops >= maxHops || ss.work > maxWork {
-		s.err = problem(cmp.Or(n, tree.Mapping()), "its references are nested over %d deep", maxHops)
+		s.err = tree.Fault(cmp.Or(n, tree.Mapping()), "its references are nested over %d deep", maxHops)
 		return s
 	}
 	ss.hops++

@@ -55,7 +55,7 @@ func (r *reader) newSecurity(operations []operation) *security {
 	s := &security{reader: r, schemes: map[string]*scheme{}, isOptional: true}
 	everyScheme := []*document.Node{tree.Mapping()} // or none
 	var login *scheme
-	for _, entry := range tree.Members(cmp.Or(r.root.Member("components").Member("securitySchemes"), r.root.Member("securityDefinitions"))) {
+	for _, entry := range cmp.Or(r.root.Member("components").Member("securitySchemes"), r.root.Member("securityDefinitions")).Members() {
 		node, _ := r.follow(entry)
 		known := readScheme(entry.Key, node)
 		s.schemes[entry.Key] = known
@@ -69,14 +69,14 @@ func (r *reader) newSecurity(operations []operation) *security {
 	for _, op := range operations {
 		requirements := s.requirements(op)
 		for _, requirement := range requirements {
-			for _, use := range tree.Members(requirement) {
+			for _, use := range requirement.Members() {
 				if known := s.schemes[use.Key]; known != nil {
 					known.serves++
 					isApplied = true
 				}
 			}
 			hasOtherWay = hasOtherWay || s.needsNoPerson(requirement)
-			r.work += len(tree.Members(requirement)) / 16
+			r.work += len(requirement.Members()) / 16
 			if r.work > maxWork {
 				return s
 			}
@@ -101,7 +101,7 @@ func (s *security) needsNoPerson(requirement *document.Node) bool {
 	return s.score(requirement) != nil && !slices.ContainsFunc(requirement.Children, isPersonal)
 }
 
-func isAnonymous(requirement *document.Node) bool { return len(tree.Members(requirement)) == 0 }
+func isAnonymous(requirement *document.Node) bool { return len(requirement.Members()) == 0 }
 
 func (s *security) requirements(op operation) []*document.Node {
 	if stated := cmp.Or(op.node.Member("security"), s.root.Member("security")); stated != nil {
@@ -174,7 +174,7 @@ func (s *security) apply(op operation, route *draft.Route) (map[place]bool, erro
 	if best == nil && len(requirements) > 0 && !slices.ContainsFunc(requirements, isAnonymous) {
 		return taken, s.explain(requirements[0])
 	}
-	for _, use := range tree.Members(best) {
+	for _, use := range best.Members() {
 		known := s.schemes[use.Key]
 		taken[known.place()] = true
 		s.use(known, tree.Texts(best, use.Key), route)
@@ -189,7 +189,7 @@ func (s *security) score(requirement *document.Node) []int {
 	}
 	serves := 0
 	kind := authorization
-	for _, use := range tree.Members(requirement) {
+	for _, use := range requirement.Members() {
 		known := s.schemes[use.Key]
 		if known == nil || known.kind == unsupported {
 			return nil
@@ -202,7 +202,7 @@ func (s *security) score(requirement *document.Node) []int {
 
 // explain returns why a requirement cannot be met. One that names an undefined scheme only earns a note.
 func (s *security) explain(requirement *document.Node) error {
-	for _, use := range tree.Members(requirement) {
+	for _, use := range requirement.Members() {
 		known := s.schemes[use.Key]
 		switch {
 		case known == nil:

@@ -20,7 +20,7 @@ type subtype struct {
 // indexHeirs records which named schemas are built on which, as a discriminator need not list its subtypes.
 func (ss *schemas) indexHeirs(root *document.Node) {
 	ss.heirs = map[*document.Node][]*document.Node{}
-	for _, named := range tree.Members(cmp.Or(root.Member("components").Member("schemas"), root.Member("definitions"))) {
+	for _, named := range cmp.Or(root.Member("components").Member("schemas"), root.Member("definitions")).Members() {
 		for _, part := range tree.Items(named.Member("allOf")) {
 			if base, _ := ss.follow(part); base != nil && base != part {
 				ss.heirs[base] = append(ss.heirs[base], named)
@@ -39,7 +39,7 @@ func discriminatorOf(n *document.Node) string {
 func (ss *schemas) subtypesOf(n *document.Node, inherited []subtype) []subtype {
 	var own []subtype
 	isMapped := map[*document.Node]bool{}
-	for _, entry := range tree.Members(n.Member("discriminator").Member("mapping")) {
+	for _, entry := range n.Member("discriminator").Member("mapping").Members() {
 		ref := *entry
 		if !strings.ContainsAny(ref.Text, "#/") {
 			ref.Text = "#/components/schemas/" + ref.Text

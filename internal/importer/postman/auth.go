@@ -21,7 +21,7 @@ func (c *converter) authSettings() (kind string, s settings) {
 	auth := c.item.auth()
 	kind = tree.Text(auth, "type")
 	s = settings{}
-	for _, member := range tree.Members(auth.Member(kind)) { // version 2.0
+	for _, member := range auth.Member(kind).Members() { // version 2.0
 		s[member.Key] = member.String()
 	}
 	for _, attribute := range auth.Member(kind).Items() { // version 2.1

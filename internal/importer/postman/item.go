@@ -135,7 +135,7 @@ func isDisabled(entry *document.Node) bool {
 func (it *item) checkFormat() error {
 	const text, list, mapping = document.String, document.List, document.Map
 	refuse := func(at *document.Node, cause string) error {
-		return problem(at, "%s: %s; export the collection from Postman again, or leave this out with --exclude", it, cause)
+		return tree.Fault(at, "%s: %s; export the collection from Postman again, or leave this out with --exclude", it, cause)
 	}
 	if it.request() == nil || it.request().Kind == document.Null {
 		return refuse(it.node, `it has neither "request" nor "item"`)

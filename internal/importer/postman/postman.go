@@ -4,7 +4,6 @@ package postman
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"strings"
 
@@ -179,8 +178,4 @@ func descriptionOf(n *document.Node, limit int) string {
 // oneLine returns a name without credentials. Postman names an unnamed request by its whole URL, which may hold one.
 func oneLine(name string) string {
 	return draft.RedactNamed(strings.Join(strings.Fields(norm.NFKC.String(name)), " "))
-}
-
-func problem(at *document.Node, format string, args ...any) error {
-	return document.Problem{Position: at.At, Message: fmt.Sprintf(format, args...)}
 }

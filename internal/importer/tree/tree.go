@@ -3,17 +3,15 @@
 package tree
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/hookcard/hookcard/cards/document"
 )
 
-// Members returns those of a mapping.
-func Members(n *document.Node) []*document.Node {
-	if n == nil || n.Kind != document.Map {
-		return nil
-	}
-	return n.Children
+// Fault returns an error at a node's line.
+func Fault(at *document.Node, format string, args ...any) error {
+	return document.Problem{Position: at.At, Message: fmt.Sprintf(format, args...)}
 }
 
 // Items returns those of a list. A lone value is a list of one, as sources often leave out the brackets.
