@@ -113,11 +113,15 @@ func (x *execution) withTimeLimit(ctx context.Context, own time.Duration) (conte
 		limit = blockingTime
 	}
 	deadline := x.root.record.Time.Add(limit)
+	var hint string
 	if own > 0 && time.Until(deadline) > own {
+		hint = "timeout"
 		limit = own
 		deadline = time.Now().Add(own)
 	}
-	return context.WithDeadlineCause(ctx, deadline, wire.Failf(wire.OverLimit, "Timeout, as the whole call has %v", limit))
+	cause := wire.Failf(wire.OverLimit, "Timeout, as the whole call has %v", limit)
+	cause.Hint = hint
+	return context.WithDeadlineCause(ctx, deadline, cause)
 }
 
 // deadline is when waits and retries end, or zero for never.

@@ -75,7 +75,7 @@ func (x *execution) send(ctx context.Context, call *Call) (wire.Reply, int, *wir
 	call.request.Memory = &x.root.memory
 	reply, attempts, failure := call.tool.send.Send(ctx, &call.request, x.deadline(ctx))
 	if limit := stopped(ctx); failure != nil && limit != nil && limit.Kind == wire.OverLimit {
-		failure = &wire.Failure{Kind: limit.Kind, Detail: limit.Detail, MayHaveArrived: failure.MayHaveArrived}
+		failure = &wire.Failure{Kind: limit.Kind, Detail: limit.Detail, Hint: limit.Hint, MayHaveArrived: failure.MayHaveArrived}
 	}
 	return reply, attempts, failure
 }

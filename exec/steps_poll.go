@@ -63,7 +63,9 @@ func (s *step) pause(header http.Header) time.Duration {
 func (j *stepsJob) waitToRead(ctx context.Context, pause time.Duration) *wire.Failure {
 	j.x.root.memory.releaseAll()
 	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < pause {
-		return wire.Failf(wire.OverLimit, "Timeout, as the call's time ends before the next read, in %v", pause)
+		failure := wire.Failf(wire.OverLimit, "Timeout, as the call's time ends before the next read, in %v", pause)
+		failure.Hint = "timeout"
+		return failure
 	}
 	if !sleep(ctx, pause) {
 		return stopped(ctx)
@@ -77,5 +79,5 @@ func (j *stepsJob) gaveUp(scope *stepScope, s *step, cause *wire.Failure, last [
 	if last != nil && !j.hidesErrors && !s.tool.Source.HideErrors {
 		detail += ", and the last result was " + result.Excerpt(last)
 	}
-	return scope.call.fail(&wire.Failure{Kind: cause.Kind, Detail: detail})
+	return scope.call.fail(&wire.Failure{Kind: cause.Kind, Detail: detail, Hint: cause.Hint})
 }

@@ -304,3 +304,20 @@ test("Test lists each request of pages and of steps, and tries the built-in tool
   await c.press("Send");
   await c.sees(/^2$/, c.panel("What the model gets"));
 });
+
+test("a tool whose steps run out of time links to its own timeout", async (t) => {
+  const routes = card(`
+    - {name: waits, timeout: 300ms, steps: [{call: slow}]}
+    - {name: polls, timeout: 2s, steps: [{call: look, until: .done, every: 1m}]}
+    - {name: slow, listed: false, path: /slow}
+    - {name: look, listed: false}`);
+  const c = await open(t, { cards: routes, answer: ({ url }) => (url === "/slow" ? undefined : "{}") });
+  for (const [tool, timeout] of [["waits", "300ms"], ["polls", "2s"]]) {
+    await c.page.goto(new URL(`/#test?id=${tool}`, c.link).href);
+    await c.view.getByRole("heading", { name: tool, exact: true }).waitFor();
+    await c.press("Send");
+    await c.click(c.view.locator(".steps").getByRole("link", { name: "timeout" }));
+    await c.isFocused(c.field("Timeout"));
+    assert.equal(await c.field("Timeout").inputValue(), timeout);
+  }
+});

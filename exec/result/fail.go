@@ -2,6 +2,7 @@ package result
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -130,7 +131,7 @@ func (p *Plan) Fail(f *wire.Failure, redactor *wire.Redactor) *Failure {
 	hide := p != nil && p.hideErrors && !wording.alwaysTold
 	failure := newFailure(string(clean(text, redactor)), "", fate, hide)
 	failure.Kind = f.Kind
-	return failure.withHint(wording.hint)
+	return failure.withHint(cmp.Or(f.Hint, wording.hint))
 }
 
 // newFailure returns an error. Its advice and its fate are told even when its text is hidden.

@@ -32,6 +32,8 @@ type Failure struct {
 	Detail string
 	// MayHaveArrived is set for a write of which some attempt may have reached the API.
 	MayHaveArrived bool
+	// Hint names the card field that would cure it, where its kind does not tell.
+	Hint string
 }
 
 // Failf returns a failure of a call that sent nothing.

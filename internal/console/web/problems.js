@@ -112,8 +112,8 @@ const advice = {
  * @param {Result} result
  */
 export function nextSteps(row, { hints, text, detail }) {
-  // A step that fails does so by the fields of its own route.
-  const step = /^Error: (?:step [\d.]+ \((\w+)\): )+/.exec(text)?.[1];
+  // A step that fails does so by the fields of its own route, unless the whole call has reached a limit.
+  const step = /^Error: (?:step [\d.]+ \((\w+)\): )+(?!step |limit reached: Timeout)/.exec(text)?.[1];
   const failed = catalog.tools.find((other) => other.name === step && other.file === row.file) ?? row;
   // The result's own command names the card, and the folder in which this console looks for the login.
   const login = /hookcard login .+/.exec(detail || text)?.[0] ?? `hookcard login ${shellQuote(catalog.path)} ${row.name}`;
