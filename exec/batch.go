@@ -104,7 +104,7 @@ func (x *execution) readAll(ctx context.Context, batch *Call, items []batchItem)
 	group.SetLimit(paging.SideBySide)
 	for i, call := range batch.batch {
 		group.Go(func() error {
-			if ctx.Err() == nil {
+			if stopped(ctx) == nil {
 				items[i] = x.runItem(ctx, call)
 			}
 			return nil
@@ -117,7 +117,7 @@ func (x *execution) readAll(ctx context.Context, batch *Call, items []batchItem)
 func (x *execution) writeInOrder(ctx context.Context, batch *Call, items []batchItem) {
 	heldBytes := 0
 	for i, call := range batch.batch {
-		if ctx.Err() != nil {
+		if stopped(ctx) != nil {
 			return
 		}
 		x.report("%d of %d", i+1, len(items))

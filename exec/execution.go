@@ -135,6 +135,9 @@ func (x *execution) deadline(ctx context.Context) time.Time {
 
 // stopped says why ctx has ended, or returns nil.
 func stopped(ctx context.Context) *wire.Failure {
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) <= 0 {
+		<-ctx.Done() // its timer is late on a busy machine, and no write may start meanwhile
+	}
 	if ctx.Err() == nil {
 		return nil
 	}

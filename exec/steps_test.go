@@ -324,6 +324,32 @@ func TestAtACancelOrDeadlineAWriteFinishesAndNoneStarts(t *testing.T) {
 	}
 }
 
+// lateTimer is a context whose deadline can pass before it ends, as happens on a busy machine.
+type lateTimer struct {
+	context.Context //nolint:containedctx // it is one
+	deadline        atomic.Pointer[time.Time]
+}
+
+func (c *lateTimer) Deadline() (time.Time, bool) { return *c.deadline.Load(), true }
+
+func TestNoWriteStartsPastTheDeadlineThoughItsTimerIsLate(t *testing.T) {
+	f := newFixture(t)
+	f.start(exec.Options{}, f.card("", "name: first, method: POST, path: /held", "name: second, method: POST, path: /second",
+		"name: t, "+steps("{call: first}", "{call: second}")))
+	parent, fire := context.WithCancel(t.Context())
+	defer fire()
+	ctx := &lateTimer{Context: parent}
+	ctx.deadline.Store(new(time.Now().Add(40 * time.Second)))
+	answer := make(chan string)
+	go func() { answer <- string(f.Do(ctx, f.prepare(nil, "t", "")).Text) }()
+	f.eventually("the first write", func() bool { return f.sent() != "" })
+	ctx.deadline.Store(new(time.Now()))
+	f.release()
+	time.AfterFunc(100*time.Millisecond, fire)
+	f.has(<-answer, "Error: step 2 (second)", "step 1 (first) was carried out")
+	f.equal(f.sent(), "POST /held")
+}
+
 func TestStepsInTheBackground(t *testing.T) {
 	f := withSteps(t, exec.Options{}, "", "name: t, executionMode: background, "+steps(startStep, pollStep))
 	f.equal(f.call(nil, exec.GetResultName, `{"id":"`+idIn(f.call(nil, "t", ""))+`"}`), `{"state":"done"}`)
