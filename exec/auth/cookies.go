@@ -5,14 +5,14 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"slices"
+	"strings"
 	"sync/atomic"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/hookcard/hookcard/cards/credential"
 	"github.com/hookcard/hookcard/exec/wire"
 )
-
-// CookiesOf returns the cookies that a reply sets.
-func CookiesOf(header http.Header) []*http.Cookie { return (&http.Response{Header: header}).Cookies() }
 
 // CookieSecrets returns the values that are credentials by their name or their look. The others are ordinary data.
 func CookieSecrets(cookies []*http.Cookie) []wire.Secret {
@@ -26,14 +26,40 @@ func sessionSecrets(cookies []*http.Cookie) []wire.Secret {
 	return valuesWhere(cookies, func(c *http.Cookie) bool { return noneStandsOut || mayBeSession(c) })
 }
 
+// valuesWhere returns the values of the cookies that hold, and the credentials within any.
 func valuesWhere(cookies []*http.Cookie, holds func(*http.Cookie) bool) []wire.Secret {
 	var values []wire.Secret
 	for _, cookie := range cookies {
 		if holds(cookie) {
 			values = append(values, wire.Secret(cookie.Value))
 		}
+		values = append(values, secretMembers(cookie.Value)...)
 	}
 	return values
+}
+
+// secretMembers returns the credentials within a value that is a JSON object, as an API may echo one alone.
+func secretMembers(value string) []wire.Secret {
+	if !strings.HasPrefix(value, "{") {
+		return nil
+	}
+	var secrets []wire.Secret
+	var name string
+	decoder := jsontext.NewDecoder(strings.NewReader(value))
+	for {
+		next, err := decoder.ReadToken()
+		if err != nil {
+			return secrets
+		}
+		within, count := decoder.StackIndex(decoder.StackDepth())
+		switch text := next.String(); {
+		case next.Kind() != '"':
+		case within == '{' && count%2 == 1:
+			name = text
+		case credential.OfCookie(name).Holds(text):
+			secrets = append(secrets, wire.Secret(text))
+		}
+	}
 }
 
 // sessionJar is a standard jar that notes whether a cookie was set, which the standard one tells only for a given URL.

@@ -40,10 +40,15 @@ func (r *Request) AddCookies(cookies []*http.Cookie) {
 			pairs = append(pairs, pair)
 		}
 	}
-	r.Header.Set("Cookie", strings.Join(pairs, "; "))
+	// Each goes back as it came. net/http would drop the quotes within a value, and add some round one with a comma.
 	for _, cookie := range cookies {
-		(&http.Request{Header: r.Header}).AddCookie(cookie)
+		value := cookie.Value
+		if cookie.Quoted {
+			value = `"` + value + `"`
+		}
+		pairs = append(pairs, cookie.Name+"="+value)
 	}
+	r.Header.Set("Cookie", strings.Join(pairs, "; "))
 }
 
 // Auth is a card's auth with every reference and variable resolved. It does not change once made.
