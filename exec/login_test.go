@@ -48,3 +48,14 @@ func TestLoginChoosesItsCard(t *testing.T) {
 		t.Errorf("got the warnings %q", warnings)
 	}
 }
+
+func TestNotSignedInOpensTheErrorOfSteps(t *testing.T) {
+	f := withSteps(t, exec.Options{Vault: send.NewFileVault(t.TempDir())}, "auth: {type: oauth2_login, issuer: 'https://login.test', clientId: app}",
+		"name: t, "+steps(startStep), "name: nested, "+steps("{call: t}"))
+	for _, tool := range []string{"t", "nested"} {
+		if got := f.call(nil, tool, "{}"); !strings.HasPrefix(got, "Error: not signed in: ") {
+			t.Errorf("%s: got %s", tool, got)
+		}
+	}
+	f.equal(f.sent(), "")
+}

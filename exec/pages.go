@@ -79,7 +79,7 @@ func (x *execution) gatherFailure(ctx context.Context, call *Call, err error, re
 	if !readAny {
 		return failure
 	}
-	return failure.Within("a later page failed, so the list is not given", "")
+	return failedAt("a later page failed, so the list is not given", failure)
 }
 
 func (x *execution) fetchPage(ctx context.Context, call *Call, reduce bool) (*paging.Page, result.Value, *result.Failure) {

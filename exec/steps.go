@@ -90,7 +90,7 @@ func (j *stepsJob) run(ctx context.Context, call *Call, prefix string) (result.V
 		// A reply that nothing reads is no reason to leave the job half done.
 		isNeeded := s.name != "" && s.number < len(tool.steps)
 		if failure != nil && (failure.IsError || isNeeded) {
-			return value, tool.result.Hidden(failure).Within(s.place(prefix), "")
+			return value, failedAt(s.place(prefix), tool.result.Hidden(failure))
 		}
 		scope.remember(s, value)
 		last = s.forCaller(tool, value)
@@ -109,6 +109,14 @@ func (j *stepsJob) run(ctx context.Context, call *Call, prefix string) (result.V
 		return last, lastUnusable.Within("errorWhen cannot tell whether it succeeded", "")
 	}
 	return last, lastUnusable
+}
+
+// failedAt opens a failure with where it happened. A missing login concerns the whole card, so its error keeps its own opening.
+func failedAt(place string, failure *result.Failure) *result.Failure {
+	if failure.Kind == wire.NotSignedIn {
+		return failure
+	}
+	return failure.Within(place, "")
 }
 
 // runStep runs a step that is not skipped, and notes a write that the API accepted.
