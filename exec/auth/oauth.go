@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -163,4 +164,13 @@ func isDeadGrant(err error) bool {
 		return false
 	}
 	return true
+}
+
+// revocationCodes are the standard's code for a dead refresh token, then GitHub's and Slack's.
+var revocationCodes = []string{"invalid_grant", "bad_refresh_token", "invalid_refresh_token"}
+
+// isRevocation is true of a dead grant that leaves no doubt. A vaguer refusal may come from a provider that is down.
+func isRevocation(err error) bool {
+	d, ok := errors.AsType[*denial](err)
+	return ok && isRefusal(d.status) && slices.Contains(revocationCodes, d.code)
 }

@@ -87,7 +87,7 @@ func (p *personSource) Credential(ctx context.Context, client Client) (Credentia
 }
 
 func (p *personSource) fetch(ctx context.Context, client Client, stale *token) (*token, error) {
-	return p.saved.token(ctx, &p.tokens, stale, func(last issued) (issued, error) {
+	fresh, err := p.saved.token(ctx, &p.tokens, stale, func(last issued) (issued, error) {
 		if last.RefreshToken == "" {
 			// The next call starts from the vault again. It may find that the token still works, as a 401 can concern one route alone.
 			p.tokens.current.Store(nil)
@@ -101,12 +101,12 @@ func (p *personSource) fetch(ctx context.Context, client Client, stale *token) (
 		if err != nil {
 			return issued{}, err
 		}
-		got, err := p.oauth.refresh(ctx, client, found.Token, p.tokenParams(), last.RefreshToken)
-		if isDeadGrant(err) {
-			return issued{}, notSignedIn(client, "the login has expired or was revoked ("+err.Error()+")")
-		}
-		return got, err
+		return p.oauth.refresh(ctx, client, found.Token, p.tokenParams(), last.RefreshToken)
 	})
+	if isDeadGrant(err) {
+		return nil, notSignedIn(client, "the login has expired or was revoked ("+err.Error()+")")
+	}
+	return fresh, err
 }
 
 var errNoVault = errors.New("there is no folder to keep a login in; give --state-dir")

@@ -39,6 +39,10 @@ type savedTokens struct {
 	grant string
 	// newest is the only copy of a valid refresh token if the vault failed to take it, or has lost it.
 	newest record
+	// revocation is the provider's answer that the refresh token of revokedVersion is dead. It is not saved,
+	// so that a provider which said so by mistake costs a restart and no token.
+	revocation     error
+	revokedVersion int64
 }
 
 // newSavedTokens keys the tokens by identity. That leaves out the client's secret, so that changing it does not lose them.
@@ -99,7 +103,7 @@ func (s *savedTokens) remember(saved []byte) {
 }
 
 // token returns the saved access token if that still serves, as another process may have renewed it.
-// Otherwise it saves and returns what refresh gets.
+// Otherwise it saves and returns what refresh gets. After a revocation, refresh is not called until a newer record is saved.
 func (s *savedTokens) token(ctx context.Context, source *tokenSource, stale *token, refresh func(last issued) (issued, error)) (*token, error) {
 	encoded, err := s.update(ctx, func(last record) (*record, error) {
 		saved := source.bearer(last.issued)
@@ -107,7 +111,14 @@ func (s *savedTokens) token(ctx context.Context, source *tokenSource, stale *tok
 		if last.AccessToken != "" && last.Grant == s.grant && saved.isLive() && !rejected {
 			return nil, nil
 		}
+		if s.revocation != nil && s.revokedVersion == last.Version {
+			return nil, s.revocation
+		}
 		got, err := refresh(last.issued)
+		if isRevocation(err) {
+			s.revocation = err
+			s.revokedVersion = last.Version
+		}
 		return &record{issued: got, Grant: s.grant}, err
 	})
 	if err != nil {
