@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hookcard/hookcard/cards/document"
 )
@@ -73,6 +75,16 @@ func labelled(before, text, after string) string {
 		return ""
 	}
 	return before + text + after
+}
+
+// withFullStop ends a text that another sentence will follow.
+func withFullStop(text string) string {
+	text = strings.TrimSpace(text)
+	last, _ := utf8.DecodeLastRuneInString(text)
+	if text == "" || unicode.Is(unicode.Sentence_Terminal, last) {
+		return text
+	}
+	return text + "."
 }
 
 func joinGiven(separator string, texts ...string) string {

@@ -77,11 +77,11 @@ func appendHead(dst []byte, kind, description string, schema *document.Node) []b
 	if enum := schema.Member("enum"); enum != nil && kind != TypeString {
 		description = joinGiven(" ", description, oneOf(enum.Children))
 	}
-	if hasGoOnlyPattern(schema) {
-		description = joinGiven(" ", description, "Must match "+schema.Member("pattern").Text)
-	}
 	if TakesRelativeTime(schema) && (kind == "" || kind == TypeString) {
-		description = joinGiven(" ", description, relativeTimeHint)
+		description = joinGiven(" ", withFullStop(description), relativeTimeHint)
+	}
+	if hasGoOnlyPattern(schema) { // last, as a full stop would read as part of the pattern
+		description = joinGiven(" ", description, "Must match "+schema.Member("pattern").Text)
 	}
 	if description != "" {
 		dst = document.AppendQuoted(appendKey(dst, "description"), description)

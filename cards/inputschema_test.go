@@ -1,6 +1,9 @@
 package cards_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestInputSchemaShowsOnlyWhatTheModelShouldFill(t *testing.T) {
 	tools, problems := read(card("", `name: t, extraArguments: query, parameters: [{name: c, compute: .p}, {name: u, required: false, listed: false},
@@ -31,6 +34,21 @@ func TestAPatternThatClientsCannotCompileIsOnlyDescribed(t *testing.T) {
 		want = `{"type":"object","properties":{"p":{"type":"string",` + want + `}},"required":["p"]}`
 		if got := tools[0].InputSchema(func(string) bool { return false }); problems != nil || string(got) != want {
 			t.Errorf("got %s, %v", got, problems)
+		}
+	}
+}
+
+func TestTheOfferOfRelativeTimesIsASentenceOfItsOwn(t *testing.T) {
+	for fields, want := range map[string]string{
+		"description: ''":               `"Or now,`,
+		"description: The start":        `"The start. Or now,`,
+		"description: 'Since when?'":    `"Since when? Or now,`,
+		"description: 開始。":              `"開始。 Or now,`,
+		"example: 2030-01-02T03:04:05Z": `"Example: 2030-01-02T03:04:05Z. Or now,`,
+	} {
+		tools, problems := read(card("", "name: t, parameters: [{name: p, schema: {format: date-time}, "+fields+"}]"), "")
+		if got := tools[0].InputSchema(func(string) bool { return false }); problems != nil || !strings.Contains(string(got), want) {
+			t.Errorf("got %s, %v; want %s", got, problems, want)
 		}
 	}
 }
