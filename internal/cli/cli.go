@@ -122,7 +122,7 @@ func (a *app) run(args []string) error {
 	parser := newParser(&line, args[0])
 	parsed, err := parser.Parse(flagsLast(parser.Model.Node, args))
 	if err != nil {
-		return usagef("%w; see hookcard --help", err)
+		return explainParseError(args[0], err)
 	}
 	if err := applyEnvironment(parsed, &line.Process); err != nil {
 		return err
