@@ -197,6 +197,33 @@ func TestARelativeTimeIsItsDuration(t *testing.T) {
 	})
 }
 
+// A time is refused, sent as it is, or resolved to RFC 3339 in UTC.
+func FuzzRelativeTime(f *testing.F) {
+	for _, seed := range []string{"now", " Now + 2h", "now-1d12h+5s", "now+416000w", "now-2147483647w", "now+", "nowhere"} {
+		f.Add(seed)
+	}
+	plan := mustCompile(f, "", timeRoute)
+	f.Fuzz(func(t *testing.T, written string) {
+		quoted, err := jsontext.AppendQuote(nil, written)
+		if err != nil {
+			t.Skip("no JSON string holds it")
+		}
+		_, bound, failure := render(plan, `{"v":`+string(quoted)+"}")
+		if failure != nil {
+			return
+		}
+		got := bound.Argument("v").Str
+		if got == written {
+			return
+		}
+		resolved, err := time.Parse(time.RFC3339, got)
+		isRelative := strings.HasPrefix(strings.ToLower(strings.TrimSpace(written)), "now")
+		if err != nil || resolved.Location() != time.UTC || !isRelative {
+			t.Errorf("%q gave %q, %v", written, got, err)
+		}
+	})
+}
+
 func FuzzBind(f *testing.F) {
 	f.Add(`{"t":"now-1d+2h","o":{"n":"3","l":["now",null]},"x.y[":1,"clear_fields":["t"]}`)
 	plan := mustCompile(f, "", `method: POST, extraArguments: body, parameters: [{name: t, required: false, schema: {format: date-time}},
