@@ -42,6 +42,7 @@ func TestBodies(t *testing.T) {
 	checkRequests(t, map[string]requestCase{
 		"a form":              {`curl example.com -d n=5 -d 'm[o]=007' -d 'e[]=c'`, `{"n":1,"m_o":"o","e":["a"]}`, "body: n=1&m%5Bo%5D=o&e%5B%5D=a"},
 		"blanks in JSON":      {`curl example.com -d '{"qty": {{qty}}, "id": <id>, "b": "<b>"}'`, `{"qty":2,"id":"x","b":"y"}`, `body: {"qty":2,"id":"x","b":"y"}`},
+		"braces within text":  {`curl example.com -d '{"text": "Hello {{name}}"}'`, `{"text":"Bye {{name}}"}`, `body: {"text":"Bye {{name}}"}`},
 		"one blank, twice":    {`curl example.com -d '{"a": <n>, "b": {"c": <n>}}'`, `{"a":1,"c":2}`, `body: {"a":1,"b":{"c":2}}`},
 		"null and empty":      {`curl example.com -d '{"assignee":null,"note":""}'`, `{"note":""}`, `body: {"assignee":null,"note":""}`},
 		"null in a PATCH":     {`curl -X PATCH example.com -d '{"assignee":null}'`, `{"assignee":null}`, `body: {"assignee":null}`},
