@@ -6,8 +6,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { setTimeout } from "node:timers/promises";
-import { pauseMs, pressMs, timeoutMs } from "./services.ts";
+import { eventually } from "./eventually.ts";
+import { pauseMs, pressMs } from "./services.ts";
 
 type Answer = { id?: number; message?: string; result?: { context: string; result?: { sharedId?: string } } };
 
@@ -44,29 +44,28 @@ export async function launchFirefox() {
     await send("browsingContext.navigate", { context, url, wait: "complete" });
     const perform = (source: object) => send("input.performActions", { context, actions: [source] });
 
-    /** Waits for a visible element that matches and holds this text, and scrolls to it. */
-    async function find(selector: string, text = "") {
+    /** Returns a visible element that matches and holds this text, and scrolls to it. */
+    async function findNow(selector: string, text = "") {
       const expression = `{
         const found = [...document.querySelectorAll(${JSON.stringify(selector)})].find((one) => one.checkVisibility() && !one.ariaBusy && one.textContent.includes(${JSON.stringify(text)}));
         found?.scrollIntoView({ block: "nearest" });
         found;
       }`;
-      for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await setTimeout(50)) {
-        const { result } = await send("script.evaluate", { expression, target: { context }, awaitPromise: false });
-        if (result?.sharedId) return { sharedId: result.sharedId };
-      }
+      const { result } = await send("script.evaluate", { expression, target: { context }, awaitPromise: false });
+      if (result?.sharedId) return { sharedId: result.sharedId };
       throw new Error(`there is no ${selector} with the text "${text}"`);
     }
 
     return {
-      find,
-      async click(selector: string, text?: string) {
-        const origin = { type: "element", element: await find(selector, text) };
+      find: (selector: string, text?: string) => eventually(() => findNow(selector, text)),
+      // An element that is redrawn after it was found fails the move, before anything is pressed.
+      click: (selector: string, text?: string) => eventually(async () => {
+        const origin = { type: "element", element: await findNow(selector, text) };
         await perform({
           type: "pointer", id: "mouse",
           actions: [{ type: "pointerMove", x: 0, y: 0, origin }, { type: "pointerDown", button: 0 }, { type: "pause", duration: pressMs }, { type: "pointerUp", button: 0 }],
         });
-      },
+      }),
       /** Types each piece and pauses. Control stays down for the rest of a piece that starts with it. */
       async type(...pieces: string[]) {
         for (const piece of pieces) {

@@ -58,10 +58,10 @@ test("a live write asks first, and keeps its digits", async (t) => {
   await c.sees("Changes data");
   await c.tab("Test");
   await c.press("Copy as curl");
-  await c.sees("Copied");
+  await c.isTold("Copied");
   assert.match(await c.page.evaluate("navigator.clipboard.readText()"), /^curl -X POST http.*--data-raw '\{"amount":12345678901234567890\}'$/s);
   await c.press("Send");
-  await c.press("Cancel");
+  await c.answer("Cancel");
   assert.equal(c.received.length, 0);
   await c.press("Send");
   await c.press("Send request");
@@ -75,9 +75,10 @@ test("a reply is saved as a mock, and mocks answer without the API", async (t) =
   await c.press("Send");
   await c.press("Save as mock");
   await c.press("Save mock");
-  await c.sees("Saved the mock");
+  await c.isTold("Saved the mock");
   assert.match(c.read("shop.yaml"), /no such order\}\}\n {8}- \{name: ok, statusCode: 200, contentType: application\/json, body: \{total: 1\.10\}\}\n\n/);
-  for (const [mock, result] of [["lost", "Error: HTTP 404"], ["ok", "1.10"]]) {
+  // The new mock comes first, as it can be chosen only once the page has the saved card.
+  for (const [mock, result] of [["ok", "1.10"], ["lost", "Error: HTTP 404"]]) {
     await c.field("Where to send it").selectOption(`mock:${mock}`);
     await c.press("Send");
     await c.sees(result, c.panel("What the model gets"));
@@ -91,7 +92,7 @@ test("a token in a reply is not written to its mock", async (t) => {
   await c.press("Send");
   await c.press("Save as mock");
   await c.press("Save mock");
-  await c.sees("Saved the mock");
+  await c.isTold("Saved the mock");
   assert.match(c.read("shop.yaml"), /body: \{user: \{access_token: "\[redacted\]"\}, next_page_token: p2\}/);
 });
 
@@ -113,10 +114,10 @@ test("a Fish Audio tool is switched off and on again, which leaves its file as i
   const before = c.read("fish.json");
   await c.page.getByRole("switch").click();
   await c.sees("No model sees this tool");
-  await c.sees("fish is switched off");
+  await c.isTold("fish is switched off");
   assert.equal(JSON.parse(c.read("fish.json")).enabled, false);
   await c.page.getByRole("switch").click();
-  await c.sees("is switched on");
+  await c.isTold("is switched on");
   assert.equal(c.read("fish.json"), before);
 });
 
@@ -129,7 +130,7 @@ test("an edit on disk appears, with any fault at its line", async (t) => {
   await c.field("Path").waitFor();
   c.write("shop.yaml", shop.replace("path: /orders", "pth: /changed"));
   await c.sees(/Line 10.*did you mean "path"/);
-  assert.equal(await c.field("Description").inputValue(), "Looks up one order.");
+  await c.holds(c.field("Description"), "Looks up one order.");
 });
 
 test("form edits change only their lines, and a credential survives unseen", async (t) => {
@@ -138,10 +139,10 @@ test("form edits change only their lines, and a credential survives unseen", asy
   const before = c.read("shop.yaml");
   await c.page.getByRole("switch").click();
   await c.sees("No model sees this tool");
-  await c.sees("check_order is switched off");
+  await c.isTold("check_order is switched off");
   assert.equal(c.read("shop.yaml"), before.replace("Check Order\r\n", "Check Order\r\n      enabled: false\r\n"));
   await c.page.getByRole("switch").click();
-  await c.sees("is switched on");
+  await c.isTold("is switched on");
 
   await c.tab("Edit");
   await c.field("Description").fill("Finds: one order.");
@@ -153,7 +154,7 @@ test("form edits change only their lines, and a credential survives unseen", asy
   await c.page.keyboard.type("eu");
   assert.match(await c.field("Token").inputValue(), /^••••/);
   await c.page.keyboard.press("Control+s");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   assert.equal(c.read("shop.yaml"), before
     .replace("Looks up one order.", '"Finds: one order."')
     .replace("{{id}}\r\n", "{{id}}\r\n      headers:\r\n        X-Shop: eu\r\n")
@@ -170,13 +171,14 @@ test("a route is added, switched off and removed in the form", async (t) => {
   await c.page.keyboard.type("Ping");
   await c.field("Path").fill("/{{a}}/{b}");
   await c.press("Add the parameter a");
+  await c.isFocused(c.view.getByLabel("Description").nth(1));
   await c.press("Add the parameter b");
   await c.isFocused(c.view.getByLabel("Description").nth(2));
   await c.view.getByRole("switch").click();
   await c.field("Authentication").selectOption("bearer");
   await c.field("Token").fill("${SHOP_TOKEN}");
   await c.press("Save");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   const withAuth = before.replace("  routes:", "  auth:\n    type: bearer\n    token: ${SHOP_TOKEN}\n  routes:");
   assert.equal(c.read("shop.yaml"), withAuth + "\n    - name: Ping\n      enabled: false\n      path: /{{a}}/{b}\n      parameters:\n        - {name: a}\n        - {name: b, in: path}\n");
   await c.press("Remove route");
@@ -192,7 +194,7 @@ test("a list keeps an item that holds a comma", async (t) => {
   await c.press("More");
   await c.field("Valid values").fill((await c.field("Valid values").inputValue()).replace("Bern", "Basel"));
   await c.press("Save");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   assert.match(c.read("shop.yaml"), /validValues: \["Lyon, FR", Basel\]/);
 });
 
@@ -204,7 +206,7 @@ test("a text that does not parse shows its fault as it is typed, and is not save
   await c.field("Text of the file").fill(before.replace("name: Refund", "name: Refund: now"));
   await c.sees(/Line 16.*not valid YAML/);
   await c.press("Save");
-  await c.sees(/^Not saved: .*line 16/);
+  await c.isTold("Not saved: the text does not parse; fix the fault on line 16");
   assert.equal(c.read("shop.yaml"), before);
 });
 
@@ -216,12 +218,12 @@ test("a save over a changed file offers a choice", async (t) => {
   await c.sees("This file has changed on disk");
   await c.press("Save");
   await c.sees("description: Theirs.", c.page.getByRole("dialog"));
-  await c.press("Cancel");
+  await c.answer("Cancel");
   assert.match(c.read("shop.yaml"), /Theirs/);
-  assert.equal(await c.field("Description").inputValue(), "Mine.");
+  await c.holds(c.field("Description"), "Mine.");
   await c.press("Save");
   await c.press("Overwrite with mine");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   assert.match(c.read("shop.yaml"), /Mine\.  # keep it short[^]*Refunds an order/);
 });
 
@@ -235,9 +237,9 @@ test("what was typed outlasts a restart of the console and a reload of the page"
   const { link } = await c.startConsole(new URL(c.link).port);
   await c.page.goto(link);
   await c.tab("Edit");
-  assert.equal(await c.field("Description").inputValue(), "Typed while it was away.");
+  await c.holds(c.field("Description"), "Typed while it was away.");
   await c.press("Save");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   assert.match(c.read("shop.yaml"), /token: sk-literal-9876[^]*Typed while it was away/);
 });
 
@@ -276,6 +278,6 @@ test("markup in a card, an argument or a reply is shown as text", async (t) => {
   await c.view.getByText(markup).click();
   await c.sees(markup, c.panel("Arguments"));
   await c.tab("Edit");
-  assert.equal(await c.field("Description").inputValue(), markup);
+  await c.holds(c.field("Description"), markup);
   assert.equal(await c.page.locator("#injected").count(), 0);
 });

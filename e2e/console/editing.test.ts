@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { generateKeyPairSync } from "node:crypto";
 import { test } from "node:test";
+import { eventually } from "./eventually.ts";
 import { controlsOf, open } from "./harness.ts";
 import { shop, withShop } from "./services.ts";
 
@@ -22,7 +23,7 @@ test("a conflict shows all that each choice loses, and both can be kept", async 
   await other.click(other.view.getByText("More settings").first());
   await other.field("Require approval").selectOption("true");
   await other.press("Save");
-  await other.sees("Saved shop.yaml");
+  await other.isTold("Saved shop.yaml");
 
   await c.press("Save");
   const dialog = c.page.getByRole("dialog");
@@ -30,7 +31,7 @@ test("a conflict shows all that each choice loses, and both can be kept", async 
   await c.sees(/^\+.*order\. Mine\./, dialog);
   await c.isFocused(dialog.getByRole("button", { name: "Cancel" }));
   await c.press("Keep both");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   assert.match(c.read("shop.yaml"), /order\. Mine\.[^]*requireApproval: true[^]*Refund[^]*requireApproval: true/);
 });
 
@@ -42,9 +43,11 @@ test("when changes clash, no button that loses one is the default", async (t) =>
   await c.press("Save");
   await c.sees("description: Theirs.", c.page.getByRole("dialog"));
   assert.equal(await c.page.locator("dialog .primary").count(), 0);
+  await c.isFocused(c.page.getByRole("dialog").getByRole("button", { name: "Cancel" }));
   await c.type("<Enter>");
+  await c.view.locator("[name=Save]:not([aria-busy])").waitFor();
   assert.match(c.read("shop.yaml"), /Theirs/);
-  assert.equal(await c.field("Description").inputValue(), "Mine.");
+  await c.holds(c.field("Description"), "Mine.");
 });
 
 test("typing stays in its route when another is inserted above it", async (t) => {
@@ -55,7 +58,7 @@ test("typing stays in its route when another is inserted above it", async (t) =>
   c.write("shop.yaml", shop.replace("  routes:\n", "  routes:\n    - {name: Inserted, description: New.}\n"));
   await c.view.getByRole("link", { name: "Inserted" }).waitFor();
   await c.type(" Typed", " later.", "<Control+s>");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   assert.match(c.read("shop.yaml"), /description: New\.\}[^]*Looks up one order\. Typed later\./);
 });
 
@@ -65,7 +68,7 @@ test("the first click on Save counts after a field is emptied or an entry is ren
   await c.click(c.field("When to use"));
   await c.type("<Control+a>", "<Backspace>");
   await c.press("Save");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   assert.doesNotMatch(c.read("shop.yaml"), /names an order/);
   await c.click(c.field("Response mapping: name"));
   await c.type("<Control+a>", "sta", "tus");
@@ -80,7 +83,7 @@ test("Ctrl+S saves wherever the focus is", async (t) => {
   await c.field("Description").fill("Saved from the search box.");
   await c.click(c.view.getByRole("searchbox"));
   await c.type("<Control+s>");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
 });
 
 test("a pasted private key keeps its lines, and one that cannot be read is a fault", async (t) => {
@@ -90,7 +93,7 @@ test("a pasted private key keeps its lines, and one that cannot be read is a fau
   await c.field("Private key").fill("");
   await c.page.keyboard.insertText(pem);
   await c.press("Save");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   assert.ok(c.read("shop.yaml").includes(`privateKey: |\n${pem.replace(/^(?=.)/gm, "      ")}`), c.read("shop.yaml"));
   await c.field("Private key").fill(pem.replaceAll("\n", ""));
   await c.sees(/privateKey/i, c.view.locator(".field-fault"));
@@ -126,7 +129,7 @@ config:
   await c.click(c.field("Body"));
   await c.type("<Control+End>", "<Backspace>", ',"by":', '"me"}');
   await c.press("Save");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   const saved = before.replace("short.\n", "short.\n        Be kind.\n").replace("asks.", "asks. Twice.") + "        by: me\n";
   assert.equal(c.read("shop.yaml"), saved);
 
@@ -145,8 +148,8 @@ test("the form shows what the file holds, marks its faults, and says what it can
   const c = await open(t, { cards: { "shop.yaml": card } });
   await c.tab("Edit");
   await c.click(c.view.getByText("More settings").first());
-  assert.equal(await c.field("Timeout").inputValue(), "abc");
-  assert.equal(await c.field("Type").inputValue(), "int");
+  await c.holds(c.field("Timeout"), "abc");
+  await c.holds(c.field("Type"), "int");
   assert.deepEqual(await c.view.locator("[aria-invalid]").evaluateAll((marked) => marked.map((one) => one.getAttribute("name"))), ["route/parameters/id/type", "route/timeout"]);
   assert.equal(await c.view.getByLabel("Required").nth(1).locator(":checked").textContent(), "has a default");
   assert.ok(await c.field("Description").isDisabled());
@@ -165,13 +168,13 @@ test("a mark is restored only in a credential's place", async (t) => {
   await c.press("Form");
   await c.sees(/Line 9.*no place for one/);
   await c.press("Discard");
-  await c.click(c.page.getByRole("dialog").getByRole("button", { name: "Discard" }));
+  await c.answer("Discard");
 
   await c.field("Description").fill(mark);
   await c.sees(/Your last change is not in the file.*no place for one/);
   await c.press("Save");
-  await c.sees("Not saved");
-  assert.equal(await c.field("Description").inputValue(), "Looks up one order.");
+  await c.isTold("Not saved");
+  await c.holds(c.field("Description"), "Looks up one order.");
   assert.doesNotMatch((await Promise.all(answers)).join(), /pw-123/);
 });
 
@@ -188,12 +191,12 @@ test("the switch shows the truth while its file has unsaved edits", async (t) =>
   await c.tab("Tools");
   await c.click(c.view.getByRole("switch"));
   await c.view.getByRole("switch", { checked: false }).waitFor();
-  await c.sees("is switched off");
+  await c.isTold("is switched off");
   assert.match(c.read("shop.yaml"), /enabled: false\n.*Looks up/);
   await c.tab("Edit");
   await c.view.getByRole("switch", { checked: false }).waitFor();
   await c.press("Save");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   assert.match(c.read("shop.yaml"), /enabled: false\n.*Unsaved/);
 });
 
@@ -210,10 +213,10 @@ test("the list's links stay alive after a route is added or duplicated", async (
   await c.view.locator("[aria-current]", { hasText: "Refund copy" }).waitFor();
   await c.type("Re", "pay");
   await c.press("Save");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   assert.match(c.read("shop.yaml"), /name: Refund\n[^]*name: Repay\n[^]*12345678901234567890/);
   await c.page.reload();
-  assert.equal(await c.field("Name").inputValue(), "Repay");
+  await c.holds(c.field("Name"), "Repay");
 });
 
 test("another auth type drops the old token, and going back restores it", async (t) => {
@@ -228,7 +231,7 @@ test("another auth type drops the old token, and going back restores it", async 
   await c.field("Authentication").selectOption("basic");
   await c.field("Username").fill("${SHOP_USER}");
   await c.press("Save");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   assert.match(c.read("shop.yaml"), /auth: \{type: basic, username: "\$\{SHOP_USER\}"\}/);
 });
 
@@ -239,9 +242,9 @@ test("a parameter's new name carries to its placeholders and tests", async (t) =
   await c.click(c.view.getByRole("group", { name: /^Parameters/ }).getByLabel("Name"));
   await c.type("<Control+a>", "<Backspace>", "order", "_no");
   await c.press("Save");
-  await c.sees("Saved shop.yaml");
+  await c.isTold("Saved shop.yaml");
   assert.equal(c.read("shop.yaml"), before.replace(/\bid\b/g, "order_no"));
-  assert.equal(await c.field("Path").inputValue(), "/orders/{{order_no}}");
+  await c.holds(c.field("Path"), "/orders/{{order_no}}");
 });
 
 test("the text has colours and Tab", async (t) => {
@@ -261,11 +264,12 @@ test("a problem's label stays on one line in a wide font", async (t) => {
   const label = c.view.getByText("Warning", { exact: true }).first();
   await label.waitFor();
   await c.page.evaluate("document.body.style.fontFamily = 'DejaVu Sans, Verdana'");
-  assert.equal(await label.evaluate((element) => {
+  const countLines = () => label.evaluate((element) => {
     const range = document.createRange();
     range.selectNodeContents(element);
     return range.getClientRects().length;
-  }), 1);
+  });
+  await eventually(async () => assert.equal(await countLines(), 1));
 });
 
 test("an edit of an inherited value goes into the extending card", async (t) => {
@@ -274,7 +278,7 @@ test("an edit of an inherited value goes into the extending card", async (t) => 
   await c.click(c.view.getByRole("link", { name: "refund" }));
   await c.sees("Changes data");
   await c.click(c.view.getByRole("switch"));
-  await c.sees("is switched off");
+  await c.isTold("is switched off");
   await c.click(c.view.getByRole("link", { name: "Edit" }));
   await c.sees("This card extends shop.yaml");
   c.write("shop.yaml", base.replace("  routes:\n", "  routes:\n    - {name: Inserted, path: /new}\n"));
@@ -282,7 +286,7 @@ test("an edit of an inherited value goes into the extending card", async (t) => 
   await c.click(c.field("Description"));
   await c.type("<End>", " In", " full.");
   await c.press("Save");
-  await c.sees("Saved staging.yaml");
+  await c.isTold("Saved staging.yaml");
   assert.match(c.read("staging.yaml"), /^extends: shop.yaml\nconfig:\s+routes:\W+name: Refund,\s+enabled: false,\s+description: Refunds an order. In full.\W+$/);
   assert.doesNotMatch(c.read("shop.yaml"), /In full|enabled/);
 });

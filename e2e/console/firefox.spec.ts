@@ -5,6 +5,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { keys, launchFirefox } from "./bidi.ts";
+import { eventually } from "./eventually.ts";
 import { shop, startServices, withShop } from "./services.ts";
 
 const firefox = await launchFirefox();
@@ -17,16 +18,19 @@ test("a curl line becomes a tested card, whose result is made small and appears 
   await page.type(`curl ${s.api}/issues?state=open`);
   await page.click("button", "Create from text");
   await page.click("button", "Save and test");
+  await page.find(".panel h2", "Request"); // a click goes to a position, so what would move its target must be there first
   await page.click("button", "Send");
   await page.click(".tree label", "id");
   await page.click(".tree label", "title");
   await page.click("button", "Save transform");
-  await page.find("#toast", "Saved the transform");
+  await page.find(".outcome .tag", "Result");
   await page.find(".outcome pre", "12345678901234567890");
-  assert.match(s.read(readdirSync(join(s.home, "cards"))[0]), /transform: .?map\(\{id, title\}\)/);
+  await eventually(() => assert.match(s.read(readdirSync(join(s.home, "cards"))[0]), /transform: .?map\(\{id, title\}\)/));
   await page.click("nav a", "History");
+  await page.find(".panel h2", "Over time");
   await page.click(".call summary");
   await page.click("button", "Run again");
+  await eventually(() => assert.equal(s.received.length, 2));
   await page.find(".outcome .facts", "200 OK");
 });
 
@@ -39,7 +43,7 @@ test("the form and the text are edited, and a change on disk is kept too", async
   s.write("shop.yaml", shop.replace("Refunds an order.", "Theirs."));
   await page.click("button[name=Save]");
   await page.click("dialog button", "Keep both");
-  await page.find("#toast", "Saved shop.yaml");
+  await page.find(".heading p", "Saved");
   assert.match(s.read("shop.yaml"), /order\. Typed slowly\.  # keep it short[^]*Theirs\./);
 
   await page.click("button", "Text");

@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
@@ -41,7 +41,12 @@ export async function startServices(t: TestContext, { cards = {}, answer = (requ
 
   const home = mkdtempSync(join(tmpdir(), "hookcard-console-"));
   const read = (name: string) => readFileSync(join(home, "cards", name), "utf8");
-  const write = (name: string, content: string) => writeFileSync(join(home, "cards", name), content.replace(/\bAPI(?=$|[/\s"])/g, api));
+  /** Replaces the file in one step, or the console may read it while it is empty. */
+  function write(name: string, content: string) {
+    const staged = join(home, "staged");
+    writeFileSync(staged, content.replace(/\bAPI(?=$|[/\s"])/g, api));
+    renameSync(staged, join(home, "cards", name));
+  }
   if (Object.keys(cards).length) mkdirSync(join(home, "cards")); // else the console makes it
   for (const [name, content] of Object.entries(cards)) write(name, content);
 

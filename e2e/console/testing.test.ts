@@ -5,6 +5,7 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { once } from "node:events";
 import { join } from "node:path";
 import { test } from "node:test";
+import { eventually } from "./eventually.ts";
 import { open } from "./harness.ts";
 import { shop, withShop } from "./services.ts";
 
@@ -22,7 +23,7 @@ test("three fields of a 50 KB reply reach the model and are saved in five clicks
   await c.press("Send");
   for (const name of ["id", "title", "login"]) await c.click(tick(name));
   await c.press("Save transform");
-  await c.sees("Saved the transform");
+  await c.isTold("Saved the transform");
   assert.ok(issues.length > 50_000);
   assert.match(c.read("api.yaml"), /transform: "\{items: \[\.items\[\]\? \| \{id, title, user: \(\.user \| \{login\}\)\}\]\}"/);
   await c.sees("user99", c.panel("What the model gets"));
@@ -32,9 +33,8 @@ test("three fields of a 50 KB reply reach the model and are saved in five clicks
   await c.type("<Control+End>", " | .items", "[:1]");
   await c.click(tick("name"));
   await c.click(tick("title"));
-  await c.sees(/^\d\d(\d)? characters/);
-  const result = await c.panel("What the model gets").locator("pre").textContent();
-  assert.deepEqual(JSON.parse(result ?? ""), [{ id: 0, user: { login: "user0" }, "x-labels": [{ name: "bug" }] }]);
+  await c.modelGets([{ id: 0, user: { login: "user0" }, "x-labels": [{ name: "bug" }] }]);
+  await c.sees(/^\d\d characters/);
   assert.equal(c.received.length, 1);
 });
 
@@ -46,7 +46,7 @@ test("ticking replaces a mapping, and asks before it replaces a program", async 
   await c.press("Replace");
   await c.sees('"total"', c.panel("What the model gets"));
   await c.press("Save transform");
-  await c.sees("Saved the transform");
+  await c.isTold("Saved the transform");
   assert.match(c.read("api.yaml"), /\{name: a, transform: "\{total\}"\}/);
 });
 
@@ -57,7 +57,7 @@ test("a saved transform takes the place of a mapping that both a card and its ba
   await c.press("Send");
   await c.click(c.view.getByRole("checkbox", { name: "total" }));
   await c.press("Save transform");
-  await c.sees("Saved the transform");
+  await c.isTold("Saved the transform");
   assert.match(c.read("own.yaml"), /\{name: a, responseMapping: null, transform: "\{total\}"\}/);
 });
 
@@ -78,7 +78,7 @@ test("the reply folds, is searched and copied, and shows a picture", async (t) =
   await c.field("Find in the reply").fill("USER77");
   await c.view.locator("mark", { hasText: "user77" }).hover();
   await c.press("Copy login");
-  await c.sees("Copied");
+  await c.isTold("Copied");
   assert.equal(await c.page.evaluate("navigator.clipboard.readText()"), "user77");
   await c.click(c.view.getByRole("link", { name: "logo" }));
   await c.sees("GET " + c.api + "/logo");
@@ -165,7 +165,7 @@ test("an earlier result goes when a call hangs, a write is declined, or the card
   await c.press("Send request");
   await c.sees("200 OK");
   await c.press("Send");
-  await c.click(c.page.getByRole("dialog").getByRole("button", { name: "Cancel" }));
+  await c.answer("Cancel");
   await c.sees("Nothing was sent.");
   await c.seesNo("200 OK");
 });
@@ -204,7 +204,7 @@ test("a failed step links to its own route, and a login to its own card", async 
   await c.press("Send");
   await c.click(c.view.locator(".steps").getByRole("link", { name: "timeout" }));
   await c.isFocused(c.field("Timeout"));
-  assert.equal(await c.field("Timeout").inputValue(), "50ms");
+  await c.holds(c.field("Timeout"), "50ms");
 
   await c.page.goto(new URL("/#test?id=me", c.link).href);
   await c.view.getByRole("heading", { name: "me", exact: true }).waitFor();
@@ -222,8 +222,10 @@ test("Send and the result stay in view with 70 arguments, and a nested one start
   await c.type("<Enter>");
   await c.sees("200 OK");
   for (const shown of [c.view.getByRole("button", { name: "Send", exact: true }), c.view.getByText("200 OK"), c.argument("a69")]) {
-    const box = await shown.boundingBox();
-    assert.ok(box && box.y > 0 && box.y < 800);
+    await eventually(async () => {
+      const box = await shown.boundingBox();
+      assert.ok(box && box.y > 0 && box.y < 800);
+    });
   }
 });
 
@@ -234,14 +236,18 @@ test("History tells a mock from a live call, filters by part of a name, and repe
   await c.press("Send");
   await c.sees("404 Not Found");
   await c.field("Where to send it").selectOption("live");
+  await c.argument("id").fill("other"); // which marks this result, so that it does not pass for the next
+  await c.sees("The arguments have changed");
   await c.tab("History");
   await c.click(c.view.getByRole("searchbox"));
   await c.type("nothing");
   await c.sees("No call matches");
-  await c.type("<Control+a>", "k_or");
+  await c.view.getByRole("searchbox").fill("k_or"); // at once, as the list for a part of it would be replaced under the click
   await c.click(c.view.locator(".call").getByText("mock", { exact: true }));
   await c.sees(`GET ${new URL(c.api).host}/orders/A1`);
   await c.press("Run again");
+  await c.holds(c.argument("id"), "A1");
+  await c.seesNo("The arguments have changed");
   await c.sees("The mock's reply");
   assert.deepEqual(c.received, []);
 
@@ -318,6 +324,6 @@ test("a tool whose steps run out of time links to its own timeout", async (t) =>
     await c.press("Send");
     await c.click(c.view.locator(".steps").getByRole("link", { name: "timeout" }));
     await c.isFocused(c.field("Timeout"));
-    assert.equal(await c.field("Timeout").inputValue(), timeout);
+    await c.holds(c.field("Timeout"), timeout);
   }
 });
