@@ -103,35 +103,43 @@ func (c *Console) unmask(in draftRequest) (text string, err error) {
 // edit makes one of the form's changes to a text. Without one, it only describes the text.
 func (c *Console) edit(_ context.Context, in draftRequest) (draft, error) {
 	text, err := c.unmask(in)
+	var notes []string
 	if err == nil && in.Edit != nil {
-		text, err = c.apply(in, text)
+		text, notes, err = c.apply(in, text)
 	}
 	if err != nil {
 		return draft{}, err
 	}
-	return c.draftOf(in.File, in.Version, text)
+	edited, err := c.draftOf(in.File, in.Version, text)
+	edited.Notes = notes
+	return edited, err
 }
 
 // apply makes the request's edit in its unmasked text.
-func (c *Console) apply(in draftRequest, text string) (edited string, err error) {
+func (c *Console) apply(in draftRequest, text string) (edited string, notes []string, err error) {
 	values, err := document.ParseJSON("the value", []byte(in.Edit.Value))
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	if len(values) == 0 && strings.TrimSpace(in.Edit.Value) != "" { // parsing skips a null, as it does an empty document
 		values = append(values, &document.Node{Kind: document.Null})
 	}
 	edit := cardtext.Edit{Path: in.Edit.Path, After: in.Edit.After}
+	if len(values) > 0 {
+		edit.Value = values[0]
+	}
 	err = c.files.withMasker(in.File, func(masker *cardtext.Masker) (err error) {
-		if len(values) > 0 {
-			edit.Value = values[0]
+		inherited := baseSecrets{masker: masker, file: in.File, own: in.Text, variables: map[string]string{}}
+		edit, err = asOverride(c.files.pathOf(in.File), text, edit, inherited.mask)
+		if err != nil {
+			return err
+		}
+		if edit.Value != nil {
+			inherited.leaveOut(edit.Value, "")
+			notes = inherited.notes
 			if err := masker.RestoreValue(edit.Value); err != nil {
 				return err
 			}
-		}
-		edit, err = asOverride(c.files.pathOf(in.File), text, edit)
-		if err != nil {
-			return err
 		}
 		edited, err = cardtext.Apply(in.File, text, edit)
 		if err != nil {
@@ -140,9 +148,9 @@ func (c *Console) apply(in draftRequest, text string) (edited string, err error)
 		return masker.CheckPlaces(in.Text+in.Edit.Value+strings.Join(in.Edit.Path, " "), edited)
 	})
 	if misplaced, ok := errors.AsType[document.Problem](err); ok {
-		return "", errors.New(misplaced.Message) // the form has no lines
+		return "", nil, errors.New(misplaced.Message) // the form has no lines
 	}
-	return edited, err
+	return edited, notes, err
 }
 
 func (c *Console) draftOf(name, version, text string) (draft, error) {

@@ -52,7 +52,8 @@ func mergedTree(path, text string, prepare func(base string) string) *document.N
 }
 
 // asOverride turns an edit of the merged tree into one of the extending card. Any other edit only has its rename carried.
-func asOverride(path, text string, edit cardtext.Edit) (cardtext.Edit, error) {
+// The bases are read as prepare leaves them.
+func asOverride(path, text string, edit cardtext.Edit, prepare func(base string) string) (cardtext.Edit, error) {
 	root, err := cardtext.Tree(path, text)
 	if err != nil {
 		return edit, err
@@ -63,7 +64,7 @@ func asOverride(path, text string, edit cardtext.Edit) (cardtext.Edit, error) {
 			continue
 		}
 		cardPath := edit.Path[:depth+1]
-		view := mergedTree(path, text, func(base string) string { return base })
+		view := mergedTree(path, text, prepare)
 		before := cardtext.Find(view, cardPath)
 		if before == nil {
 			return edit, fmt.Errorf("the base of this card cannot be used; fix extends in %s under Text", path)

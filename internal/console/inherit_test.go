@@ -30,7 +30,7 @@ func TestAnEditOfAnInheritedValueGoesIntoTheExtendingCard(t *testing.T) {
 		{"routes/0/description", "", strings.Replace(own, ", description: Mine.", "", 1)},
 		{"routes/0/description", "null", strings.Replace(own, "Mine.", "null", 1)},
 		{"routes/-", `{"name":"third","path":"/3"}`, own + "    - {name: third, path: /3}\n"},
-		{"auth/username", `"you"`, own + "  auth:\n    type: basic\n    username: you\n    password: ••••"},
+		{"auth/username", `"you"`, own + "  auth:\n    type: basic\n    username: you\n    password: ${CARD_OWN_PASSWORD}\n"},
 		{"routes/1/name", `"other"`, "comes from the base"},
 		{"routes/0", "", "comes from the base"},
 	} {

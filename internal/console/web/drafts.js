@@ -258,8 +258,9 @@ export class Draft extends EventTarget {
   }
 
   /** @param {Opened} opened */
-  #take({ text, cards, shared, problems }) {
+  #take({ text, cards, shared, problems, notes }) {
     Object.assign(this, { text, cards, shared, problems });
+    this.notes = [...new Set([...this.notes, ...notes])];
     rememberAll();
   }
 

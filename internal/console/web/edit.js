@@ -150,7 +150,10 @@ export function editView() {
     const duplicate = async () => {
       await draft.settle();
       const route = shownPlace()?.route;
-      await add(`${route?.name} copy`, entries(route?.json).filter(([key]) => fold(key) !== "name"));
+      const members = entries(route?.json).filter(([key]) => fold(key) !== "name");
+      // Without a path or steps, it would be read as a change to a route of the base.
+      if (card.base && !members.some(([key]) => ["path", "steps"].includes(fold(key)))) members.push(["path", '""']);
+      await add(`${route?.name} copy`, members);
     };
     const remove = async () => {
       if (!(await ask(`Remove the route ${chosen?.name}?`, h("p", {}, "The file changes when you save."), { risky: ["Remove"] }))) return;
