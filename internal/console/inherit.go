@@ -69,6 +69,9 @@ func asOverride(path, text string, edit cardtext.Edit, prepare func(base string)
 		if before == nil {
 			return edit, fmt.Errorf("the base of this card cannot be used; fix extends in %s under Text", path)
 		}
+		if switchesOnAgainstBase(path, own, view, edit) {
+			edit.Value = &document.Node{Kind: document.Bool, Text: "true"}
+		}
 		view = copyOf(view)
 		if err := carryRename(copyOf(view), edit).InTree(view); err != nil {
 			return edit, err
@@ -76,6 +79,20 @@ func asOverride(path, text string, edit cardtext.Edit, prepare func(base string)
 		return cardtext.Edit{Path: edit.Path[:depth], Value: own}, override(own, before, cardtext.Find(view, cardPath), path)
 	}
 	return carryRename(root, edit), nil
+}
+
+// switchesOnAgainstBase reports whether an edit removes enabled from a route that the base has off, and so would leave it off.
+func switchesOnAgainstBase(path string, own, view *document.Node, edit cardtext.Edit) bool {
+	last := len(edit.Path) - 1
+	if edit.Value != nil || edit.Path[last] != "enabled" || edit.Path[last-2] != "routes" {
+		return false
+	}
+	name := cards.ToolName(cardtext.Find(view, edit.Path[:last]).Field("name").String())
+	onlyExtends := document.Node{Kind: document.Map, Children: []*document.Node{own.Field("extends")}}
+	inherited := mergedTree(path, onlyExtends.String(), func(base string) string { return base })
+	return slices.ContainsFunc(cardsIn(inherited, nil), func(card cardOutline) bool {
+		return slices.ContainsFunc(card.Routes, func(route routeOutline) bool { return route.Off && cards.ToolName(route.Name) == name })
+	})
 }
 
 func copyOf(n *document.Node) *document.Node {

@@ -54,3 +54,16 @@ func TestAnInheritedToolIsInTheExtendingFileAndHasItsBasesFaults(t *testing.T) {
 		}
 	}
 }
+
+func TestSwitchingARouteOnOverridesOnlyABaseThatHasItOff(t *testing.T) {
+	const own = "extends: base.yaml\nconfig:\n  routes:\n    - {name: first, enabled: false}\n    - {name: second, enabled: false}\n"
+	f := start(t, "", map[string]string{"base.yaml": strings.Replace(base, "path: /1", "enabled: false", 1), "own.yaml": own})
+	opened := post[draft](f, "open", draftRequest{File: "own.yaml"})
+	for i, want := range []string{"{name: first, enabled: true}", "{name: second}"} {
+		request := opened.request()
+		request.Edit = &editRequest{Path: append(opened.Cards[0].Routes[i].Path, "enabled")}
+		if edited := post[draft](f, "edit", request); !strings.Contains(edited.Text, want) || edited.Cards[0].Routes[i].Off {
+			t.Errorf("want %s, got\n%s", want, edited.Text)
+		}
+	}
+}
