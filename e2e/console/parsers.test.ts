@@ -6,7 +6,7 @@ import { test } from "node:test";
 type Pick = (string | null)[];
 const load = (name: string) => import(new URL(`../../internal/console/web/${name}`, import.meta.url).href);
 const json: { entries(text: string): [string, string][]; indent(text: string): string } = await load("json.js");
-const picks: { programOf(all: Pick[]): string; picksOf(program: string): { picks: Pick[]; rest: string } | undefined } = await load("picks.js");
+const picks: { programOf(all: Pick[], values?: unknown[]): string; picksOf(program: string): { picks: Pick[]; rest: string } | undefined } = await load("picks.js");
 
 let seed = 1;
 function below(limit: number) {
@@ -44,6 +44,16 @@ test("ticks are read back from their program, and what follows it is kept", () =
     const ticked = randomPicks(3);
     const rest = oneOf(["", "| .[:5]"]);
     assert.deepEqual(picks.picksOf(`${picks.programOf(ticked)} ${rest}`), { picks: ticked, rest });
+  }
+});
+
+test("ticks are read back from a program for values of mixed types", () => {
+  for (let i = 0; i < 500; i++) {
+    const ofObjects = randomPicks(3).map((pick) => ["a", ...pick]);
+    const ofItems = randomPicks(3).map((pick) => [null, ...pick]);
+    const ticked = oneOf([ofObjects, ofItems, [...ofObjects, ...ofItems]]);
+    const values = Array.from({ length: 5 }, () => JSON.parse(randomJSON(4)));
+    assert.deepEqual(picks.picksOf(`${picks.programOf(ticked, values)} | length`), { picks: ticked, rest: "| length" });
   }
 });
 

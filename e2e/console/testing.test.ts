@@ -327,3 +327,28 @@ test("a tool whose steps run out of time links to its own timeout", async (t) =>
     await c.holds(c.field("Timeout"), timeout);
   }
 });
+
+test("a tick inside a member of mixed types leaves its other values whole", async (t) => {
+  const reply = [{ owner: { login: "a", id: 1 }, tags: [{ label: "x", id: 2 }, "y"] }, { owner: "ghost", tags: { id: 3 } }, { owner: [{ team: "t", id: 4 }] }, 7];
+  const c = await open(t, { cards: card("    - {name: a}"), answer: () => JSON.stringify(reply) });
+  const tick = (name: string) => c.click(c.view.getByRole("checkbox", { name, exact: true }));
+  await c.tab("Test");
+  await c.press("Send");
+  await tick("login");
+  await c.modelGets([{ owner: { login: "a" } }, { owner: "ghost" }, { owner: [{ team: "t", id: 4 }] }, 7]);
+  await tick("label");
+  await c.field("Find in the reply").fill("team");
+  await tick("team");
+  await c.modelGets([{ owner: { login: "a" }, tags: [{ label: "x" }, "y"] }, { owner: "ghost", tags: { id: 3 } }, { owner: [{ team: "t" }], tags: null }, 7]);
+});
+
+test("the valid values of a number are a choice, and are sent as numbers", async (t) => {
+  const parameters = "{name: level, type: integer, validValues: [0, 12345678901234567890]}, {name: rate, type: number, schema: {enum: [0.5, 2]}}";
+  const c = await open(t, { cards: card(`    - {name: a, method: POST, parameters: [${parameters}]}`) });
+  await c.tab("Test");
+  await c.argument("rate").selectOption("0.5");
+  for (const level of ["0", "12345678901234567890"]) {
+    await c.argument("level").selectOption(level);
+    await c.sees(`{"level":${level},"rate":0.5}`, c.panel("Request"));
+  }
+});

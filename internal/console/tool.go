@@ -26,6 +26,8 @@ type toolDetail struct {
 	Problems   []problem `json:"problems"`
 	Transform  string    `json:"transform"`
 	HasMapping bool      `json:"hasMapping"`
+	// Choices are the valid values of each parameter that has some, as JSON. The definition lists only those of a string.
+	Choices map[string][]string `json:"choices"`
 	// Version changes with the route and with its card's settings, which tells the page that a result is out of date.
 	Version string `json:"version"`
 }
@@ -48,6 +50,7 @@ func (c *Console) showTool(_ context.Context, in toolRequest) (toolDetail, error
 	route := source.Route
 	detail := loaded.detailOf(loaded.rows[i], loaded.tools[i])
 	detail.Examples = examplesOf(route)
+	detail.Choices = choicesOf(route)
 	detail.HasMock = len(route.Mocks) > 0 || route.ResponseExample.String() != ""
 	detail.Problems = loaded.problemsOf(i)
 	detail.Transform = route.Transform
@@ -63,6 +66,27 @@ func (c *Console) showTool(_ context.Context, in toolRequest) (toolDetail, error
 	}
 	detail.Version = cardtext.Fingerprint(c.files.key, document.Encode(&config).AppendJSON(nil))
 	return detail, nil
+}
+
+// choicesOf leaves out a list, whose valid values are those of its items.
+func choicesOf(route *cards.Route) map[string][]string {
+	choices := map[string][]string{}
+	for i := range route.Parameters {
+		p := &route.Parameters[i]
+		if p.IsFixed() || p.Kind() == cards.TypeArray {
+			continue
+		}
+		valid := p.ValidValues
+		if len(valid) == 0 {
+			valid = p.Schema.Member("enum").Items()
+		}
+		for _, value := range valid {
+			if converted, ok := cards.ConvertNode(p.Kind(), value); ok && converted.Exists() {
+				choices[p.Name] = append(choices[p.Name], converted.Raw)
+			}
+		}
+	}
+	return choices
 }
 
 // examplesOf takes a parameter's example, else what the route's first test gives it.

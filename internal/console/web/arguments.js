@@ -13,6 +13,8 @@ export class Arguments {
   #examples = "{}";
   /** @type {Schema} */
   #schema = {};
+  /** @type {Map<string, string[]>} */
+  #choices = new Map();
   #mode = "Form";
   #reset = button("Reset", () => this.replace(undefined), "quiet");
   #storageKey;
@@ -42,6 +44,7 @@ export class Arguments {
       const json = given.get(name) ?? (required.includes(name) && isNested(properties[name]) ? skeleton(properties[name]) : undefined);
       return json === undefined ? [] : [/** @type {[string, string]} */ ([name, json])];
     }));
+    this.#choices = new Map(Object.entries(tool.choices)); // the schema changes with them, in a description if not in an enum
     if (this.element.firstChild && examples === this.#examples && JSON.stringify(inputSchema) === JSON.stringify(this.#schema)) return;
     this.#schema = inputSchema;
     this.#examples = examples;
@@ -114,7 +117,8 @@ export class Arguments {
   #field(name, schema, json) {
     const { type = "any" } = schema;
     const id = `argument ${name}`;
-    const choices = type === "boolean" ? ["true", "false"] : schema.enum;
+    const valid = this.#choices.get(name)?.map((choice) => typedAs(type, choice));
+    const choices = schema.enum ?? valid ?? (type === "boolean" ? ["true", "false"] : undefined);
     const control = choices ? select([], { id, name: id }) : textBox({ id, name: id }, isNested(schema) ? undefined : this.#events.submit);
     const leftOut = schema.default === undefined ? "left out" : `left out: ${asTyped(JSON.stringify(schema.default))}`;
 
@@ -142,9 +146,8 @@ export class Arguments {
     }
 
     function showValue() {
-      // Outside a string, text that reads as JSON keeps its quotes, or it would turn into a number or a list.
-      let typed = type !== "string" && json?.[0] === '"' && isJSON(asTyped(json)) ? json : asTyped(json);
-      if (isContainer(json) && json.length > 40) typed = indent(json);
+      let typed = typedAs(type, json);
+      if (!choices && isContainer(json) && json.length > 40) typed = indent(json);
       if (choices) fill(control, new Option(json === undefined || typed ? leftOut : json, ""), [...new Set([...choices, typed])].map((choice) => choice && new Option(choice)));
       control.value = typed;
     }
@@ -163,6 +166,15 @@ export class Arguments {
       control,
       schema.description && h("small", {}, schema.description));
   }
+}
+
+/**
+ * Outside a string, text that reads as JSON keeps its quotes, or it would turn into a number or a list.
+ * @param {string} type
+ * @param {string | undefined} json
+ */
+function typedAs(type, json) {
+  return type !== "string" && json?.[0] === '"' && isJSON(asTyped(json)) ? json : asTyped(json);
 }
 
 /** @param {Schema} schema */

@@ -38,10 +38,10 @@ export function outcomeView(outcome, call, tool, storageKey) {
 
   const isDraft = () => outcome.canTransform && program.value.trim() !== tool.transform.trim();
 
-  /** @type {(path: import("./picks.js").Pick, isTicked: boolean) => Promise<void>} */
-  async function tick(path, isTicked) {
+  /** @type {(path: import("./picks.js").Pick, isTicked: boolean, json: string) => Promise<void>} */
+  async function tick(path, isTicked, json) {
     const mayReplace = picksOf(program.value) || (await ask("Replace the transform?", [h("p", {}, "Ticking starts a new one in place of this:"), code(program.value)], { risky: ["Replace"] }));
-    setProgram(mayReplace ? withPick(program.value, path, isTicked) : program.value);
+    setProgram(mayReplace ? withPick(program.value, path, isTicked, json) : program.value);
   }
 
   /** @param {string} text */

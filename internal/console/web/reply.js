@@ -9,7 +9,7 @@ import { jsonTree } from "./tree.js";
  * @param {Outcome} outcome
  * @param {boolean} isMock
  * @param {object} actions
- * @param {(path: import("./picks.js").Pick, isTicked: boolean) => unknown} [actions.tick]
+ * @param {(path: import("./picks.js").Pick, isTicked: boolean, reply: string) => unknown} [actions.tick]
  * @param {(exchange: Exchange) => unknown} [actions.saveMock]
  */
 export function replyPanel({ id, exchanges, result }, isMock, { tick, saveMock }) {
@@ -26,7 +26,7 @@ export function replyPanel({ id, exchanges, result }, isMock, { tick, saveMock }
     [...requests.children].forEach((row, i) => (row.ariaPressed = String(i === index)));
     const body = await latest(api("body", { call: id, index }));
     if (!body) return;
-    tree = isContainer(body.json) ? jsonTree(body.json, tick) : undefined;
+    tree = isContainer(body.json) ? jsonTree(body.json, tick && ((path, isTicked) => tick(path, isTicked, body.json))) : undefined;
     tree?.showPicks(picks);
     const isWhole = exchange.status > 0 && !exchange.tooLarge && !body.binary;
     fill(buttons,

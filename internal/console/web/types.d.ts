@@ -18,7 +18,7 @@ interface Schema {
 interface Definition { description?: string; inputSchema: Schema }
 interface ToolDetail {
   row: ToolRow; definition: string; readOnly: boolean; examples: string; mocks: string[]; hasMock: boolean; problems: Problem[];
-  transform: string; hasMapping: boolean; version: string;
+  transform: string; hasMapping: boolean; choices: Record<string, string[]>; version: string;
 }
 
 interface Destination { card: string; method: string; host: string; path: string }
