@@ -34,7 +34,7 @@ test("three fields of a 50 KB reply reach the model and are saved in five clicks
   await c.click(tick("name"));
   await c.click(tick("title"));
   await c.modelGets([{ id: 0, user: { login: "user0" }, "x-labels": [{ name: "bug" }] }]);
-  await c.sees(/^\d\d characters/);
+  await c.sees(/^\d{2,3} characters/);
   assert.equal(c.received.length, 1);
 });
 

@@ -19,6 +19,9 @@ const views = new Map();
 const tabs = [...document.querySelectorAll("nav a")].filter((tab) => tab instanceof HTMLAnchorElement);
 /** @type {View | undefined} */
 let shown;
+let showings = 0;
+/** Whether the view was come to from another, and has not been offered the focus yet. */
+let awaitsFocus = false;
 
 async function show() {
   let [name, query] = location.hash.slice(1).split("?");
@@ -26,6 +29,7 @@ async function show() {
   if (name !== "history" && !catalog.files.length && !unsaved().length) name = "new";
   const params = new URLSearchParams(query);
   if (!views.has(name)) views.set(name, builders[name]());
+  if (shown && shown !== views.get(name)) awaitsFocus = true;
   shown = /** @type {View} */ (views.get(name));
   if (!shown.element.isConnected) document.querySelector("main")?.append(shown.element);
   for (const view of views.values()) view.element.hidden = view !== shown;
@@ -39,7 +43,12 @@ async function show() {
     if (id && (view === "test" || (view === "tools" && isRoute))) tab.href = href(view, { id });
   }
   byId("path").textContent = catalog.demo ? "Demo: edits last until it stops" : catalog.path;
+  const turn = ++showings;
   await shown.update(params);
+  // An update that a later one has overtaken draws nothing, so there is nothing to focus yet.
+  if (turn !== showings || !awaitsFocus) return;
+  awaitsFocus = false;
+  if (!document.activeElement?.closest("header.bar, main > :not([hidden]), dialog")) shown.focus?.();
 }
 
 /** @param {unknown} error */
@@ -63,11 +72,7 @@ async function poll() {
   setTimeout(poll, pollMs);
 }
 
-addEventListener("hashchange", async () => {
-  const left = shown;
-  await show();
-  if (shown !== left && !document.activeElement?.closest("header.bar, main > :not([hidden]), dialog")) shown?.focus?.();
-});
+addEventListener("hashchange", show);
 addEventListener("catalog", show);
 addEventListener("unhandledrejection", (event) => {
   if (event.reason instanceof Offline) event.preventDefault();

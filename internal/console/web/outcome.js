@@ -1,6 +1,6 @@
 // What came of a call: the API's reply beside what the model gets, and the transform that turns one into the other.
 
-import { api, editHref, latestOnly } from "./api.js";
+import { api, editHref } from "./api.js";
 import { ask, button, copyButton, count, debounce, field, fill, h, panel, showError, textBox, toast } from "./dom.js";
 import { code, objectOf } from "./json.js";
 import { picksOf, withPick } from "./picks.js";
@@ -31,7 +31,6 @@ export function outcomeView(outcome, call, tool, storageKey) {
   const steps = h("div.steps");
   const content = h("div.fills");
   const stale = h("p.notice", { hidden: true }, "The arguments have changed since this call.");
-  const latest = latestOnly();
   const reshapeSoon = debounce(() => reshape().catch(showError), 150);
   let result = outcome.result;
   let isSaving = false;
@@ -60,8 +59,9 @@ export function outcomeView(outcome, call, tool, storageKey) {
   }
 
   async function reshape() {
-    const reshaped = await latest(api("reshape", { call: outcome.id, transform: program.value }));
-    if (!reshaped) return;
+    const transform = program.value;
+    const reshaped = await api("reshape", { call: outcome.id, transform });
+    if (transform !== program.value) return;
     result = reshaped;
     drawResult();
   }

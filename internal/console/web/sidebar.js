@@ -1,6 +1,6 @@
 // The searchable list beside Tools, Test and Edit.
 
-import { api, catalog, href, latestOnly } from "./api.js";
+import { api, catalog, href } from "./api.js";
 import { count, debounce, fill, h, method } from "./dom.js";
 
 /** @typedef {{href: string, label: string, words: string, tool?: string, method?: string, mark?: string, isFile?: boolean, isBuiltIn?: boolean}} Item */
@@ -15,7 +15,6 @@ export function sidebar(noun) {
   let current = "";
   /** @type {string[]} The tools that a model's search finds for what is typed, the best first. */
   let ranked = [];
-  const latest = latestOnly();
 
   const search = h("input", { type: "search", placeholder: `Find a ${noun}`, ariaLabel: `Find a ${noun}`, spellcheck: false });
   const list = h("div.list", { tabIndex: -1 });
@@ -48,8 +47,9 @@ export function sidebar(noun) {
   }
 
   async function rank() {
-    const answer = await latest(api("search", { query: search.value }));
-    if (!answer) return;
+    const query = search.value;
+    const answer = await api("search", { query });
+    if (query !== search.value) return;
     ranked = answer;
     draw();
   }
