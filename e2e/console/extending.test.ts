@@ -31,6 +31,9 @@ test("a change to inherited auth says which variable stands for the base's crede
   await c.type("<Control+a>", "y", "ou");
   await c.sees("${CARD_OWN_PASSWORD} stands for a credential of the base");
   await c.holds(c.field("Password"), "${CARD_OWN_PASSWORD}");
+  await c.type("<Control+a>", "me");
+  await c.sees(/^Saved$/);
+  await c.seesNo("stands for a credential of the base");
 });
 
 test("the copy of an inherited route that has no path is a new route", async (t) => {

@@ -260,7 +260,7 @@ export class Draft extends EventTarget {
   /** @param {Opened} opened */
   #take({ text, cards, shared, problems, notes }) {
     Object.assign(this, { text, cards, shared, problems });
-    this.notes = [...new Set([...this.notes, ...notes])];
+    this.notes = [...new Set([...this.notes, ...notes])].filter((note) => stillHolds(note, text));
     rememberAll();
   }
 
@@ -277,6 +277,16 @@ export class Draft extends EventTarget {
 
 /** @type {(a: Edit, b: Edit) => boolean} */
 const isSameField = (a, b) => a.path.join("/") === b.path.join("/");
+
+/**
+ * A note that starts with a variable goes when the text no longer has that.
+ * @param {string} note
+ * @param {string} text
+ */
+function stillHolds(note, text) {
+  const variable = /^\$\{\w+\}/.exec(note)?.[0];
+  return !variable || text.includes(variable);
+}
 
 /** @param {string} file */
 export function draftOf(file) {
