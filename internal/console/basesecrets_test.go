@@ -13,15 +13,15 @@ config:
     type: oauth2_jwt
     issuer: me
     privateKey: |
-      S3C-first-line
-      S3C-second-line
+      S8C-first-line
+      S8C-second-line
   routes:
     - name: first
       method: POST
-      path: /1/{{id}}?api_key=S3C-in-the-path
-      headers: {Authorization: Bearer S3C-in-a-header, X-Api-Key: "${KEY:-S3C-as-a-default}"}
-      bodyTemplate: {id: "{{id}}", user: {password: S3C-of-the-user}, admin: {password: S3C-of-the-admin}}
-      parameters: [{name: id}, {name: token, in: query, value: S3C-as-a-constant}]
+      path: /1/{{id}}?api_key=S8C-in-the-path
+      headers: {Authorization: Bearer S8C-in-a-header, X-Api-Key: "${KEY:-S8C-as-a-default}"}
+      bodyTemplate: {id: "{{id}}", user: {password: S8C-of-the-user}, admin: {password: S8C-of-the-admin}}
+      parameters: [{name: id}, {name: token, in: query, value: S8C-as-a-constant}]
 `
 
 func TestNoEditCopiesACredentialOfTheBase(t *testing.T) {
@@ -45,7 +45,7 @@ func TestNoEditCopiesACredentialOfTheBase(t *testing.T) {
 		post[draft](f, "save", edited.request())
 		saved := f.readFile("own.yaml")
 		isMissing := func(want string) bool { return !strings.Contains(saved, want) }
-		if strings.Contains(saved, "S3C") || isMissing("OWN-1234-abcd") || slices.ContainsFunc(c.want, isMissing) || saved == own {
+		if strings.Contains(saved, "S8C") || isMissing("OWN-1234-abcd") || slices.ContainsFunc(c.want, isMissing) || saved == own {
 			t.Errorf("%s: got\n%s", c.path, saved)
 		}
 		if hasNotes := len(edited.Notes) > 0; hasNotes != (c.want != nil) {

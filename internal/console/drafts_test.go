@@ -171,22 +171,22 @@ func TestFormEditsACardInsideAWorkflow(t *testing.T) {
 	}
 }
 
-// Each credential here starts with S3C.
-const withCredentials = `x-key: &key S3C-anchored
+// Each credential here starts with S8C, which no random id holds: rand.Text has no 8.
+const withCredentials = `x-key: &key S8C-anchored
 name: Secret
 config:
-  baseUrl: API/hooks/S3C0000000000000000000000?api_key=S3C-in-the-url
-  auth: {type: bearer, token: "S3C-\"bearer"}
+  baseUrl: API/hooks/S8C0000000000000000000000?api_key=S8C-in-the-url
+  auth: {type: bearer, token: "S8C-\"bearer"}
   defaultHeaders: {X-Api-Key: *key}
   routes:
     - name: leaky
-      description: Uses S3C-anchored.
+      description: Uses S8C-anchored.
       method: POST
-      path: /a?token=S3C-in-the-path
-      bodyTemplate: '{"password": "S3C-in-the-body"}'
-      parameters: [{name: access_token, in: query, value: S3C-constant}]
+      path: /a?token=S8C-in-the-path
+      bodyTemplate: '{"password": "S8C-in-the-body"}'
+      parameters: [{name: access_token, in: query, value: S8C-constant}]
     - name: faulty
-      enabled: S3C-anchored
+      enabled: S8C-anchored
 `
 
 func TestACardBehindALinkKeepsItsCredentials(t *testing.T) {
@@ -194,7 +194,7 @@ func TestACardBehindALinkKeepsItsCredentials(t *testing.T) {
 	link(t, "../outside.yaml", filepath.Join(f.dir, "link.yaml"))
 	f.options.Runner.Reload()
 	post[toolList](f, "catalog", struct{}{})
-	if shown := post[preview](f, "preview", callRequest{Tool: "leaky"}); shown.Curl == "" || strings.Contains(f.answers.String(), "S3C") {
+	if shown := post[preview](f, "preview", callRequest{Tool: "leaky"}); shown.Curl == "" || strings.Contains(f.answers.String(), "S8C") {
 		t.Error(&f.answers)
 	}
 }
@@ -202,9 +202,9 @@ func TestACardBehindALinkKeepsItsCredentials(t *testing.T) {
 func TestALiteralCredentialIsInNoResponse(t *testing.T) {
 	f := start(t, "", map[string]string{
 		"card.yaml":   withCredentials,
-		"fish.json":   `{"tool_type": "webhook", "name": "fish", "url": "API", "headers": [{"name": "Authorization", "value": "Bearer S3C-of-a-fish"}]}`,
-		"broken.yaml": "config:\n  auth:\n    password: *S3C\n",
-		"comma.yaml":  "config:\n  auth: {type: basic, password: a,S3C}\n",
+		"fish.json":   `{"tool_type": "webhook", "name": "fish", "url": "API", "headers": [{"name": "Authorization", "value": "Bearer S8C-of-a-fish"}]}`,
+		"broken.yaml": "config:\n  auth:\n    password: *S8C\n",
+		"comma.yaml":  "config:\n  auth: {type: basic, password: a,S8C}\n",
 	})
 	visitAll := func() {
 		list := post[toolList](f, "catalog", struct{}{})
@@ -242,7 +242,7 @@ func TestALiteralCredentialIsInNoResponse(t *testing.T) {
 		visitAll()
 	}
 
-	if before, after, found := strings.Cut(f.answers.String(), "S3C"); found || f.received.Load() != 6 {
-		t.Errorf("after %d calls: %sS3C%.40s", f.received.Load(), before[max(0, len(before)-200):], after)
+	if before, after, found := strings.Cut(f.answers.String(), "S8C"); found || f.received.Load() != 6 {
+		t.Errorf("after %d calls: %sS8C%.40s", f.received.Load(), before[max(0, len(before)-200):], after)
 	}
 }

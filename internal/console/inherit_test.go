@@ -9,7 +9,7 @@ import (
 const base = `name: Base
 config:
   baseUrl: API
-  auth: {type: basic, username: me, password: S3C-in-the-base}
+  auth: {type: basic, username: me, password: S8C-in-the-base}
   routes:
     - {name: first, path: /1, description: One.}
     - name: second
@@ -40,7 +40,7 @@ func TestAnEditOfAnInheritedValueGoesIntoTheExtendingCard(t *testing.T) {
 			t.Errorf("%s: got\n%s%s", c.path, edited.Text, refusal)
 		}
 	}
-	if strings.Contains(f.answers.String(), "S3C") {
+	if strings.Contains(f.answers.String(), "S8C") {
 		t.Error("the base's password was shown")
 	}
 }
