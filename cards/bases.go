@@ -97,3 +97,35 @@ func ProbableBase(missing string, files []string) string {
 	}
 	return files[slices.Index(stems, nearest)]
 }
+
+// LostBase is what a card tells of a base that cannot be used: the routes that it chooses or changes.
+type LostBase struct {
+	patterns []string
+}
+
+func (o ReadOptions) loseBase(card *document.Node) {
+	if o.OnLostBase == nil {
+		return
+	}
+	var lost LostBase
+	for _, item := range itemsOfOnly(card.Field("config").Field("only")) {
+		lost.patterns = append(lost.patterns, patternOf(item.Text))
+	}
+	for _, route := range routesOf(card) {
+		if !hasAnyField(route, "path", "steps") {
+			lost.patterns = append(lost.patterns, ToolName(nameOf(route)))
+		}
+	}
+	o.OnLostBase(lost)
+}
+
+// MayHave reports whether a card with routes of these names could be the base, as it has at least half of those that were named.
+func (l LostBase) MayHave(routeNames []string) bool {
+	found := 0
+	for _, pattern := range l.patterns {
+		if slices.ContainsFunc(routeNames, func(name string) bool { return matchesPattern(pattern, ToolName(name)) }) {
+			found++
+		}
+	}
+	return found > 0 && 2*found >= len(l.patterns)
+}

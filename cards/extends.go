@@ -68,6 +68,21 @@ func (r *resolver) resolve(item *document.Node) []mergedCard {
 	r.chain = append(r.chain, filepath.Clean(item.At.File))
 	defer func() { r.chain = r.chain[:len(r.chain)-1] }()
 
+	bases := r.readBase(extends)
+	if bases == nil {
+		r.options.loseBase(item)
+		return nil
+	}
+	if folder := filepath.Dir(basePath("", extends.Text)); folder != "." {
+		for i := range bases {
+			bases[i].node = rebaseCard(bases[i].node, folder)
+		}
+	}
+	return mergeCards(bases, item, r.report)
+}
+
+// readBase returns the cards of a base, or nil after reporting why there are none.
+func (r *resolver) readBase(extends *document.Node) []mergedCard {
 	file := r.openBase(extends)
 	if file == nil {
 		return nil
@@ -83,14 +98,8 @@ func (r *resolver) resolve(item *document.Node) []mergedCard {
 	}
 	if len(bases) == 0 {
 		r.report.Fault(extends.At, "the base %s holds no card; restore it, or import it again", extends.Text)
-		return nil
 	}
-	if folder := filepath.Dir(basePath("", extends.Text)); folder != "." {
-		for i := range bases {
-			bases[i].node = rebaseCard(bases[i].node, folder)
-		}
-	}
-	return mergeCards(bases, item, r.report)
+	return bases
 }
 
 // openBase returns the parsed base, or nil after reporting why there is none.

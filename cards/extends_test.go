@@ -69,6 +69,8 @@ func TestExtendsChoosesRoutes(t *testing.T) {
 		{"a route switched off", tracker, extending("routes: [{name: issue_delete, enabled: false}]"), "issue_list admin_users", ""},
 		{"a lost description", tracker, extending("routes: [{name: gone, whenToUse: w}]"), "issue_list issue_delete admin_users", `no route "gone"`},
 		{"a lost restriction", tracker, extending("routes: [{name: issue_delet, enabled: false}, {name: issue_list}]"), "issue_list", "write issue_delete if you mean that"},
+		{"a slip in a restricted name", tracker, extending("only: [issue_list, issue_delete], routes: [{name: remove, requireApproval: true}, {name: issue_list}]"), "issue_list", `no route "remove"`},
+		{"a restricted route that is gone", tracker, extending("only: [issue_list, gone, 'admin*'], routes: [{name: gone, requireApproval: true}]"), "issue_list", `no route "gone"`},
 		{"a route changed twice", tracker, extending("routes: [{name: issue_delete}, {name: issue_delete, enabled: false}]"), "issue_list admin_users", "join the two"},
 		{"a misspelt parameter", tracker, extending("routes: [{name: issue_list, parameters: [{name: ownr, value: a}]}]"), "issue_delete admin_users", `did you mean "owner"?`},
 		{"a blank removes nothing", tracker, extending("routes: [{name: issue_list, transform: }]"), "issue_delete admin_users", "transform has no value"},

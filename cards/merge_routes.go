@@ -64,18 +64,20 @@ func (r *routeMerger) readPatterns(only *document.Node) {
 		return
 	}
 	r.only = only
-	items := only.Items()
-	if only.IsScalar() {
-		items = []*document.Node{only}
-	}
 	if isBlank(only) {
 		r.report.Fault(only.At, "only has no value; list the routes to keep, or remove the key to keep all")
 	}
-	for _, item := range items {
-		if item.IsScalar() { // decoding reports any other
-			r.patterns = append(r.patterns, routePattern{node: item, text: patternOf(item.Text)})
-		}
+	for _, item := range itemsOfOnly(only) {
+		r.patterns = append(r.patterns, routePattern{node: item, text: patternOf(item.Text)})
 	}
+}
+
+// itemsOfOnly returns the names and patterns of an only, which may be nil. Decoding reports any item that is no scalar.
+func itemsOfOnly(only *document.Node) []*document.Node {
+	if only != nil && only.IsScalar() {
+		return []*document.Node{only}
+	}
+	return slices.DeleteFunc(slices.Clone(only.Items()), func(item *document.Node) bool { return !item.IsScalar() })
 }
 
 var betweenWildcards = lazyregexp.New(`[^*?]+`)
@@ -105,6 +107,7 @@ const (
 	dropped reason = iota
 	keptByWildcard
 	keptByName
+	keptByEntry // under routes
 )
 
 // choose returns what only makes of a route, and notes which of its items match.
@@ -144,7 +147,7 @@ func (r *routeMerger) apply(card *mergedCard, base *document.Node, isFirst bool)
 		reasons[i] = r.choose(names[i])
 		change := r.changes[names[i]]
 		if change != nil || i >= inherited {
-			reasons[i] = keptByName
+			reasons[i] = keptByEntry
 		}
 		if change == nil {
 			continue
@@ -238,23 +241,32 @@ func restricts(change *document.Node) bool {
 }
 
 // inDoubt returns the routes that an unmatched restriction may have been meant for: the one that it names a second time,
-// or else all that the card does not name, since the route may have been renamed.
+// or else all that have no entry of their own, since the name may be a slip or the route may have been renamed.
 func (r *routeMerger) inDoubt(names []string, reasons []reason) []string {
 	var doubtful []string
-	isLost := false
+	doubtedUpTo := dropped
 	for _, change := range r.unmatched {
-		if name := ToolName(nameOf(change)); r.changes[name] != nil {
+		name := ToolName(nameOf(change))
+		switch {
+		case r.changes[name] != nil:
 			doubtful = append(doubtful, name)
-		} else {
-			isLost = isLost || restricts(change)
+		case !restricts(change):
+		case r.isInOnly(name): // a name that is written twice is no slip, so it is not meant for another that only names
+			doubtedUpTo = max(doubtedUpTo, keptByWildcard)
+		default:
+			doubtedUpTo = keptByName
 		}
 	}
 	for i, name := range names {
-		if isLost && reasons[i] == keptByWildcard {
+		if reasons[i] != dropped && reasons[i] <= doubtedUpTo {
 			doubtful = append(doubtful, name)
 		}
 	}
 	return doubtful
+}
+
+func (r *routeMerger) isInOnly(name string) bool {
+	return slices.ContainsFunc(r.patterns, func(pattern routePattern) bool { return pattern.text == name })
 }
 
 // checkChange finds the parts of a change to a route that would do nothing, or not what they seem to.
@@ -295,7 +307,7 @@ func (r *routeMerger) reportUnmatched() {
 		at := document.Origin{Node: change}.At("name")
 		consequence := ""
 		if restricts(change) {
-			consequence = ", so the routes that this card does not name are withheld"
+			consequence = ", so the routes that it may be meant for are withheld"
 		}
 		switch earlier := r.changes[ToolName(name)]; {
 		case earlier != nil:

@@ -87,6 +87,8 @@ type ReadOptions struct {
 	Agent string
 	// OpenBase returns the file that a card extends. nil is [Open].
 	OpenBase func(path string) *File
+	// OnLostBase, when set, is called for each card that needs a base and has none that can be used.
+	OnLostBase func(LostBase)
 }
 
 // Read parses a file and returns its [File.Cards]. parsed is false when the file is not YAML or JSON.
@@ -156,6 +158,9 @@ func readItem(n *document.Node, options ReadOptions, report *document.Report) []
 	case shapeCard:
 		if n.Field("extends") != nil {
 			return readExtendingCard(n, options, report)
+		}
+		if n.Field("config").Field("only") != nil {
+			options.loseBase(n)
 		}
 		return []*Card{readCard(n, report)}
 	case shapeFishTool:

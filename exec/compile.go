@@ -33,6 +33,8 @@ type compiled struct {
 	problems []document.Problem
 	secrets  []wire.Secret
 	filters  int // the only lists that its cards have passed
+	// lostBases has an item for each of its cards that needs a base, and has none that can be used.
+	lostBases []cards.LostBase
 
 	// These are what it was made from, so that a change to one compiles it again.
 	own   *input
@@ -67,8 +69,9 @@ func (c *compiler) compileFile(own *input, open func(path string) *input) *compi
 		return used.data, used.err
 	}
 	env := &request.Environment{Getenv: c.Getenv, IsVariable: c.isVariable, UserAgent: c.userAgent, Offline: c.offline, ReadFile: readFile}
+	noteLost := func(lost cards.LostBase) { file.lostBases = append(file.lostBases, lost) }
 	var report document.Report
-	found := own.served().Cards(cards.ReadOptions{Agent: c.Agent, OpenBase: openBase}, &report)
+	found := own.served().Cards(cards.ReadOptions{Agent: c.Agent, OpenBase: openBase, OnLostBase: noteLost}, &report)
 	file.filters = countFilters(found)
 	for _, card := range found {
 		file.tools = append(file.tools, c.compileCard(card, env, &report)...)

@@ -14,9 +14,7 @@ import (
 // input is the version of a file that a load uses: a card, a base, a secret or a certificate.
 type input struct {
 	*content
-	// These two outlast a text that does not parse.
-	lastGood  *cards.File
-	lastBases []string
+	lastGood *cards.File // outlasts a text that does not parse
 }
 
 // newInput returns the version that follows previous, which may be nil.
@@ -28,7 +26,6 @@ func newInput(content *content, previous *input) *input {
 	if good := previous.served(); good.Err == nil {
 		next.lastGood = good
 	}
-	next.lastBases = previous.bases()
 	return next
 }
 
@@ -40,13 +37,9 @@ func (in *input) served() *cards.File {
 	return in.lastGood
 }
 
-// bases returns the files that this one extends. While it is broken or empty, those that it extended still count.
+// bases returns the files that this one extends, in its text or in the version that is served.
 func (in *input) bases() []string {
-	file := in.parse()
-	if !file.IsEmpty() {
-		return file.Bases
-	}
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(file.Bases, in.lastBases))))
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(in.parse().Bases, in.served().Bases))))
 }
 
 // load is the outcome of compiling one version of every file. It does not change. Its maps go by clean paths.

@@ -1,10 +1,8 @@
 package exec
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -21,16 +19,17 @@ import (
 type builder struct {
 	*load
 	compiler *compiler
+	previous *load
 	reusable map[string]*compiled
-	guessed  map[string]bool // the files that count as a base only for a path that leads nowhere
+	guessed  map[string]bool // the files that count as a base though nothing names them
 
 	opening sync.Mutex // guards opened, inputs and firstLooks while files compile
 	opened  map[string]bool
 }
 
 // build compiles the listed files, except those in reusable whose inputs are the same. It takes over inputs.
-func (c *compiler) build(listing cards.Listing, inputs map[string]*input, reusable map[string]*compiled) *load {
-	b := builder{compiler: c, reusable: reusable, opened: map[string]bool{}, load: &load{
+func (c *compiler) build(listing cards.Listing, inputs map[string]*input, previous *load, reusable map[string]*compiled) *load {
+	b := builder{compiler: c, previous: previous, reusable: reusable, opened: map[string]bool{}, load: &load{
 		listing: listing, inputs: inputs, firstLooks: map[string]snapshot{}, files: map[string]*compiled{}, builtAt: time.Now(),
 	}}
 	var cardFiles, foreign []string
@@ -44,6 +43,7 @@ func (c *compiler) build(listing cards.Listing, inputs map[string]*input, reusab
 	b.findExtenders(cardFiles)
 	b.compile(slices.DeleteFunc(slices.Clone(cardFiles), b.isBase))
 	b.checkCircles(cardFiles)
+	b.holdBackLostBases(cardFiles)
 	b.collect(cardFiles, foreign)
 	maps.DeleteFunc(b.inputs, func(key string, _ *input) bool { return !b.opened[key] })
 	return b.load
@@ -60,53 +60,6 @@ func (b *builder) open(path string) *input {
 		b.inputs[key] = newInput(b.firstLooks[key].content, nil)
 	}
 	return b.inputs[key]
-}
-
-func (b *builder) isBase(key string) bool { return len(b.extenders[key]) > 0 }
-
-// findExtenders finds the card files that others name as their base, also by way of files that are not listed.
-func (b *builder) findExtenders(cardFiles []string) {
-	b.extenders = map[string][]string{}
-	b.guessed = map[string]bool{}
-	meant := map[string]string{} // from a base's path to the file that it means
-	queue := slices.Clone(cardFiles)
-	for len(queue) > 0 {
-		extender := queue[0]
-		queue = queue[1:]
-		for _, base := range b.open(extender).bases() {
-			if meant[base] == "" {
-				listed := b.listedAs(base, cardFiles)
-				meant[base] = cmp.Or(listed, base)
-				if listed == "" && cards.IsCardFile(base) && !b.open(base).parse().IsMissing() {
-					queue = append(queue, base)
-				}
-			}
-			if meant[base] != extender {
-				b.extenders[meant[base]] = append(b.extenders[meant[base]], extender)
-			}
-		}
-	}
-}
-
-// listedAs returns the card file that a base's path means, or "". For a path that leads nowhere, that is the file
-// for which it is probably a typo, since that would otherwise be served whole.
-func (b *builder) listedAs(base string, cardFiles []string) string {
-	if slices.Contains(cardFiles, base) {
-		return base
-	}
-	info, err := os.Stat(base)
-	if err != nil {
-		candidates := slices.DeleteFunc(slices.Clone(cardFiles), func(key string) bool { return len(b.open(key).bases()) > 0 })
-		probable := cards.ProbableBase(base, candidates)
-		b.guessed[probable] = true
-		return probable
-	}
-	for _, key := range cardFiles {
-		if other, err := os.Stat(key); err == nil && os.SameFile(info, other) {
-			return key
-		}
-	}
-	return ""
 }
 
 func (b *builder) compile(keys []string) {
@@ -130,18 +83,6 @@ func (b *builder) areCurrent(inputs map[string]*input) bool {
 		}
 	}
 	return true
-}
-
-// checkCircles finds the faults of files that extend each other in a circle. Each is a base, so none is compiled otherwise.
-func (b *builder) checkCircles(cardFiles []string) {
-	for _, key := range cardFiles {
-		if slices.Contains(b.allExtenders(key), key) {
-			file := b.compiler.compileFile(b.open(key), b.open)
-			file.tools = nil
-			file.checkedOnly = true
-			b.files[key] = file
-		}
-	}
 }
 
 // collect joins what the files gave, in their order.
@@ -174,14 +115,6 @@ func (b *builder) collect(cardFiles, foreign []string) {
 	if len(skipped) > 0 {
 		b.notes = append(b.notes, "skipped, as these are not cards: "+listSome(skipped))
 	}
-}
-
-func (b *builder) noteOnBase(key string) string {
-	role := "is the base"
-	if b.guessed[key] {
-		role = "may be the missing base"
-	}
-	return fmt.Sprintf("%s is not served by itself, as it %s of %s", b.inputs[key].path, role, listSome(b.extenders[key]))
 }
 
 // listSome joins names for one line of output.

@@ -54,6 +54,60 @@ func TestABaseIsNeverServedByItself(t *testing.T) {
 	}
 }
 
+func TestACardThatLosesItsBaseDoesNotExposeIt(t *testing.T) {
+	type files = map[string]string
+	const (
+		plain     = "config: {baseUrl: 'https://a.test', routes: [{name: kept}, {name: secret}]}"
+		overBase  = "extends: base.yaml"
+		asks      = "\nconfig: {requireApproval: true}" // which names no route
+		chooses   = "\nconfig: {only: [kept]}"
+		gone      = "gone"
+		elsewhere = "extends: nowhere.yaml"
+	)
+	direct := files{"base.yaml": plain, "card.yaml": overBase + asks}
+	chain := files{"base.yaml": plain, "middle.yaml": overBase, "card.yaml": "extends: middle.yaml" + asks}
+	for name, c := range map[string]struct{ before, after files }{
+		"the base is renamed":     {direct, files{"base.yaml": gone, "shop.yaml": plain}},
+		"a blank path":            {direct, files{"card.yaml": "extends:" + asks}},
+		"a wrong path":            {direct, files{"card.yaml": elsewhere + asks}},
+		"a stray word":            {direct, files{"card.yaml": "oops"}},
+		"the line is lost":        {direct, files{"card.yaml": asks}},
+		"the middle is deleted":   {chain, files{"middle.yaml": gone}},
+		"the middle is renamed":   {chain, files{"middle.yaml": gone, "team.yaml": overBase}},
+		"a circle":                {chain, files{"middle.yaml": "extends: card.yaml"}},
+		"a blank path at start":   {files{"base.yaml": plain, "card.yaml": "extends:" + chooses}, nil},
+		"a wrong path at start":   {files{"base.yaml": plain, "card.yaml": elsewhere + "\nconfig: {routes: [{name: Secret, enabled: false}]}"}, nil},
+		"no line at start":        {files{"base.yaml": plain, "card.yaml": chooses}, nil},
+		"a lost middle at start":  {files{"base.yaml": plain, "middle.yaml": elsewhere, "card.yaml": "extends: middle.yaml" + chooses}, nil},
+		"a circle at start":       {files{"base.yaml": plain, "middle.yaml": "extends: card.yaml", "card.yaml": "extends: middle.yaml" + chooses}, nil},
+		"one card of two at work": {files{"base.yaml": plain, "card.yaml": elsewhere + chooses + "\n---\nextends: other.yaml"}, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			save := func(texts files) {
+				for name, text := range texts {
+					f.write(name, text)
+					if text == gone {
+						_ = os.Remove(filepath.Join(f.dir, name)) // it has just been written
+					}
+				}
+			}
+			save(c.before)
+			f.write("other.yaml", f.card("", "name: other"))
+			f.start(exec.Options{}, c.before["card.yaml"])
+			save(c.after)
+			f.Reload()
+			f.equal(f.listed(nil), "other")
+			f.has(f.short(f.Notes()), "is not served by itself, as it may be the missing base of card.yaml")
+
+			f.save("zone.yaml", f.card("", "name: later"))
+			f.equal(f.listed(nil), "other later")
+			f.save("card.yaml", f.card("", "name: own"))
+			f.has(f.listed(nil), "secret")
+		})
+	}
+}
+
 func TestABaseNamedAsAPath(t *testing.T) {
 	f := startOverBase(t, onlyKept)
 	t.Chdir(f.dir)

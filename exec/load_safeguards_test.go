@@ -80,7 +80,7 @@ func TestTakingASafeguardAwayWaits(t *testing.T) {
 		"only":                      {files{"b.yaml": twoRoutes, "c.yaml": over + "  only: [a]"}, files{"c.yaml": over}, "x_a", "x_a x_b"},
 		"only in a chain":           {files{"a.yaml": twoRoutes, "b.yaml": "extends: a.yaml\nconfig: {only: [a]}", "c.yaml": over}, files{"b.yaml": "extends: a.yaml"}, "x_a", "x_a x_b"},
 		"a base's approval":         {files{"b.yaml": twoRoutes + "      requireApproval: true", "c.yaml": over}, files{"b.yaml": twoRoutes}, "x_a x_b?", "x_a x_b"},
-		"extends":                   {files{"b.yaml": twoRoutes, "c.yaml": "name: c\n" + over}, files{"c.yaml": "name: c\n"}, "x_a x_b", "a b"},
+		"extends":                   {files{"b.yaml": twoRoutes, "c.yaml": over}, files{"c.yaml": other}, "x_a x_b", "a b other"},
 		"the extending card":        {files{"b.yaml": twoRoutes, "c.yaml": over}, files{"c.yaml": deleted}, "x_a x_b", "a b"},
 		"a chain's first card":      {files{"a.yaml": twoRoutes, ".b.yaml": "extends: a.yaml", "c.yaml": "extends: .b.yaml\nconfig: {only: [a]}"}, files{"c.yaml": deleted}, "a", "a b"},
 		"beside another save":       {files{"b.yaml": twoRoutes + "      enabled: false"}, files{"b.yaml": twoRoutes, "c.yaml": other}, "a other", "a b other"},

@@ -160,7 +160,7 @@ func (l *loader) loadExcept(listing cards.Listing, waits map[string]time.Duratio
 	if l.current.isOf(listing, inputs) {
 		return l.current
 	}
-	return l.build(listing, inputs, l.current.files)
+	return l.build(listing, inputs, l.current, l.current.files)
 }
 
 // targets returns what to watch until the next scan.
@@ -180,7 +180,7 @@ func (l *loader) targets(listing cards.Listing, waits map[string]time.Duration) 
 
 // recompile compiles the same texts again, for when variables or the environment have changed.
 func (l *loader) recompile() {
-	l.current = l.build(l.current.listing, maps.Clone(l.current.inputs), nil)
+	l.current = l.build(l.current.listing, maps.Clone(l.current.inputs), l.current, nil)
 	l.remember(l.current)
 }
 
@@ -194,5 +194,5 @@ func (l *loader) draft(path string, text []byte) *load {
 	maps.Copy(listing.Named, l.current.listing.Named)
 	listing.Files = slices.DeleteFunc(slices.Clone(listing.Files), func(file string) bool { return filepath.Clean(file) == key })
 	listing.Files = append(listing.Files, path)
-	return l.build(listing, inputs, l.current.files)
+	return l.build(listing, inputs, l.current, l.current.files)
 }
