@@ -20,7 +20,7 @@ func storeKey(key string) string { return keyPrefix + "store:" + key }
 // Put implements exec.Store. Results may fill half of Redis's maxmemory, or 256 MiB if it has none.
 func (c *Client) Put(ctx context.Context, owner, key string, value []byte, ttl time.Duration) error {
 	kept, err := do(ctx, c, func(ctx context.Context) (bool, error) {
-		return c.runStore(ctx, "put", key, owner, value, ttl.Milliseconds(), exec.IsReserved(key), len(value) <= exec.SmallEntry).Bool()
+		return c.runStore(ctx, "put", key, owner, value, ttl.Milliseconds(), len(value) <= exec.SmallEntry).Bool()
 	})
 	if err == nil && !kept {
 		return exec.ErrTooLargeToKeep
@@ -57,5 +57,5 @@ func (c *Client) runStore(ctx context.Context, operation, key string, args ...an
 	if exec.IsReserved(key) {
 		pool = keyPrefix + "reserved"
 	}
-	return storeScript.Run(ctx, c.db, []string{storeKey(key)}, append([]any{operation, pool}, args...)...)
+	return storeScript.Run(ctx, c.db, []string{storeKey(key)}, append([]any{operation, pool, exec.IsReserved(key)}, args...)...)
 }

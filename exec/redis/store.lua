@@ -8,7 +8,7 @@
 --   <pool>:owners      sorted set   owner -> the bytes that it holds
 --   <pool>:of:<owner>  sorted set   key -> its place in the order of eviction
 --   <pool>:used        number       the bytes of all owners
-local key, operation, pool = KEYS[1], ARGV[1], ARGV[2]
+local key, operation, pool, is_reserved = KEYS[1], ARGV[1], ARGV[2], ARGV[3] == '1'
 local expiry, entries, owners, used = pool .. ':expiry', pool .. ':entries', pool .. ':owners', pool .. ':used'
 
 local ENTRY_OVERHEAD = 1024 -- the key and its lines in the books
@@ -79,8 +79,14 @@ local function results_capacity()
   return DEFAULT_CAPACITY
 end
 
+-- stamp opens a reserved value, and differs after a restart or a failover. Either may bring back an approval that was used.
+local function stamp()
+  local info = redis.pcall('INFO', 'server')
+  return (type(info) == 'string' and string.match(info, '\nrun_id:(%x+)') or '') .. ' '
+end
+
 -- put returns 0 for a value that is too large.
-local function put(owner, value, ttl, is_reserved, is_small)
+local function put(owner, value, ttl, is_small)
   local capacity = results_capacity()
   if is_reserved then
     capacity = capacity * RESERVED_SHARE
@@ -98,7 +104,7 @@ local function put(owner, value, ttl, is_reserved, is_small)
     end
   end
 
-  redis.call('SET', key, value)
+  redis.call('SET', key, is_reserved and stamp() .. value or value)
   if not is_reserved then -- a full Redis evicts the keys that have a TTL
     redis.call('PEXPIRE', key, ttl)
   end
@@ -114,11 +120,16 @@ local function get()
   if expires and tonumber(expires) <= now then
     return false
   end
-  return redis.call('GET', key)
+  local value = redis.call('GET', key)
+  if not (value and is_reserved) then
+    return value
+  end
+  local opening = stamp()
+  return string.sub(value, 1, #opening) == opening and string.sub(value, #opening + 1)
 end
 
 if operation == 'put' then
-  return put(ARGV[3], ARGV[4], tonumber(ARGV[5]), ARGV[6] == '1', ARGV[7] == '1')
+  return put(ARGV[4], ARGV[5], tonumber(ARGV[6]), ARGV[7] == '1')
 end
 local value = get()
 if operation == 'take' then

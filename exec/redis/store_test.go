@@ -146,15 +146,13 @@ func TestTheStoreNeedsNeitherGetdelNorInfo(t *testing.T) {
 	}
 }
 
-func TestEntriesOfAnEarlierVersionAreRead(t *testing.T) {
+func TestResultsOfAnEarlierVersionAreRead(t *testing.T) {
 	c := open(t, redistest.Start(t).URL)
-	for _, key := range []string{"approval:a", "result:a"} {
-		if err := c.db.Set(t.Context(), "hookcard:store:"+key, "kept", time.Hour).Err(); err != nil {
-			t.Fatal(err)
-		}
-		if got, err := c.Take(t.Context(), key); string(got) != "kept" || holds(t, c, key) {
-			t.Errorf("%s: got %q, %v", key, got, err)
-		}
+	if err := c.db.Set(t.Context(), "hookcard:store:result:a", "kept", time.Hour).Err(); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := c.Get(t.Context(), "result:a"); string(got) != "kept" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 
@@ -172,5 +170,27 @@ func BenchmarkPut(b *testing.B) {
 				put(b, store, fmt.Sprint(i%1000), fmt.Sprint(i), value, time.Hour)
 			}
 		})
+	}
+}
+
+func TestAnApprovalThatASnapshotBringsBackIsVoid(t *testing.T) {
+	server := redistest.Start(t)
+	before := open(t, server.URL)
+	put(t, before, "a", "approval:1", []byte("asked"), time.Hour)
+	put(t, before, "a", "result:1", []byte("kept"), time.Hour)
+	if err := before.db.Save(t.Context()).Err(); err != nil {
+		t.Fatal(err)
+	}
+	if value, err := before.Take(t.Context(), "approval:1"); string(value) != "asked" {
+		t.Fatalf("got %q, %v", value, err)
+	}
+	server.Restart()
+	after := open(t, server.URL)
+	eventually(t, "the snapshot", func() bool {
+		value, _ := after.Get(t.Context(), "result:1")
+		return string(value) == "kept"
+	})
+	if value, err := after.Take(t.Context(), "approval:1"); value != nil || err != nil {
+		t.Errorf("got %q, %v", value, err)
 	}
 }

@@ -52,7 +52,7 @@ func (s *Server) Stop() {
 	}
 }
 
-// Restart stops the server if it runs, and starts an empty one at the same address.
+// Restart stops the server if it runs, and starts one at the same address. That is empty, unless a test has had it SAVE.
 func (s *Server) Restart() {
 	s.t.Helper()
 	s.Stop()
