@@ -63,7 +63,7 @@ func readNDJSON(text []byte) ([]byte, error) {
 		}
 		value, ok := rawjson.Compact(line)
 		if !ok {
-			return nil, unreadable("NDJSON", number, "it is not one whole JSON value")
+			return nil, unreadable("NDJSON", number, fmt.Sprintf("it is not one whole JSON value, nested at most %d deep", rawjson.MaxDepth))
 		}
 		list = append(appendComma(list), value...)
 	}

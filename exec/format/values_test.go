@@ -87,8 +87,8 @@ func TestXML(t *testing.T) {
 		"<!-- private -->": "no element",
 		"<a private></a>":  "a tag is malformed",
 		nested(101):        "nested over 100 deep",
-		"<a>" + numbered("<b#/>", 16_385) + "</a>":     "too many",
-		"<a" + strings.Repeat(` b=""`, 100_001) + "/>": "too many",
+		"<a>" + numbered("<b#/>", 16_385) + "</a>":     "over 16384",
+		"<a" + strings.Repeat(` b=""`, 100_001) + "/>": "over 100000",
 	})
 }
 

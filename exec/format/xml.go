@@ -36,7 +36,7 @@ func declaredEncoding(body []byte) string {
 // element as a list. Of entities it knows XML's and HTML's, and never those of a DTD.
 func readXML(text []byte) ([]byte, error) {
 	if offset := findCrowdedTag(text); offset >= 0 {
-		return nil, unreadable("XML", lineAt(text, offset), errTooManyNames.Error())
+		return nil, unreadable("XML", lineAt(text, offset), fmt.Sprintf("a tag and its text have too many = signs (over %d)", maxEqualsSigns))
 	}
 	// The text is UTF-8 by now, and the decoder would refuse another encoding's name, or version 1.1.
 	start := len(declarationPattern().Find(text))
@@ -58,8 +58,6 @@ func readXML(text []byte) ([]byte, error) {
 		}
 	}
 }
-
-var errTooManyNames = errors.New("an element has too many attributes or kinds of children")
 
 // findCrowdedTag returns the offset of a tag that may have a huge number of attributes, or -1.
 func findCrowdedTag(text []byte) int {
@@ -135,7 +133,7 @@ func (t *xmlTree) addMember(name string, json []byte) error {
 	if !known {
 		i = len(parent.members)
 		if i == maxColumns {
-			return errTooManyNames
+			return fmt.Errorf("an element has too many attributes or kinds of children (over %d)", maxColumns)
 		}
 		if parent.places == nil {
 			parent.places = map[string]int{}

@@ -77,7 +77,7 @@ func shortNote(short shorten.Short, id string) string {
 
 func whereKept(id string) string {
 	if id == "" {
-		return "; too large to keep"
+		return "; the whole could not be kept"
 	}
 	return "; whole in result(id), id: " + id
 }
