@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"sync/atomic"
@@ -14,7 +15,7 @@ func (r *Runner) admitFirst(ctx context.Context, call *Call) *wire.Failure {
 	if call.batch != nil {
 		return nil // each of its calls waits for its own
 	}
-	return r.admit(ctx, call, time.Time{})
+	return cmp.Or(r.admit(ctx, call, time.Time{}), call.checkAccess(call.tool))
 }
 
 // admit charges the rate windows for a further request, and waits for room while the call has time.
@@ -22,7 +23,19 @@ func (x *execution) admit(ctx context.Context, call *Call) *wire.Failure {
 	if x.prepaid.Swap(false) {
 		return nil
 	}
-	return call.runner.admit(ctx, call, x.deadline(ctx))
+	return cmp.Or(call.runner.admit(ctx, call, x.deadline(ctx)), x.root.call.checkAccess(x.call.tool))
+}
+
+// checkAccess refuses a tool that the caller has lost since the call was prepared.
+// One that has left the cards is another matter: a call in flight finishes on the old card.
+func (c *Call) checkAccess(tool *Tool) *wire.Failure {
+	if c.Review == nil {
+		return nil
+	}
+	if caller, admitted := c.Review(); admitted && (tool.BuiltIn || caller.Scope.allows(tool)) {
+		return nil
+	}
+	return wire.Failf(wire.NotApproved, "this client no longer has the tool, so nothing was sent")
 }
 
 func (r *Runner) admit(ctx context.Context, call *Call, waitUntil time.Time) *wire.Failure {

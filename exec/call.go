@@ -20,6 +20,8 @@ type Call struct {
 	Inspect func(Exchange)
 	// Progress, when set, is told what a call of several parts is doing.
 	Progress func(message string)
+	// Review, when set, is asked before each request, so that access can be taken away from a call that has begun.
+	Review Reviewer
 
 	origin
 	tool      *Tool

@@ -18,6 +18,9 @@ type Caller struct {
 	MaxRequestsPerMinute int
 }
 
+// Reviewer says who a caller is under the current settings.
+type Reviewer func() (caller *Caller, admitted bool)
+
 // share names whose part of the calls in flight, the workers and the store is used.
 func (c *Caller) share() string { return cmp.Or(c.Name, c.ID) }
 

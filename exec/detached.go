@@ -128,6 +128,12 @@ func (d *detachedCalls) cancelReads(of func(group) bool) {
 	}
 }
 
+func (d *detachedCalls) isClosed() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.closed
+}
+
 func (d *detachedCalls) close() {
 	d.mu.Lock()
 	d.closed = true

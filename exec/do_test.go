@@ -179,25 +179,6 @@ func TestWhenASessionEndsReadsAreCancelledAndWritesFinish(t *testing.T) {
 	f.equal(fmt.Sprint(outcomes()), "map[fire ok:1 read cancelled:9 read error:1 write ok:2]")
 }
 
-// leaseless is the store as other replicas see it once the one that ran a call has died.
-type leaseless struct{ exec.Store }
-
-func (s leaseless) Get(ctx context.Context, key string) ([]byte, error) {
-	if strings.HasPrefix(key, "lease:") {
-		return nil, nil
-	}
-	return s.Store.Get(ctx, key)
-}
-
-func TestACallWhoseReplicaDiedIsLost(t *testing.T) {
-	f := newFixture(t)
-	f.start(exec.Options{Store: leaseless{exec.NewMemoryStore()}}, f.card("", "name: t, method: POST, path: /held, executionMode: background"))
-	f.has(f.call(nil, "get_result", `{"id":"`+idIn(f.call(nil, "t", ""))+`"}`), "Error: ", "lost", "outcome is unknown")
-	f.release()
-	f.Close()
-	f.equal(f.sent(), "POST /held")
-}
-
 func TestTheRestOfAKeptResult(t *testing.T) {
 	f := newFixture(t)
 	f.start(exec.Options{}, f.card("", "name: t, path: /long, keepResult: true", "name: later, path: /long, keepResult: true, executionMode: background"))

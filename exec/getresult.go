@@ -49,7 +49,7 @@ func (x *execution) getResult(ctx context.Context, call *Call) (result.Value, *r
 	case err != nil:
 		failure = call.fail(unavailable("the result cannot be read now", err))
 	case k.State == "":
-		failure = call.fail(wire.Failf(wire.BadArguments, "no result has this id; one is kept for 15 minutes"))
+		failure = call.fail(wire.Failf(wire.BadArguments, "no result has this id; %s. If its call was a write, it may have been carried out; check before sending it again", howLongKept))
 	case lost:
 		failure = result.Errorf(wire.Unavailable, "the call was lost with the server that ran it, and its outcome is unknown. "+
 			"It may have been carried out; check before sending it again.")
@@ -70,21 +70,4 @@ func (x *execution) getResult(ctx context.Context, call *Call) (result.Value, *r
 		failure = call.fail(wire.Failf(wire.BadArguments, "%v", err))
 	}
 	return result.Value{}, failure
-}
-
-// awaitKept polls, as the call may be running on another replica.
-func (r *Runner) awaitKept(ctx context.Context, caller *Caller, id string) (k kept, lost bool, err error) {
-	for deadline := time.Now().Add(resultWait); ; {
-		// The lease is read first: it outlives the moment at which the result is stored.
-		lease, err := r.options.Store.Get(ctx, leaseKey(caller, id))
-		if err != nil {
-			return k, false, err
-		}
-		if k, err = r.getKept(ctx, caller, id); err != nil || k.State != keptRunning {
-			return k, false, err
-		}
-		if lease == nil || time.Now().After(deadline) || !sleep(ctx, resultPoll) {
-			return k, lease == nil, nil
-		}
-	}
 }

@@ -14,16 +14,11 @@ import (
 	"github.com/hookcard/hookcard/exec/format"
 	"github.com/hookcard/hookcard/exec/rawjson"
 	"github.com/hookcard/hookcard/exec/result"
-	"github.com/hookcard/hookcard/exec/wire"
 )
 
 const (
-	keptLife = 15 * time.Minute
-	// longestCall is over 11 attempts of 300 s and the waits between them.
-	longestCall = 2 * time.Hour
-	// A running call renews its lease, so that other replicas can tell when its own has died.
-	leaseLife    = 6 * time.Second
-	leaseRenewal = 2 * time.Second
+	keptLife    = 15 * time.Minute
+	howLongKept = "one is kept for 15 minutes, or less if room runs out"
 )
 
 type keptState string
@@ -120,47 +115,4 @@ func (x *execution) keeper(ctx context.Context, value result.Value, newID func()
 		}
 		return id
 	}
-}
-
-func (r *Runner) renewLease(ctx context.Context, call *Call, id string) error {
-	return r.options.Store.Put(ctx, call.caller.share(), leaseKey(call.caller, id), []byte{1}, leaseLife)
-}
-
-func (r *Runner) markRunning(ctx context.Context, call *Call, id string) *wire.Failure {
-	err := r.renewLease(ctx, call, id)
-	if err == nil {
-		err = r.putKept(ctx, call, id, kept{State: keptRunning}, longestCall)
-	}
-	if err != nil {
-		return unavailable("the result could not be kept, so nothing was sent", err)
-	}
-	return nil
-}
-
-func (r *Runner) runInBackground(ctx context.Context, call *Call, id string) {
-	storeCtx, done := context.WithCancel(context.WithoutCancel(ctx))
-	defer done()
-	go func() {
-		for storeCtx.Err() == nil {
-			if sleep(storeCtx, leaseRenewal) {
-				_ = r.renewLease(storeCtx, call, id) // if it lapses, the call is reported as lost
-			}
-		}
-	}()
-
-	res := r.execute(ctx, call, id)
-	k := kept{State: keptResult, IsError: res.IsError, data: res.Text}
-	if res.Media != nil {
-		k.MediaType = res.Media.Type
-		k.data = res.Media.Data
-	}
-	// The store gets a few chances, as the result cannot be had again.
-	var err error
-	for range 3 {
-		if err = r.putKept(storeCtx, call, id, k, keptLife); err == nil {
-			return
-		}
-		sleep(storeCtx, time.Second)
-	}
-	r.options.Log.Warn("a background result could not be kept", "tool", call.tool.Name, "error", err)
 }

@@ -36,7 +36,7 @@ func (h *queryHost) answer(ctx context.Context, request jq.Request) (jq.Response
 		makeRoomForWorker(len(json))
 		return jq.Response{JSON: json}, nil
 	}
-	endsQuery := []wire.FailureKind{wire.OverLimit, wire.RateLimited, wire.Busy, wire.Cancelled, wire.Unavailable}
+	endsQuery := []wire.FailureKind{wire.OverLimit, wire.RateLimited, wire.Busy, wire.Cancelled, wire.Unavailable, wire.NotApproved}
 	if slices.Contains(endsQuery, failure.Kind) || ctx.Err() != nil {
 		return jq.Response{}, failure
 	}
@@ -196,7 +196,7 @@ func (h *queryHost) result(ctx context.Context, id string) ([]byte, *result.Fail
 	case err != nil:
 		return nil, h.call.fail(unavailable("the result cannot be read now", err))
 	case k.State == "":
-		return nil, result.Errorf(wire.BadArguments, "no result has the id %.40q; one is kept for 15 minutes", id)
+		return nil, result.Errorf(wire.BadArguments, "no result has the id %.40q; %s", id, howLongKept)
 	case k.State == keptRunning:
 		return nil, result.Errorf(wire.BadArguments, "the call with this id is still running; wait for it with %s", GetResultName)
 	case k.IsError:

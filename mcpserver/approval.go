@@ -81,16 +81,6 @@ func (s *Server) approveInSession(ctx context.Context, call *exec.Call, p *peer)
 	s.runner.Answer(ctx, call, state, err == nil && isYes(answer))
 }
 
-// takenAway reports whether the clients file no longer gives the caller a tool. One that has left
-// the cards is another matter: a call in flight finishes on the old card.
-func (s *Server) takenAway(req *inbound, tool string) bool {
-	if req.review == nil {
-		return false
-	}
-	caller, admitted := req.review()
-	return !admitted || s.runner.Tools(caller).Find(tool) == nil && s.runner.Tools(nil).Find(tool) != nil
-}
-
 func form(question string) mcp.ElicitationParams {
 	return mcp.ElicitationParams{Message: question, RequestedSchema: json.RawMessage(approvalSchema)}
 }

@@ -53,6 +53,7 @@ func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (res
 	if err != nil {
 		return nil, server.NewHandlerError(protocolError{Code: mcp.INVALID_PARAMS, Message: err.Error()})
 	}
+	call.Review = req.review
 	if req.peer != nil {
 		call.Session = req.peer.id
 	}
@@ -67,9 +68,6 @@ func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (res
 		}
 	default:
 		s.approveInSession(ctx, call, req.peer)
-		if s.takenAway(req, call.Tool().Name) {
-			return errorResult("not approved: this client lost the tool while the question was open, so nothing was sent"), nil
-		}
 	}
 	if s.options.Trace != nil {
 		ctx = s.traced(ctx, req)

@@ -137,10 +137,12 @@ func (e *endpoint) serveCall(ctx context.Context, w http.ResponseWriter, req *in
 		ctx, finish = req.peer.calls.start(ctx, req.id)
 		defer finish()
 	}
+	if e.gate.FollowsClientsFile() {
+		req.review = e.reviewer(visitor)
+	}
 	if answered := e.callDirectly(ctx, w, req); answered {
 		return
 	}
-	req.review = e.reviewer(visitor)
 	if e.handOver(ctx, w, http.MethodPost, req) == 0 {
 		w.Header().Set("Content-Type", eventStream) // a cancelled call gets a stream with nothing in it
 	}

@@ -11,13 +11,10 @@ import (
 	"github.com/hookcard/hookcard/exec"
 )
 
-// reviewer says who a caller is under the current settings.
-type reviewer func() (caller *exec.Caller, admitted bool)
-
 // peer is a client that outlasts one request: the other end of stdio, or an HTTP session.
 type peer struct {
 	id        string
-	caller    reviewer
+	caller    exec.Reviewer
 	handshake atomic.Pointer[handshake] // nil until initialize
 
 	alive context.Context
@@ -35,7 +32,7 @@ type handshake struct {
 	canAsk   bool
 }
 
-func newPeer(caller reviewer) *peer {
+func newPeer(caller exec.Reviewer) *peer {
 	p := &peer{id: rand.Text(), caller: caller}
 	p.alive, p.end = context.WithCancel(context.Background())
 	p.reachable, p.hangUp = context.WithCancel(p.alive)

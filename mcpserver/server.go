@@ -102,9 +102,9 @@ func (s *Server) hooks() *server.Hooks {
 type inbound struct {
 	message
 	caller *exec.Caller
-	peer   *peer       // nil for an HTTP request outside any session
-	header http.Header // nil on stdio
-	review reviewer    // nil on stdio, and while direct
+	peer   *peer         // nil for an HTTP request outside any session
+	header http.Header   // nil on stdio
+	review exec.Reviewer // nil where access cannot be taken away
 	// direct is set while an HTTP call is tried without mcp-go's transport.
 	direct bool
 	outlet outlet // nil when the client cannot take messages ahead of the answer

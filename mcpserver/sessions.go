@@ -67,7 +67,7 @@ func (e *endpoint) sessionFor(w http.ResponseWriter, r *http.Request, req *inbou
 	return nil, true
 }
 
-func (e *endpoint) reviewer(visitor access.Visitor) reviewer {
+func (e *endpoint) reviewer(visitor access.Visitor) exec.Reviewer {
 	return func() (*exec.Caller, bool) { return e.gate.Review(visitor) }
 }
 

@@ -159,6 +159,34 @@ func TestAYesDoesNotSendAToolThatWasTakenAway(t *testing.T) {
 	same(t, questions["untouched"]().text(), `{"amount":5}`)
 }
 
+func TestACallOfSeveralRequestsStopsWhenItsToolIsTakenAway(t *testing.T) {
+	t.Parallel()
+	const several = routes + `
+    - {name: post, description: Takes its time., method: POST, path: /wait}
+    - {name: job, description: Writes twice., steps: [{call: post}, {call: post}]}
+`
+	calls := map[string][2]string{
+		"each":  {exec.CallToolName, `{"name":"post","each":[{},{}]}`},
+		"steps": {exec.CallToolName, `{"name":"job"}`},
+		"query": {exec.QueryName, `{"program":"[call(\"wait\"), try call(\"wait\")]"}`},
+	}
+	for kind, call := range calls {
+		for _, change := range []string{"enabled: false", "tools: [echo]"} {
+			f := newFixture(t, setup{search: true}, several)
+			s := f.serveClients(entry("a", ""))
+			answer := make(chan string)
+			client := s.as("a").begin(modern, "{}")
+			go func() { answer <- client.call(call[0], call[1]).text() }()
+			<-f.arrived
+			f.writeClients(entry("a", change), entry("b", ""))
+			eventually(t, "the reload", func() bool { return s.as("b").post(cancellation(1)) != http.StatusUnauthorized })
+			f.release()
+			has(t, kind+": "+<-answer, "no longer has the tool")
+			same(t, f.requests.Load(), 1)
+		}
+	}
+}
+
 func TestAStreamEndsWithItsToken(t *testing.T) {
 	t.Parallel()
 	public, private, _ := ed25519.GenerateKey(nil)

@@ -186,6 +186,9 @@ func (g *Gate) Admit(w http.ResponseWriter, r *http.Request) (v Visitor, ok bool
 	return Visitor{}, false
 }
 
+// FollowsClientsFile reports whether a visitor's access can change while the server runs.
+func (g *Gate) FollowsClientsFile() bool { return g.file != nil }
+
 // Outdated reports whether the clients file has changed since the visitor was let in.
 func (g *Gate) Outdated(v Visitor) bool { return v.listed != g.clients.Load() }
 
