@@ -40,6 +40,9 @@ func valuesWhere(cookies []*http.Cookie, holds func(*http.Cookie) bool) []wire.S
 
 // secretMembers returns the credentials within a value that is a JSON object, as an API may echo one alone.
 func secretMembers(value string) []wire.Secret {
+	if decoded, err := url.PathUnescape(value); err == nil {
+		value = decoded
+	}
 	if !strings.HasPrefix(value, "{") {
 		return nil
 	}

@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -31,11 +32,18 @@ func (r *Redactor) With(secrets ...Secret) *Redactor {
 		known = *r
 	}
 	var added []Secret
-	for _, secret := range secrets {
+	add := func(text string) {
 		// Space round a credential is lost on the way to the API, so the echo has none.
-		secret = Secret(strings.TrimSpace(string(secret)))
+		secret := Secret(strings.TrimSpace(text))
 		if len(secret) >= MinSecretLength && !known.shared.has(secret) && !known.recent.has(secret) {
 			added = append(added, secret)
+		}
+	}
+	for _, secret := range secrets {
+		add(string(secret))
+		// Cookies and signatures often come encoded, and are echoed as the API has decoded them.
+		if decoded, err := url.PathUnescape(string(secret)); err == nil && decoded != string(secret) {
+			add(decoded)
 		}
 	}
 	if added == nil {

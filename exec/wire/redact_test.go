@@ -39,6 +39,7 @@ func TestRedact(t *testing.T) {
 		{"SQL", "it's-a-secret", "key = 'it''s-a-secret'", "key = '[redacted]'"},
 		{"Latin-1 in a URL", "contraseña", "contrase%F1a", "[redacted]"},
 		{"a secret that looks escaped", `50%25\n\off`, `50%2525%5Cn\\off`, "[redacted]"},
+		{"a secret that came encoded", "s%3Aab%2Bcd%3D%3D", "s:ab+cd== s%3Aab%2Bcd%3D%3D", "[redacted] [redacted]"},
 		{"lines of a key", "AAAA\nBBBB\n", `["AAAA\nBBBB"]`, `["[redacted]"]`},
 		{"a number", "12345678", `{"pin": 12345678, "n": [-9912345678.5]}`, `{"pin": "[redacted]", "n": ["[redacted]"]}`},
 		{"starting inside an escape", "nabcdefgh", `["x\nabcdefgh"]`, `["x[redacted]"]`},
