@@ -2,7 +2,6 @@ package send
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -91,8 +90,8 @@ func (c *call) attempt(ctx context.Context) (again bool) {
 			break
 		}
 	}
-	if c.err == nil && next.req.Method != c.req.Method && !c.plan.tool.ReadOnly && c.reply.Status/100 != 2 { // that status is not the write's
-		c.err = &attemptError{kind: wire.Network, detail: fmt.Sprintf("the API answered with a redirect, whose target gave HTTP %d", c.reply.Status)}
+	if c.err == nil && next.req.Method != c.req.Method && !c.plan.tool.ReadOnly {
+		c.err = c.checkTargetOfWrite(&next.req.URL)
 	}
 	return again
 }

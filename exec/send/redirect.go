@@ -2,11 +2,14 @@ package send
 
 import (
 	"bytes"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"strings"
 
+	"github.com/hookcard/hookcard/cards/lazyregexp"
 	"github.com/hookcard/hookcard/exec/auth"
 	"github.com/hookcard/hookcard/exec/egress"
 	"github.com/hookcard/hookcard/exec/wire"
@@ -78,6 +81,22 @@ func redirected(req *wire.Request, reply wire.Reply, readOnly bool) *wire.Reques
 		return nil
 	}
 	return next
+}
+
+var signInAddress = lazyregexp.New(`(?i)\b((service)?log[io]n|sign[_-]?in|auth|authorize|sso|saml2?)\b`)
+
+// checkTargetOfWrite judges the reply to the GET that a write was redirected to. Its status is not the write's.
+func (c *call) checkTargetOfWrite(target *url.URL) *attemptError {
+	isForSignIn := func(address *url.URL) bool { return signInAddress().MatchString(address.Path) }
+	isPage := strings.Contains(c.reply.Header.Get("Content-Type"), "html")
+	switch {
+	case c.reply.Status/100 != 2:
+		return &attemptError{kind: wire.Network, detail: fmt.Sprintf("the API answered with a redirect, whose target gave HTTP %d", c.reply.Status)}
+	case isPage && isForSignIn(target) && !isForSignIn(&c.req.URL) && c.plan.tool.Route != c.plan.loginRoute:
+		c.rejectCredential() // so that the next call signs in again
+		return &attemptError{kind: wire.Network, detail: "the API answered with a redirect to a sign-in page"}
+	}
+	return nil
 }
 
 func (c *call) mayLeaveOrigin(from, to *wire.Request) bool {

@@ -72,6 +72,27 @@ func TestResultOfAPostIsFetchedFromAnotherOrigin(t *testing.T) {
 	}
 }
 
+func TestAWriteThatIsRedirectedToASignInPageIsNotDone(t *testing.T) {
+	route := cards.Route{Method: "POST", Policy: following.Policy}
+	for _, c := range []struct {
+		from, to, contentType string
+		isDone                bool
+	}{
+		{"/notes", "/users/sign_in?next=/notes", "text/html; charset=utf-8", false},
+		{"/notes", "/oauth2/authorize", "text/html", false},
+		{"/notes", "/notes/7", "text/html", true},
+		{"/notes", "/blogindex", "text/html", true},
+		{"/keys", "/auth/keys/7", "application/json", true},
+		{"/login", "/login/done", "text/html", true},
+	} {
+		a := newAPI(t, redirectTo(c.to), answer(200, "{}", "Content-Type", c.contentType))
+		_, _, failure := planFor(t, route).Send(t.Context(), request(t, "POST", a.URL+c.from, "{}"), inAMinute())
+		if (failure == nil) != c.isDone || failure != nil && !failure.MayHaveArrived || len(a.requests()) != 2 {
+			t.Errorf("%s: got %v after %d requests", c.to, failure, len(a.requests()))
+		}
+	}
+}
+
 func TestRedirectsThatStayAtHome(t *testing.T) {
 	id := newIdentity(t)
 	other := newAPI(t, ok)
