@@ -77,7 +77,8 @@ func (j *stepsJob) run(ctx context.Context, call *Call, prefix string) (result.V
 
 	last := result.JSONValue([]byte("null"))
 	var lastUnusable *result.Failure // set when the last step was a write whose reply cannot be used
-	earlierPage := ""                // says that a result that the transform reads is one page of several
+	earlierPage := ""                // says that a result that a program reads is one page of several
+	endsInWrite := false
 	for i := range tool.steps {
 		s := &tool.steps[i]
 		stepCall := scope.prepare(ctx, s)
@@ -87,6 +88,7 @@ func (j *stepsJob) run(ctx context.Context, call *Call, prefix string) (result.V
 		}
 		j.x.report("step %s%d of %[1]s%[3]d: %s", prefix, s.number, len(tool.steps), s.tool.Name)
 		value, failure := j.runStep(ctx, scope, s, stepCall, prefix)
+		endsInWrite = s.tool.sendsRequest() && !s.tool.ReadOnly
 		// A reply that nothing reads is no reason to leave the job half done.
 		isNeeded := s.name != "" && s.number < len(tool.steps)
 		if failure != nil && (failure.IsError || isNeeded) {
@@ -101,10 +103,16 @@ func (j *stepsJob) run(ctx context.Context, call *Call, prefix string) (result.V
 	}
 	if tool.ReadOnly {
 		last.More = cmp.Or(last.More, earlierPage)
+	} else if earlierPage != "" {
+		last.AddNote("Only one page was used: " + earlierPage + ".")
 	}
 	switch {
 	case lastUnusable == nil:
-		return j.conclude(call.afterSending(ctx), scope, last)
+		value, failure := j.conclude(call.afterSending(ctx), scope, last)
+		if failure != nil && failure.Kind == wire.Rejected && endsInWrite && tool.judgesLastReply() {
+			j.writes = j.writes[:len(j.writes)-1] // the API turned it down
+		}
+		return value, failure
 	case tool.Source.ErrorWhen != "":
 		return last, lastUnusable.Within("errorWhen cannot tell whether it succeeded", "")
 	}
@@ -157,9 +165,19 @@ func (s *step) forCaller(caller *Tool, value result.Value) result.Value {
 	return value
 }
 
-// isReadBy reports whether the tool's transform names the step's result.
+// isReadBy reports whether the tool's transform, or the with or if of a step, names the step's result.
 func (s *step) isReadBy(tool *Tool) bool {
-	return s.name != "" && strings.Contains(tool.Source.Route.Transform, "$"+s.name)
+	readsIt := func(other step) bool { return s.isNamedIn(string(other.with)) || s.isNamedIn(string(other.condition)) }
+	return s.isNamedIn(tool.Source.Route.Transform) || slices.ContainsFunc(tool.steps, readsIt)
+}
+
+func (s *step) isNamedIn(program string) bool {
+	return s.name != "" && strings.Contains(program, "$"+s.name)
+}
+
+// judgesLastReply reports whether the tool's errorWhen goes by the last reply alone, as that route's own would.
+func (t *Tool) judgesLastReply() bool {
+	return !slices.ContainsFunc(t.steps[:len(t.steps)-1], func(s step) bool { return s.isNamedIn(t.Source.ErrorWhen) })
 }
 
 // conclude gives the last result to the route's own errorWhen and reducers.

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 
@@ -45,6 +46,9 @@ func (scope *stepScope) prepare(ctx context.Context, s *step) *Call {
 	arguments, err := s.with.Run(ctx, input)
 	if err != nil {
 		return scope.refused(programFailure(ctx, "with", err))
+	}
+	if marker := []byte(wire.Redacted); s.tool.ReadOnly && bytes.Contains(arguments, marker) && !bytes.Contains(scope.arguments, marker) { // a write checks for itself
+		return scope.refused(wire.Failf(wire.BadReply, "its with gave %s, which stands for a credential in an earlier reply, so nothing was sent", marker))
 	}
 	return scope.callOf(s, scope.withoutStrayNulls(s.tool, arguments))
 }

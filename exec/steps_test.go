@@ -237,6 +237,31 @@ func TestStepsAdviseOnlyArgumentsThatTheToolTakes(t *testing.T) {
 	f.lacks(first, "add page")
 }
 
+func TestStepsSayThatALaterStepUsedOnePage(t *testing.T) {
+	const rowsStep = "{call: rows, as: rows}"
+	f := withSteps(t, exec.Options{}, "", "name: rows, path: /rows",
+		"name: read, "+steps(rowsStep, "{call: look, with: '{id: $rows | length}'}"),
+		"name: write, "+steps(rowsStep, "{call: tell, with: '{what: $rows | tojson}'}"))
+	f.has(f.call(nil, "read", ""), `"more"`, "step 1 (rows) read ")
+	f.has(f.call(nil, "write", ""), `"note"`, "Only one page was used: step 1 (rows) read ")
+}
+
+func TestAWriteThatTheToolsErrorWhenRefusesIsNotCalledDone(t *testing.T) {
+	f := withSteps(t, exec.Options{}, "", "name: last, errorWhen: .path, "+steps(startStep, "{call: tell}"),
+		"name: earlier, errorWhen: $started.id, "+steps(startStep, "{call: tell}"))
+	last := f.call(nil, "last", "")
+	f.has(last, "did not succeed", "step 1 (start) was carried out")
+	f.lacks(last, "step 2")
+	f.has(f.call(nil, "earlier", ""), "did not succeed", "step 2 (tell) was carried out")
+}
+
+func TestAReadStepDoesNotSendWhatWasRedacted(t *testing.T) {
+	f := withSteps(t, exec.Options{}, "auth: {type: bearer, token: "+token+"}", "name: echo, path: /echo, parameters: [{name: seen, in: query, required: false}]",
+		"name: t, "+steps("{call: echo, as: first}", "{call: echo, with: '{seen: $first.authorization}'}"))
+	f.has(f.call(nil, "t", ""), "Error: step 2 (echo)", "its with gave [redacted]")
+	f.equal(f.sent(), "GET /echo")
+}
+
 func TestAStepCannotSetWhatAModelCannot(t *testing.T) {
 	options := exec.Options{Sources: exec.Sources{Variables: map[string]string{"tenant": "acme"}}}
 	f := withSteps(t, options, "",
