@@ -59,7 +59,8 @@ func TestBlanksAndClearFields(t *testing.T) {
 		{"only optionals in the body", "", "method: PATCH, " + fields, `{"clear_fields":["c","id"]}`,
 			`Error: clear_fields cannot clear "c" (it takes: a, o, n); clear_fields cannot clear "id" (it takes: a, o, n)`},
 		{"not a list", "", "method: PATCH, " + fields, `{"clear_fields":true}`, "Error: clear_fields must be an array of names, not true"},
-		{"not in a read", "", "", `{"clear_fields":[]}`, `Error: unknown argument "clear_fields" (accepted: none)`},
+		{"in a read's body", "", "method: POST, readOnly: true, " + fields, `{"clear_fields":["a"]}`, `POST  | {"a":"","c":1}`},
+		{"not in another read", "", "", `{"clear_fields":[]}`, `Error: unknown argument "clear_fields" (accepted: none)`},
 		{"null in a merge patch", "", `method: PATCH, contentType: application/merge-patch+json, parameters: [{name: a, required: false, nullable: true}]`, `{"a":null}`,
 			`PATCH  | Content-Type: application/merge-patch+json | {"a":null}`},
 	})

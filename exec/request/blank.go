@@ -12,7 +12,7 @@ import (
 	"github.com/hookcard/hookcard/cards"
 )
 
-// clearFieldsArgument names the optionals that a write is to empty. Every write takes it, and no schema lists it.
+// clearFieldsArgument names the optionals that a write is to empty. So may a read that has a body. No schema lists it.
 const clearFieldsArgument = "clear_fields"
 
 // isClearable is true of an optional in the body that the model fills.
