@@ -44,7 +44,7 @@ func (r *Runner) runInBackground(ctx context.Context, call *Call, id string) {
 	}()
 
 	res := r.execute(ctx, call, id)
-	k := kept{State: keptResult, IsError: res.IsError, data: res.Text}
+	k := kept{State: keptResult, IsError: res.IsError, IsPart: res.IsPart, data: res.Text}
 	if res.Media != nil {
 		k.MediaType = res.Media.Type
 		k.data = res.Media.Data

@@ -75,3 +75,24 @@ func TestABackgroundWriteOutlastsAnAilingStore(t *testing.T) {
 		})
 	}
 }
+
+// withoutWholes is a store that has evicted every large entry.
+type withoutWholes struct{ exec.Store }
+
+func (s withoutWholes) Get(ctx context.Context, key string) ([]byte, error) {
+	value, err := s.Store.Get(ctx, key)
+	if len(value) > exec.SmallEntry {
+		return nil, err
+	}
+	return value, err
+}
+
+func TestAProgramNeverCountsTheCutResultOfABackgroundCall(t *testing.T) {
+	for want, store := range map[string]exec.Store{"5001": exec.NewMemoryStore(), "Error: …": withoutWholes{exec.NewMemoryStore()}} {
+		f := newFixture(t)
+		f.start(exec.Options{Store: store}, f.card("query: true", "name: t, path: /long, executionMode: background, maxResponseChars: 500"))
+		id := idIn(f.call(nil, "t", ""))
+		f.has(f.call(nil, "get_result", `{"id":"`+id+`"}`), "truncated")
+		f.startsLike(f.query(`result("`+id+`") | .items | length`), want)
+	}
+}

@@ -101,7 +101,7 @@ func (x *execution) present(ctx context.Context, value result.Value) (wire.Resul
 	if call.short && call.mode != cards.ModeFireAndForget {
 		delivery.KeepShort = x.keepShort(ctx, value)
 	}
-	if call.mode == cards.ModeBackground && (call.short || value.More != "") {
+	if call.mode == cards.ModeBackground {
 		x.keepCut(ctx, value)(value.Content) // so that result(id) is the reply itself, and not the notes round it
 	}
 	if call.tool.BuiltIn {

@@ -33,6 +33,7 @@ const (
 type kept struct {
 	State     keptState `json:"state"`
 	IsError   bool      `json:"isError,omitzero"`
+	IsPart    bool      `json:"isPart,omitzero"`
 	IsJSON    bool      `json:"isJSON,omitzero"`
 	MediaType string    `json:"mediaType,omitzero"`
 	MaxChars  int       `json:"maxChars,omitzero"`

@@ -201,6 +201,8 @@ func (h *queryHost) result(ctx context.Context, id string) ([]byte, *result.Fail
 		return nil, result.Errorf(wire.BadArguments, "the call with this id is still running; wait for it with %s", GetResultName)
 	case k.IsError:
 		return nil, result.Errorf(wire.BadReply, "the call with this id failed: %s", result.Excerpt(k.data))
+	case k.IsPart:
+		return nil, result.Errorf(wire.BadReply, "only a part of the reply with this id is still kept; read that with %s", GetResultName)
 	}
 	if limit := h.x.root.allowance.spendBytes(len(k.data)); limit != nil {
 		return nil, h.call.fail(limit)

@@ -29,20 +29,25 @@ func (p *Plan) Present(value Value, env Env, delivery Delivery) wire.Result {
 	}
 	res := wire.Result{Hints: value.hints}
 	r := rest{path: "$", advice: p.advice(value, delivery), onCut: func() string {
+		res.IsPart = true
 		res.Hints = append(res.Hints, "maxResponseChars")
 		if delivery.KeepCut == nil {
 			return ""
 		}
 		return delivery.KeepCut(value.Content)
 	}}
+	keepShort := func(content format.Content) string {
+		res.IsPart = true
+		return delivery.KeepShort(content)
+	}
 	shortens := delivery.KeepShort != nil && !p.tuned
 	switch {
 	case value.Kind == format.JSON && shortens:
-		res.Text = p.showShort(p.wrapper(value, env, true), value.Content, delivery.KeepShort)
+		res.Text = p.showShort(p.wrapper(value, env, true), value.Content, keepShort)
 	case value.Kind == format.JSON || p.envelope:
 		res.Text = p.showJSON(p.wrapper(value, env, true), value.JSON(), r)
 	case value.Kind == format.Text && shortens:
-		res.Text = p.showShortText(value, delivery.KeepShort)
+		res.Text = p.showShortText(value, keepShort)
 	default:
 		res.Text = withNotes(p.plainText(value, r), value.More, value.Note)
 	}

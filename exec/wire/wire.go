@@ -25,6 +25,8 @@ type Result struct {
 	Text    []byte // valid UTF-8
 	Media   *Media // in place of Text
 	IsError bool
+	// IsPart is set when Text is a cut or shortened reply.
+	IsPart bool
 	// Detail is the text that errorHandling: hide kept from the model, for the history.
 	// It also holds the values that a failed program's error leaves out.
 	Detail []byte
