@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"net/http"
 	"net/url"
 	"sync"
 
@@ -57,7 +58,8 @@ func (x *execution) gather(ctx context.Context, call *Call, most int, reduceEach
 		return page, nil
 	}
 	hasCursor := plan.Parameter() != "" && call.bound.Argument(plan.Parameter()).Exists()
-	items, err := plan.Gather(ctx, paging.Request{Fetch: fetch, Max: most, HasCursor: hasCursor, Mocked: call.offline})
+	streams := reduceEach && call.tool.result.Streams()
+	items, err := plan.Gather(ctx, paging.Request{Fetch: fetch, Max: most, HasCursor: hasCursor, Mocked: call.offline, Streams: streams})
 	if err != nil {
 		return result.Value{}, x.gatherFailure(ctx, call, err, list.Status != 0)
 	}
@@ -91,6 +93,9 @@ func (x *execution) fetchPage(ctx context.Context, call *Call, reduce bool) (*pa
 	value, unread := call.tool.result.Read(ctx, reply, call.env(), true)
 	if unread != nil {
 		return nil, value, unread
+	}
+	if reply.Status == http.StatusAccepted && value.Kind == format.Empty {
+		return nil, value, call.fail(wire.Failf(wire.BadReply, "the API answered 202, so the page is not ready; try again"))
 	}
 	page := call.pageOf(reply, value)
 	if reduce {
@@ -181,7 +186,7 @@ func (c *Call) resolve(link string) (*url.URL, error) {
 
 func (c *Call) pageOf(reply wire.Reply, value result.Value) *paging.Page {
 	env := c.env()
-	page := &paging.Page{Header: reply.Header, Input: env.Input(nil)}
+	page := &paging.Page{Header: reply.Header, Input: env.Input(nil), IgnoresLabel: c.tool.Source.Route.ResponseType != ""}
 	page.IsXML = bytes.HasPrefix(bytes.TrimLeft(reply.Body, "\uFEFF \t\r\n"), []byte("<"))
 	if value.Kind == format.JSON || value.Kind == format.Empty {
 		page.Input.JSON = value.JSON()

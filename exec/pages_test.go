@@ -60,6 +60,14 @@ func TestACursorThatHoldsACredentialIsWholeButNotShown(t *testing.T) {
 	f.lacks(one, token)
 }
 
+// pagesWithTotals answers with each body, and the total after it.
+func pagesWithTotals(pairs ...string) func(http.ResponseWriter, int) {
+	return func(w http.ResponseWriter, page int) {
+		w.Header().Set("X-Total", pairs[2*page-1])
+		fmt.Fprint(w, pairs[2*page-2])
+	}
+}
+
 func TestGatheringIsWholeOrAnError(t *testing.T) {
 	const counted = "paging: {parameter: page, by: page}, "
 	for name, c := range map[string]struct {
@@ -91,6 +99,21 @@ func TestGatheringIsWholeOrAnError(t *testing.T) {
 		"page 2 is an error with status 200": {counted, func(w http.ResponseWriter, page int) {
 			fmt.Fprint(w, map[int]string{1: `{"a":[{}]}`, 2: `{"error":"slow down"}`}[page])
 		}, "no list"},
+		"page 2 is not ready": {counted, func(w http.ResponseWriter, page int) {
+			w.WriteHeader(map[int]int{1: http.StatusOK, 2: http.StatusAccepted}[page])
+			fmt.Fprint(w, map[int]string{1: "[1]"}[page])
+		}, "not ready"},
+		"page 2 is of another type": {counted + "responseType: ndjson", func(w http.ResponseWriter, page int) {
+			w.Header().Set("Content-Type", map[int]string{1: "application/x-ndjson", 2: "application/json"}[page])
+			fmt.Fprint(w, map[int]string{1: "{}\n{}", 2: `{"error":"signed out"}`}[page])
+		}, "another Content-Type"},
+		"a sign-in page is no CSV": {counted + "responseType: csv", func(w http.ResponseWriter, _ int) {
+			fmt.Fprint(w, "<!doctype html>\n<p>Sign in</p>")
+		}, "it is an HTML page"},
+		"an item is deleted meanwhile": {counted, pagesWithTotals("[1,2]", "5", "[4,5]", "4", "[]", "4"), "went from 5 to 4 items"},
+		"an item is put in front":      {counted, pagesWithTotals("[1,2]", "4", "[2,3]", "5", "[4]", "5"), "went from 4 to 5 items"},
+		"an item is added at the end":  {counted, pagesWithTotals("[1,2]", "4", "[3,4]", "5", "[5]", "5"), "5"},
+		"the total is of what remains": {counted, pagesWithTotals("[1,2]", "3", "[3]", "1"), "3"},
 		"the last page leaves its list out": {counted, func(w http.ResponseWriter, page int) {
 			fmt.Fprint(w, map[int]string{1: `{"kind":"x","a":[{}]}`, 2: `{"kind":"x"}`}[page])
 		}, "1"},
@@ -217,6 +240,7 @@ func TestCallAllGivesEveryItemOnceInOrderOrAnError(t *testing.T) {
 
 func TestTheListIsWhereTheFirstPageHasIt(t *testing.T) {
 	const counted = "paging: {parameter: page, by: page"
+	const cursor = "paging: {parameter: page, next: .next}"
 	const one = `{"data":[{"n":1}],"warnings":[]}`
 	for name, c := range map[string]struct {
 		route string
@@ -241,7 +265,14 @@ func TestTheListIsWhereTheFirstPageHasIt(t *testing.T) {
 		"a transform that finds nothing": {"transform: .dta", []string{one}, "Error"},
 		"a transform with one output": {"transform: '.[] | {tags}', " + counted + "}",
 			[]string{`[{"tags":[1]},{"tags":[2]}]`, `[{"tags":[3]}]`, `[]`}, `[{"tags":[1]},{"tags":[2]},{"tags":[3]}]`},
-		"a total on the first page only": {"paging: {parameter: page, next: .next, total: .total}", []string{`{"a":[1],"total":3,"next":2}`, `{"a":[2]}`}, "Error"},
+		"a transform with one output at first": {"transform: '.[] | select(.tags) | {tags}', " + counted + "}", []string{`[{"tags":[1,2]},{}]`, "[]"}, `[{"tags":[1,2]}]`},
+		"a transform that keeps a wrapper":     {"transform: '{rows: [.[] | {n}]}', " + counted + "}", []string{`[{"n":1}]`, "[]"}, `[{"n":1}]`},
+		"a transform of an error":              {"transform: '[.data[]?]'", []string{`{"ok":false,"error":"no"}`}, "Error"},
+		"a transform of a later error":         {"transform: '[.data[]?]', " + cursor, []string{`{"data":[{}],"next":2}`, `{"message":"expired"}`}, "Error"},
+		"an error beside an empty list":        {cursor, []string{`{"data":[{}],"next":2}`, `{"data":[],"errors":[{"message":"late"}]}`}, "Error"},
+		"the same on the first page":           {"", []string{`{"data":[],"errors":[{"message":"late"}]}`}, "Error"},
+		"a list of errors":                     {cursor, []string{`{"errors":[{"n":1}]}`}, `[{"n":1}]`},
+		"a total on the first page only":       {"paging: {parameter: page, next: .next, total: .total}", []string{`{"a":[1],"total":3,"next":2}`, `{"a":[2]}`}, "Error"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/hookcard/hookcard/cards"
 	"github.com/hookcard/hookcard/exec/rawjson"
@@ -136,6 +137,9 @@ func (d *document) fromText(text []byte) (Content, error) {
 	}
 	if !d.wantsValue() {
 		return Content{Kind: Text, Data: text}, nil
+	}
+	if d.format == cards.ResponseCSV && strings.HasPrefix(http.DetectContentType(text), "text/html") { // any text is valid CSV
+		return Content{}, unreadable("CSV", 1, "it is an HTML page")
 	}
 
 	limit := valueLimit(d.Limit)

@@ -10,6 +10,7 @@ package jq
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,6 +48,20 @@ func compile(source string, variables []string, options ...gojq.CompilerOption) 
 func isAssignment(source string) bool {
 	query, err := gojq.Parse(source)
 	return err == nil && query.Op == gojq.OpAssign
+}
+
+// Iterates reports whether the program has an output for each item of something, as .[] | {id} has.
+func (p Program) Iterates() bool {
+	query, err := gojq.Parse(string(p))
+	return err == nil && iterates(query)
+}
+
+func iterates(query *gojq.Query) bool {
+	term := query.Term
+	if term == nil {
+		return query.Op == gojq.OpPipe && (iterates(query.Left) || iterates(query.Right))
+	}
+	return term.Type == gojq.TermTypeQuery && iterates(term.Query) || slices.ContainsFunc(term.SuffixList, func(s *gojq.Suffix) bool { return s.Iter })
 }
 
 // AsCondition returns the program so that it does not hold, rather than fails, on input that is no object.

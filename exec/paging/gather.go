@@ -25,6 +25,8 @@ type Request struct {
 	HasCursor bool
 	// Mocked is set when mocks answer. One that answers again has no further page, and so ends the list.
 	Mocked bool
+	// Streams is set when the reducer is a program such as .[] | {id}, which gives a list only when it has several outputs.
+	Streams bool
 }
 
 // Gather returns the items of every page in order, or an error: that of Fetch, or a [*wire.Failure].
@@ -56,11 +58,10 @@ type gathering struct {
 	total     int // the latest that a page gave
 	pages     int
 	firstList *list
+	previous  fetched // the page that was added last
 	bytes     atomic.Int64
 	seed      maphash.Seed
 	seenPages map[uint64]int // the hash of a page's items, to its number
-	// reducesToList is set once the route's reducers have made a plain list of a page.
-	reducesToList bool
 }
 
 // fetched is a page that has been read.
@@ -80,8 +81,9 @@ func (g *gathering) get(ctx context.Context, at Position) (fetched, error) {
 		return fetched{}, wire.Failf(wire.OverLimit, "the pages come to over %d bytes (maxResponseBytes); narrow the request", g.maxBytes)
 	}
 	s, err := g.read(ctx, page, g.firstList)
-	// Only counting needs the API's own list. Otherwise a reducer's will do.
-	if err == nil && s.listErr != nil && (page.Reduced == nil || g.by != "") {
+	// A reducer's list will do where hookcard finds none, but it would also make an empty one of a page that failed.
+	takesReducers := page.Reduced != nil && g.by == "" && g.firstList == nil && !errors.Is(s.listErr, errReportsError)
+	if err == nil && !takesReducers {
 		err = s.listErr
 	}
 	if err != nil {
@@ -95,9 +97,13 @@ func (g *gathering) add(page fetched) error {
 	if g.pages == 0 && page.listErr == nil {
 		g.firstList = &page.list
 	}
+	if err := g.checkAgainstPrevious(page); err != nil {
+		return err
+	}
 	if page.total != unknown {
 		g.total = page.total
 	}
+	g.previous = page
 	g.pages++
 	g.listed += len(page.items)
 	items, err := g.itemsOf(page)
@@ -122,14 +128,14 @@ func (g *gathering) itemsOf(page fetched) ([][]byte, error) {
 	case reduced == nil:
 		return page.items, nil
 	case reduced[0] == '[':
-		g.reducesToList = true
+		g.Streams = true // or it would not make an object of another page
 		return rawjson.Items(reduced), nil
 	case page.listErr == nil && len(page.items) == 0:
 		items, _ := Items(reduced) // of an empty page, a reducer need not make a list
 		return items, nil
 	case reduced[0] == 'n':
 		return nil, errNoList
-	case g.reducesToList: // a program such as .[] | {id} gives a list only when it has several outputs
+	case g.Streams:
 		return [][]byte{reduced}, nil
 	}
 	return Items(reduced)

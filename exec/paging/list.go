@@ -9,7 +9,10 @@ import (
 	"github.com/hookcard/hookcard/exec/rawjson"
 )
 
-var errNoList = errors.New("the reply holds no list, or several")
+var (
+	errNoList       = errors.New("the reply holds no list, or several")
+	errReportsError = errors.New("the reply holds an error and no list")
+)
 
 // list is the items of one page.
 type list struct {
@@ -60,7 +63,7 @@ func (p *Plan) findList(ctx context.Context, page *Page, first *list) (list, err
 func (p *Plan) withoutList(body []byte, first *list) (list, error) {
 	switch {
 	case reportsError(body):
-		return list{}, errors.New("the reply holds an error and no list")
+		return list{}, errReportsError
 	case body[0] == '[' && (p.shared || len(body) == len("[]")):
 		return defaultList(body)
 	case first != nil && addsMember(body, first.body):
@@ -146,7 +149,7 @@ func defaultList(json []byte) (list, error) {
 		return list{items: rawjson.Items(c.json), body: json, member: rawjson.Unquote(c.quotedName)}
 	}
 	switch {
-	case hasEmpty && len(ofObjects) == 1 && string(ofObjects[0].quotedName) == `"links"`: // the empty one is more likely the list
+	case hasEmpty && len(ofObjects) == 1 && slices.Contains([]string{`"links"`, `"errors"`}, string(ofObjects[0].quotedName)): // the empty one is more likely the list
 	case len(ofObjects) == 1:
 		return listAt(ofObjects[0]), nil
 	case holdsObjectList(json): // several, or one further down, beside which an empty "errors" is not the list

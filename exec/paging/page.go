@@ -25,6 +25,8 @@ type Page struct {
 	Input jq.Input
 	// IsXML is set when the body was XML, where one element of any kind is a list of one.
 	IsXML bool
+	// IgnoresLabel is set when the body is read as the route's responseType, whatever its Content-Type.
+	IgnoresLabel bool
 	// Unredacted is the body with its credentials, in which the cursor or next URL is whole. nil stands for the same body.
 	Unredacted []byte
 	// Reduced, when set, is the body after the route's own reducers, and the items are taken from it.
@@ -45,6 +47,9 @@ type summary struct {
 func (p *Plan) read(ctx context.Context, page *Page, first *list) (s summary, err error) {
 	s.hasLinks = linksPages(page.Header["Link"])
 	s.list, s.listErr = p.findList(ctx, page, first)
+	if len(s.items) == 0 && page.Input.JSON != nil && reportsError(page.Input.JSON) {
+		s.listErr = errReportsError
+	}
 	s.total, err = p.findTotal(ctx, page)
 	if err != nil {
 		return s, err

@@ -109,8 +109,10 @@ func (p *Plan) Judge(ctx context.Context, value Value, env Env) (refused bool, _
 	var err error
 	switch {
 	case p.errorWhen == "":
-	case value.Kind == format.JSON, value.Kind == format.Text && cards.IsTextResponse(p.responseType):
-		refused, err = p.errorWhen.Holds(ctx, env.Input(value.JSON()))
+	case value.Kind == format.JSON:
+		refused, err = p.errorWhen.Holds(ctx, env.Input(value.Data))
+	case value.Kind == format.Text && cards.IsTextResponse(p.responseType):
+		refused, err = p.holdsOfText(ctx, value, env)
 	case value.Kind == format.Text && p.responseType == "" && bytes.Contains(value.Data, []byte(`{"`)):
 		err = errors.New("the reply holds JSON, but is not valid JSON")
 	case value.Kind == format.Text && p.isWrite:
@@ -120,6 +122,19 @@ func (p *Plan) Judge(ctx context.Context, value Value, env Env) (refused bool, _
 		return false, p.unreadable(value, env, "errorWhen failed", err).withHint("errorWhen")
 	}
 	return refused, nil
+}
+
+// holdsOfText gives errorWhen a string. One that cannot read it gets the JSON, if the API has answered in that for once.
+func (p *Plan) holdsOfText(ctx context.Context, value Value, env Env) (bool, error) {
+	holds, err := p.strictErrorWhen.Holds(ctx, env.Input(value.JSON()))
+	if err == nil {
+		return holds, nil
+	}
+	json, isJSON := rawjson.Compact(value.Data)
+	if !isJSON {
+		json = value.JSON()
+	}
+	return p.errorWhen.Holds(ctx, env.Input(json))
 }
 
 // JudgeText follows a Judge that was given text as a string. It fails if a write's errorWhen reads only objects and waits for a yes.
@@ -168,6 +183,9 @@ func (p *Plan) Reduce(ctx context.Context, value Value, env Env) (Value, *Failur
 	}
 	return value, nil
 }
+
+// Streams reports whether Reduce gives an output for each item of a reply, so that one item does not come as a list.
+func (p *Plan) Streams() bool { return len(p.mapping) == 0 && p.transform.Iterates() }
 
 func (p *Plan) runTransform(ctx context.Context, value Value, env Env) ([]byte, error) {
 	if value.Kind != format.JSON && !cards.IsTextResponse(p.responseType) {
