@@ -60,9 +60,6 @@ func (c *serveCommand) Run(a *app) error {
 	options.Blocking = c.Blocking
 	options.Scope.Search = c.Search
 	options.MaxInFlight = c.MaxInFlight
-	if cores := pace.FollowLoad(); cores != nil {
-		options.Observers = append(options.Observers, coresObserver{cores})
-	}
 	serverOptions := mcpserver.Options{Version: a.version, Log: a.log}
 
 	telemetry, err := a.startTelemetry(c.Metrics, &options, &serverOptions)
@@ -84,6 +81,7 @@ func (c *serveCommand) Run(a *app) error {
 	watching, stopWatching := context.WithCancel(a.ctx)
 	defer stopWatching()
 	go runner.Watch(watching)
+	go pace.FollowLoad() // it waits for any collection to end, as the first request must not
 	return serve(server)
 }
 

@@ -3,78 +3,54 @@ package pace
 import (
 	"os"
 	"runtime"
-	"sync"
+	"runtime/metrics"
 )
 
-// enoughLoneCalls in a row show that calls come one at a time. They save more than a switch and its return cost.
-const enoughLoneCalls = 8
+// fullCore is the share of its time that a core is busy when it no longer keeps up.
+// One that still runs out of work now and then has no queue that lasts.
+const fullCore = 0.98
 
-// Cores keeps the process on one core while calls come one at a time, as an agent's do.
+// FollowLoad keeps the process on one core, and gives it all cores whenever one does not keep up.
 //
 // A call passes through several goroutines in turn. With a core to spare, the runtime wakes a thread
-// at each handover, which finds nothing to do. That costs a lone call both CPU and time.
-type Cores struct {
-	mu        sync.Mutex
-	running   int
-	loneCalls int // in a row, up to enoughLoneCalls
-
-	switching sync.Mutex
+// at each handover, which mostly finds nothing to do. That is about a fifth of a call's CPU time.
+//
+// The load is measured from one collection to the next. Heavy work soon causes them, and an idle process needs no timer.
+func FollowLoad() {
+	if os.Getenv("GOMAXPROCS") != "" || os.Getenv("GOGC") != "" { // GOGC can turn collections off
+		return
+	}
+	follow(readCoreTime)
 }
 
-// FollowLoad returns the Cores of this process, or nil if GOMAXPROCS fixes their number.
-func FollowLoad() *Cores {
-	if os.Getenv("GOMAXPROCS") != "" {
-		return nil
-	}
-	c := &Cores{}
-	// Whatever else is heavy, such as a reload or a large reply, soon causes a collection.
+func follow(read func() coreTime) {
+	runtime.GOMAXPROCS(1)
+	last := read()
 	afterEachCollection(func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.setLoneCalls(0)
+		now := read()
+		switch {
+		case now == last: // the last reading already held this collection
+		case now.busyCoresSince(last) < fullCore:
+			runtime.GOMAXPROCS(1)
+		default:
+			runtime.SetDefaultGOMAXPROCS()
+		}
+		last = now
 	})
-	return c
 }
 
-// CallStarted gives the process all its cores back if another call is running.
-func (c *Cores) CallStarted() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.running++
-	if c.running > 1 {
-		c.setLoneCalls(0)
-	} else {
-		c.setLoneCalls(min(c.loneCalls+1, enoughLoneCalls))
-	}
+// coreTime is in seconds, summed over the cores, from the start of the process to its latest collection.
+// Unlike CPU time, it counts a core as busy while the system keeps it waiting, as a crowded machine does.
+type coreTime struct{ total, idle float64 }
+
+func readCoreTime() coreTime {
+	samples := []metrics.Sample{{Name: "/cpu/classes/total:cpu-seconds"}, {Name: "/cpu/classes/idle:cpu-seconds"}}
+	metrics.Read(samples)
+	return coreTime{total: samples[0].Value.Float64(), idle: samples[1].Value.Float64()}
 }
 
-// CallFinished must follow each CallStarted.
-func (c *Cores) CallFinished() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.running--
-}
-
-func (c *Cores) setLoneCalls(count int) {
-	before := c.oneIsEnough()
-	c.loneCalls = count
-	if c.oneIsEnough() != before {
-		go c.switchCores() // which waits for any collection to end, as a call must not
-	}
-}
-
-func (c *Cores) oneIsEnough() bool { return c.loneCalls == enoughLoneCalls }
-
-// switchCores goes by the latest count, since two of them may run in either order.
-func (c *Cores) switchCores() {
-	c.switching.Lock()
-	defer c.switching.Unlock()
-	c.mu.Lock()
-	one := c.oneIsEnough()
-	c.mu.Unlock()
-	if one {
-		runtime.GOMAXPROCS(1)
-	} else {
-		runtime.SetDefaultGOMAXPROCS()
-	}
+// busyCoresSince returns how many cores were busy, on average.
+func (t coreTime) busyCoresSince(earlier coreTime) float64 {
+	idleShare := (t.idle - earlier.idle) / (t.total - earlier.total)
+	return float64(runtime.GOMAXPROCS(0)) * (1 - idleShare)
 }
