@@ -339,6 +339,44 @@ func TestAShortfallOfOnePageIsAnErrorOnlyIfThereIsAPageZero(t *testing.T) {
 	f.equal(f.query(`call_all("overstated") | length`), "5")
 }
 
+func TestTryZeroFindsAPageZeroWithoutATotal(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) {
+		page := number(r, "page", 0)
+		switch {
+		case r.URL.Path == "/zero":
+			fmt.Fprint(w, rows(page*2, min(page*2+2, 5)))
+		case r.URL.Path == "/short":
+			fmt.Fprint(w, rows(page*2, 1))
+		case page > 0:
+			fmt.Fprint(w, rows(page*2-2, min(page*2, 5)))
+		case r.URL.Path == "/same":
+			fmt.Fprint(w, rows(0, 2))
+		case r.URL.Path == "/last":
+			fmt.Fprint(w, rows(4, 5))
+		case r.URL.Path == "/all":
+			fmt.Fprint(w, rows(0, 5))
+		case r.URL.Path == "/empty":
+			fmt.Fprint(w, "[]")
+		default:
+			w.WriteHeader(http.StatusBadRequest)
+		}
+	})
+	fromOne := []string{"same", "last", "all", "empty", "refused"}
+	var routes []string
+	for _, name := range append(fromOne, "zero", "short") {
+		routes = append(routes, fmt.Sprintf("name: %s, path: /%[1]s, %s", name, pageParameter))
+	}
+	f.start(searching, f.card("paging: {parameter: page, by: page, tryZero: true}", routes...))
+	for _, program := range []string{`call_all("zero")`, `call_all("zero"; {}; 1)`, `call_all("short")`} {
+		f.has(f.query(program), "Error: ", "first: 0")
+	}
+	for _, name := range fromOne {
+		f.equal(f.query(fmt.Sprintf(`call_all(%q) | length`, name)), "5")
+		f.equal(f.query(fmt.Sprintf(`call_all(%q; {}; 1) | length`, name)), "1")
+	}
+}
+
 func TestAListWithoutPagingSaysWhenItMayGoOn(t *testing.T) {
 	f := newFixture(t)
 	f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) {

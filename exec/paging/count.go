@@ -6,7 +6,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookcard/hookcard/cards"
-	"github.com/hookcard/hookcard/exec/wire"
 )
 
 // count reads pages by their number or offset, until an empty one or the total.
@@ -43,25 +42,12 @@ func (g *gathering) count(ctx context.Context) error {
 		// A link to a next page outweighs a total that is too low.
 		reachedTotal := g.total != unknown && g.listed >= g.total && last.next.isZero()
 		switch {
-		case g.hasEnough() || reachedTotal:
+		case reachedTotal:
 			return nil
-		case len(last.items) == 0:
+		case g.hasEnough() || len(last.items) == 0:
 			return g.checkPageZero(ctx)
 		}
 	}
-}
-
-// checkPageZero finds an API whose pages start at 0 where the card counts from 1. Exactly one page of its total is then missing.
-func (g *gathering) checkPageZero(ctx context.Context) error {
-	missing := g.total - g.listed
-	if g.by != cards.ByPage || g.first != 1 || missing <= 0 || g.listed > 0 && missing != len(g.firstList.items) {
-		return nil
-	}
-	page, err := g.get(ctx, g.at(0))
-	if err == nil && len(page.items) == missing && g.seenPages[g.hash(page.items)] == 0 {
-		return wire.Failf(wire.BadReply, "the API's pages start at 0, so the card's paging needs first: 0")
-	}
-	return nil // an API that starts at 1 may well refuse page 0
 }
 
 func (g *gathering) after(position, count int) int {

@@ -17,6 +17,7 @@ type Plan struct {
 	parameter string
 	by        string // "" unless it counts
 	first     int
+	tryZero   bool
 	largest   []byte // a JSON object
 
 	next, items, total jq.Program // empty for none
@@ -89,6 +90,7 @@ func (p *Plan) compile(fields *cards.Paging, takes func(string) bool, report *do
 	p.declared = true
 	p.parameter = fields.Parameter
 	p.by = fields.By
+	p.tryZero = fields.TryZero
 	if fields.First != nil {
 		p.first = *fields.First
 	} else if p.by == cards.ByPage {

@@ -75,6 +75,7 @@ func (p pager) byPage() *cards.Paging {
 	if first != 1 {
 		paging.First = &first
 	}
+	paging.TryZero = first == 1 && !isStated && p.total() == ""
 	return paging
 }
 

@@ -82,49 +82,49 @@ func TestPagingByCounting(t *testing.T) {
 	page := query("page", integer, "")
 	limit := query("limit", "{type: integer, maximum: 50}", "")
 	checkPaging(t, map[string]pagingCase{
-		"pages":                  {page, list, pages},
-		"minimum 0":              {query("page", "{type: integer, minimum: 0}", ""), list, fromZero},
-		"default 0":              {query("page", "{type: integer, default: 0}", ""), list, fromZero},
-		"zero-based":             {query("page", integer, "Page number, zero-based."), list, fromZero},
-		"the first page is 0":    {query("page", integer, "The first page is 0."), list, fromZero},
-		"minimum 0, default 1":   {query("page", "{type: integer, minimum: 0, default: 1}", ""), list, pages},
-		"Spring":                 {page, envelope("totalElements: " + integer), "{parameter:page,by:page,first:0,items:.data,total:.totalElements}"},
-		"an index of no origin":  {query("pageIndex", integer, ""), list, ""},
-		"a page of a PDF":        {query("page", integer, "The page of the PDF to read."), list, ""},
-		"a page's title":         {query("page", text, ""), list, ""},
-		"a page of one thing":    {page, envelope("id: {}"), ""},
-		"no list":                {page + limit, "{properties: {text: {}}}", ""},
-		"offsets":                {query("offset", integer, "") + limit, list, "{parameter:offset,by:offset,largest:{limit:50}}"},
-		"from 1":                 {query("startIndex", integer, "The 1-based index.") + limit, list, "{parameter:startIndex,by:offset,first:1,largest:{limit:50}}"},
-		"an offset from UTC":     {query("offset", integer, "Minutes from UTC.") + limit, list, ""},
-		"an offset in pages":     {query("offset", integer, "The page number.") + limit, list, ""},
-		"an unexplained offset":  {query("offset", integer, ""), list, ""},
-		"a start beside a total": {query("start", integer, "") + limit, envelope("total: " + integer), "{parameter:start,by:offset,items:.data,total:.total,largest:{limit:50}}"},
-		"a start beside an end":  {query("start", integer, "") + query("end", integer, "") + limit, envelope("total: " + integer), ""},
-		"an undescribed reply":   {page + limit, "{}", "{parameter:page,by:page,largest:{limit:50}}"},
-		"undescribed, no size":   {page, "{type: object}", ""},
-		"a file":                 {page + limit, "{type: string, format: binary}", ""},
-		"the start of a range":   {query("start", integer, "") + limit, list, ""},
+		"pages of no stated start": {page, list, "{parameter:page,by:page,tryZero:true}"},
+		"minimum 0":                {query("page", "{type: integer, minimum: 0}", ""), list, fromZero},
+		"default 0":                {query("page", "{type: integer, default: 0}", ""), list, fromZero},
+		"zero-based":               {query("page", integer, "Page number, zero-based."), list, fromZero},
+		"the first page is 0":      {query("page", integer, "The first page is 0."), list, fromZero},
+		"minimum 0, default 1":     {query("page", "{type: integer, minimum: 0, default: 1}", ""), list, pages},
+		"Spring":                   {page, envelope("totalElements: " + integer), "{parameter:page,by:page,first:0,items:.data,total:.totalElements}"},
+		"an index of no origin":    {query("pageIndex", integer, ""), list, ""},
+		"a page of a PDF":          {query("page", integer, "The page of the PDF to read."), list, ""},
+		"a page's title":           {query("page", text, ""), list, ""},
+		"a page of one thing":      {page, envelope("id: {}"), ""},
+		"no list":                  {page + limit, "{properties: {text: {}}}", ""},
+		"offsets":                  {query("offset", integer, "") + limit, list, "{parameter:offset,by:offset,largest:{limit:50}}"},
+		"from 1":                   {query("startIndex", integer, "The 1-based index.") + limit, list, "{parameter:startIndex,by:offset,first:1,largest:{limit:50}}"},
+		"an offset from UTC":       {query("offset", integer, "Minutes from UTC.") + limit, list, ""},
+		"an offset in pages":       {query("offset", integer, "The page number.") + limit, list, ""},
+		"an unexplained offset":    {query("offset", integer, ""), list, ""},
+		"a start beside a total":   {query("start", integer, "") + limit, envelope("total: " + integer), "{parameter:start,by:offset,items:.data,total:.total,largest:{limit:50}}"},
+		"a start beside an end":    {query("start", integer, "") + query("end", integer, "") + limit, envelope("total: " + integer), ""},
+		"an undescribed reply":     {page + limit, "{}", "{parameter:page,by:page,tryZero:true,largest:{limit:50}}"},
+		"undescribed, no size":     {page, "{type: object}", ""},
+		"a file":                   {page + limit, "{type: string, format: binary}", ""},
+		"the start of a range":     {query("start", integer, "") + limit, list, ""},
 	})
 }
 
 func TestPagingFindsItemsAndTotal(t *testing.T) {
 	page := query("page", integer, "")
 	checkPaging(t, map[string]pagingCase{
-		"beside errors":        {page, "{properties: {errors: " + list + ", users: " + list + "}}", "{parameter:page,by:page,items:.users}"},
-		"named as the path":    {page, "{properties: {users: " + list + ", orders: " + list + "}}", "{parameter:page,by:page,items:.orders}"},
-		"further down":         {page, "{properties: {_embedded: {properties: {users: " + list + "}}}}", "{parameter:page,by:page,items:._embedded.users}"},
+		"beside errors":        {page, "{properties: {errors: " + list + ", users: " + list + "}}", "{parameter:page,by:page,tryZero:true,items:.users}"},
+		"named as the path":    {page, "{properties: {users: " + list + ", orders: " + list + "}}", "{parameter:page,by:page,tryZero:true,items:.orders}"},
+		"further down":         {page, "{properties: {_embedded: {properties: {users: " + list + "}}}}", "{parameter:page,by:page,tryZero:true,items:._embedded.users}"},
 		"two lists":            {page, "{properties: {users: " + list + ", teams: " + list + "}}", ""},
 		"ids beside two lists": {page, "{properties: {users: " + list + ", teams: " + list + ", objects: {items: " + text + "}}}", ""},
 		"a total":              {page, envelope("total_count: " + integer), "{parameter:page,by:page,items:.data,total:.total_count}"},
-		"a count of the page":  {page, envelope("count: " + integer), "{parameter:page,by:page,items:.data}"},
+		"a count of the page":  {page, envelope("count: " + integer), "{parameter:page,by:page,tryZero:true,items:.data}"},
 		"a count beside a total": {
 			page, envelope("count: {type: integer, description: Total number of items.}, total_count: " + integer),
 			"{parameter:page,by:page,items:.data,total:.total_count}",
 		},
 		"a page in a list": {page, "{items: " + envelope("page: "+integer+", total: "+integer) + "}", "{parameter:page,by:page,items:.data,total:.total}"},
-		"a total of pages": {page, envelope("total: {type: integer, description: The number of pages.}"), "{parameter:page,by:page,items:.data}"},
-		"a sum of money":   {page, envelope("total: {type: number}"), "{parameter:page,by:page,items:.data}"},
+		"a total of pages": {page, envelope("total: {type: integer, description: The number of pages.}"), "{parameter:page,by:page,tryZero:true,items:.data}"},
+		"a sum of money":   {page, envelope("total: {type: number}"), "{parameter:page,by:page,tryZero:true,items:.data}"},
 	})
 }
 
@@ -169,7 +169,7 @@ func TestSharedPagingStandsOnConfigUnlessItWouldBindAnotherRead(t *testing.T) {
 	}
 	lists := at("/a", list) + at("/b", list) + at("/c", envelope(""))
 	config := imported(t, lists).Cards[0].Config
-	if compact(config.Paging) != "{parameter:page,by:page}" || config.Routes[0].Paging != nil || config.Routes[2].Paging == nil {
+	if compact(config.Paging) != "{parameter:page,by:page,tryZero:true}" || config.Routes[0].Paging != nil || config.Routes[2].Paging == nil {
 		t.Errorf("got %s", compact(&config))
 	}
 	config = imported(t, lists+at("/manual", text)).Cards[0].Config
