@@ -56,6 +56,7 @@ linters:
           allow:
             - github.com/hookcard/hookcard/cards/credential
             - github.com/hookcard/hookcard/config
+            - github.com/hookcard/hookcard/exec/rawconn
           deny: *upward
         values:
           list-mode: lax

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/hookcard/hookcard/exec/rawconn"
 	"github.com/hookcard/hookcard/mcpserver/access"
 )
 
@@ -69,7 +70,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, o HTTPOptions
 	chores.Go(func() { o.Gate.Watch(running, s.runner.SetCallerVariables, s.announce) })
 	chores.Go(func() { h.sessions.expire(running) })
 	failed := make(chan error, 1)
-	chores.Go(func() { failed <- serve(listener) })
+	chores.Go(func() { failed <- serve(rawconn.Listener(listener)) })
 	s.options.Log.Info("serving MCP", "url", scheme+"://"+listener.Addr().String()+"/mcp")
 	select {
 	case err = <-failed:

@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/hookcard/hookcard/exec/rawconn"
 )
 
 const (
@@ -123,7 +125,9 @@ func (g *Guard) dialler(exposed bool) dialFunc {
 			return nil, errors.New("no allowed address accepted the connection")
 		case refused:
 			return nil, refusal
+		case err != nil:
+			return nil, err
 		}
-		return conn, err
+		return rawconn.Wrap(conn), nil
 	}
 }
