@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
-	"slices"
 	"strings"
 	"sync"
 
@@ -63,7 +62,10 @@ func finished(response mcp.JSONRPCMessage) (*mcp.CallToolResult, *block) {
 func (req *inbound) appendResponse(dst []byte, response mcp.JSONRPCMessage) []byte {
 	result, content := finished(response)
 	if content == nil {
-		return req.appendListed(dst, marshal(response))
+		for _, part := range req.withListing(marshal(response)) {
+			dst = append(dst, part...)
+		}
+		return dst
 	}
 	dst = append(append(dst, `{"jsonrpc":"2.0","id":`...), req.id...)
 	dst = append(content.appendTo(append(dst, `,"result":{"content":[`...)), ']')
@@ -77,16 +79,15 @@ func (req *inbound) appendResponse(dst []byte, response mcp.JSONRPCMessage) []by
 	return append(dst, "}}"...)
 }
 
-// appendListed appends what mcp-go encoded, with the caller's tools in place of the empty list that it was given.
-func (req *inbound) appendListed(dst, encoded []byte) []byte {
+// withListing returns what mcp-go encoded, in parts, with the caller's tools in place of the empty list that it was given.
+func (req *inbound) withListing(encoded []byte) [][]byte {
 	const empty = `"tools":[]`
 	at := bytes.LastIndex(encoded, []byte(empty))
-	if req.listing == nil || at < 0 {
-		return append(dst, encoded...)
+	if at < 0 || req.listing == nil {
+		return [][]byte{encoded}
 	}
-	dst = slices.Grow(dst, len(encoded)+len(req.listing.json))
-	dst = append(append(dst, encoded[:at]...), req.listing.json[1:len(req.listing.json)-1]...)
-	return append(dst, encoded[at+len(empty):]...)
+	member := req.listing.json[len("{") : len(req.listing.json)-len("}")]
+	return [][]byte{encoded[:at], member, encoded[at+len(empty):]}
 }
 
 // marshal encodes one of mcp-go's values. They hold only what came from JSON, so it cannot fail.

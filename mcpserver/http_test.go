@@ -135,3 +135,16 @@ func TestEndingASessionEndsWhatItHolds(t *testing.T) {
 	same(t, c.post(c.message("ping", "")), http.StatusNotFound)
 	eventually(t, "the listener to go", func() bool { return f.listenerCount() == 0 })
 }
+
+func TestTheListOfToolsStatesItsLength(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, setup{}, routes)
+	request := httptest.NewRequest(http.MethodPost, "http://localhost/mcp", strings.NewReader((&client{}).message("tools/list", "")))
+	request.Header.Set("Content-Type", jsonType)
+	recorder := httptest.NewRecorder()
+	f.handler(HTTPOptions{}).ServeHTTP(recorder, request)
+	response := recorder.Result()
+	defer response.Body.Close()
+	same(t, response.ContentLength, int64(recorder.Body.Len()))
+	same(t, decode(t, recorder.Body.String()).tools(), "echo wait media refund")
+}

@@ -6,8 +6,11 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
 )
 
 const (
@@ -27,14 +30,23 @@ func startWriting(w http.ResponseWriter) {
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
 }
 
-func writeInTime(w http.ResponseWriter, data []byte) error {
-	for chunk := range slices.Chunk(data, writeChunk) {
-		startWriting(w)
-		if _, err := w.Write(chunk); err != nil {
-			return err
+func writeInTime(w http.ResponseWriter, parts ...[]byte) error {
+	for _, part := range parts {
+		for chunk := range slices.Chunk(part, writeChunk) {
+			startWriting(w)
+			if _, err := w.Write(chunk); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+func totalLength(parts [][]byte) (length int) {
+	for _, part := range parts {
+		length += len(part)
+	}
+	return length
 }
 
 // responseWriter writes one HTTP answer, a whole message at a time, for mcp-go's transport or for a direct call.
@@ -59,6 +71,9 @@ func (w *responseWriter) CanStream() bool { return true }
 func (w *responseWriter) Header() http.Header { return w.header }
 
 func (w *responseWriter) WriteHeader(status int) {
+	if status == http.StatusOK && w.inbound.method == mcp.MethodToolsList {
+		return // Write sends it, with the length of the list
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.writeHeader(status, w.header)
@@ -90,17 +105,18 @@ func (w *responseWriter) writeHeader(status int, fields http.Header) {
 func (w *responseWriter) Write(message []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	parts := w.inbound.withListing(message)
+	isEvent := w.header.Get("Content-Type") == eventStream
+	if len(parts) > 1 && !isEvent {
+		w.header.Set("Content-Length", strconv.Itoa(totalLength(parts)))
+	}
 	w.writeHeader(http.StatusOK, w.header)
 	var err error
-	withBuffer(func(buffer []byte) []byte {
-		buffer = w.inbound.appendListed(buffer, message)
-		if w.streaming && w.header.Get("Content-Type") != eventStream { // mcp-go does not know that it has become a stream
-			err = w.writeEvent(bytes.TrimSpace(buffer))
-		} else {
-			err = writeInTime(w.ResponseWriter, buffer)
-		}
-		return buffer
-	})
+	if w.streaming && !isEvent { // mcp-go does not know that it has become a stream
+		err = w.writeEvent(bytes.TrimSpace(message))
+	} else {
+		err = writeInTime(w.ResponseWriter, parts...)
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -108,7 +124,7 @@ func (w *responseWriter) Write(message []byte) (int, error) {
 }
 
 func (w *responseWriter) writeEvent(message []byte) error {
-	return writeInTime(w.ResponseWriter, slices.Concat([]byte("event: message\ndata: "), message, []byte("\n\n")))
+	return writeInTime(w.ResponseWriter, []byte("event: message\ndata: "), message, []byte("\n\n"))
 }
 
 // answer ends a direct call.
