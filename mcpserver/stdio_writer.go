@@ -6,6 +6,8 @@ import (
 	"io"
 	"sync"
 	"sync/atomic"
+
+	"github.com/hookcard/hookcard/exec/rawconn"
 )
 
 // lineWriter writes whole lines for many goroutines. Lines that are ready together share one system call.
@@ -23,6 +25,7 @@ func newLineWriter(out io.Writer, onFailure func()) *lineWriter {
 
 func (w *lineWriter) write(line []byte) {
 	w.queued.Add(1)
+	rawconn.YieldBeforeWrite()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	_, _ = w.buffer.Write(line)

@@ -56,6 +56,7 @@ func (c *conn) Write(data []byte) (written int, err error) {
 	c.writes.mu.Lock()
 	defer c.writes.mu.Unlock()
 	if len(data) > 0 && len(data) < smallMessage {
+		YieldBeforeWrite()
 		written, err = c.transfer(c.writes, data)
 		if err != nil || written == len(data) {
 			return written, err

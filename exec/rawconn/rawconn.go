@@ -1,4 +1,4 @@
-// Package rawconn makes small reads and writes on a TCP connection cheaper, on Linux.
+// Package rawconn makes small reads and writes cheaper, above all on Linux's TCP connections.
 //
 // Go announces each read and write to its scheduler in case it blocks, and that wakes the runtime's monitor thread.
 // Go's sockets never block, so these connections skip the announcement. Waiting, deadlines and closing stay with package net.
