@@ -55,6 +55,8 @@ func NewFaultyAPI(t *testing.T, handler http.HandlerFunc, isHTTP2 bool, oneIn in
 func (f *FaultyAPI) Stop() (deliveries, faults map[string]int) {
 	_ = f.proxy.Close()
 	time.Sleep(2 * faultTimeout) // a late second delivery must be counted too
+	// The server may still wait for the body of a stream that the proxy denied.
+	f.api.CloseClientConnections()
 	f.api.Close()
 	deliveries = map[string]int{}
 	for _, r := range f.api.requests() {
