@@ -113,7 +113,7 @@ func (w *responseWriter) Write(message []byte) (int, error) {
 	w.writeHeader(http.StatusOK, w.header)
 	var err error
 	if w.streaming && !isEvent { // mcp-go does not know that it has become a stream
-		err = w.writeEvent(bytes.TrimSpace(message))
+		err = w.writeEvent(bytes.TrimSpace(slices.Concat(parts...)))
 	} else {
 		err = writeInTime(w.ResponseWriter, parts...)
 	}
