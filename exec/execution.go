@@ -69,6 +69,7 @@ func (x *execution) inner(ctx context.Context, call *Call, run runFunc) (result.
 		failure = call.fail(call.refusal)
 	} else {
 		value, failure = run(child, ctx, call)
+		call.request.Redactor = child.redactor // its pages or steps may have fetched a token
 	}
 	if failure != nil {
 		child.finish(ctx, failure.Result, failure)

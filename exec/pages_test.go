@@ -433,3 +433,29 @@ func TestALinkIsRelativeToWhereARedirectLed(t *testing.T) {
 		f.lacks(f.sent(), "GET /admin")
 	}
 }
+
+func TestATokenFetchedForAPageStaysOutOfTheEnvelope(t *testing.T) {
+	for way, ask := range map[string]func(f *fixture) string{
+		"directly": func(f *fixture) string { return f.call(nil, "all", "") },
+		"step":     func(f *fixture) string { return f.call(nil, "outer", "") },
+		"batch":    func(f *fixture) string { return f.callTool(`{"name":"all","each":[{}]}`) },
+		"query":    func(f *fixture) string { return f.query(`call("all").headers[] | split(" ")[1] | ., .[5:]`) },
+	} {
+		t.Run(way, func(t *testing.T) {
+			f := newFixture(t)
+			f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) {
+				if r.URL.Path == "/token" {
+					fmt.Fprintf(w, `{"access_token":%q,"token_type":"Bearer"}`, token)
+					return
+				}
+				w.Header().Set("X-Echo", r.Header.Get("Authorization"))
+				fmt.Fprint(w, `[1]`)
+			})
+			f.start(searching, f.card("auth: {type: oauth2_client_credentials, tokenUrl: '"+f.url+"/token', clientId: a, clientSecret: b}",
+				"name: all, path: /x, allPages: true, responseHeaders: [X-Echo]", "name: outer, "+steps("{call: all}")))
+			got := ask(f)
+			f.has(got, "[redacted]")
+			f.lacks(got, token[5:])
+		})
+	}
+}

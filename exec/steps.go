@@ -153,7 +153,7 @@ func (j *stepsJob) runOnce(ctx context.Context, s *step, call *Call, prefix stri
 	if failure != nil {
 		return value, failure
 	}
-	return call.tool.result.Whole(value, call.env()), nil
+	return call.tool.result.Whole(value, j.x.env(call)), nil
 }
 
 // forCaller removes from a step's value the advice on arguments that the calling tool does not take.
