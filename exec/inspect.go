@@ -48,7 +48,7 @@ func (x *execution) inspect(call *Call, reply wire.Reply, attempts int, took tim
 		Attempts: attempts, Duration: took, call: call, reply: reply,
 	}
 	if call.followed != nil {
-		call.bound.Follow(exchange.Request, call.followed, true)
+		call.bound.FollowMasked(exchange.Request, call.followed)
 		call.redactURL(&exchange.Request.URL)
 	}
 	x.root.inspecting.Lock()

@@ -167,7 +167,7 @@ func (c *Call) follow(previous *Call, link string) {
 	case next.Path != current.Path && previous.movedTo != nil && !egress.SameOrigin(current, previous.movedTo):
 		c.refusal = wire.Failf(wire.BadReply, "a redirect led to another origin (%s), which must not choose where the card's credentials go", previous.movedTo.Host)
 	default:
-		c.bound.Follow(&c.request, next, false)
+		c.bound.Follow(&c.request, next)
 		c.followed = next
 	}
 }

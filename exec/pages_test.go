@@ -459,3 +459,41 @@ func TestATokenFetchedForAPageStaysOutOfTheEnvelope(t *testing.T) {
 		})
 	}
 }
+
+func TestAFollowedPageIsShownMaskedAsTheFirstIs(t *testing.T) {
+	t.Setenv("ACCOUNT", "acme")
+	for link, want := range map[string]string{
+		"?page=2&account=acme":                "/***/x?page=2&account=***",
+		"/acme/x?page=2":                      "/***/x?page=2&account=***",
+		"/elsewhere/acme?account=acme&page=2": "/***?page=2&account=***",
+	} {
+		f := newFixture(t)
+		f.answerWith(func(w http.ResponseWriter, r *http.Request, _ string) {
+			if !r.URL.Query().Has("page") {
+				w.Header().Set("Link", "<"+link+`>; rel="next"`)
+			}
+			fmt.Fprintf(w, "[%d]", len(r.URL.RawQuery))
+		})
+		f.start(exec.Options{}, f.card("responseFormat: compact",
+			"name: t, path: '/${ACCOUNT}/x', allPages: true, parameters: [{name: account, in: query, value: '${ACCOUNT}'}]"))
+		call := f.prepare(nil, "t", "")
+		var shown []string
+		call.Inspect = func(x exec.Exchange) { shown = append(shown, x.Request.URL.RequestURI()) }
+		f.do(call)
+		f.equal(strings.Join(shown, " "), "/***/x?account=*** "+want)
+	}
+}
+
+func TestAQueryFromAReferenceStaysMaskedOnAFollowedPage(t *testing.T) {
+	f := newFixture(t)
+	f.answerWith(linked)
+	t.Setenv("LIST_URL", f.url+"/x?tenant=acme")
+	f.url = "${LIST_URL}"
+	f.start(exec.Options{}, f.card("responseFormat: compact", "name: t, allPages: true, transform: length"))
+	call := f.prepare(nil, "t", "")
+	var shown []string
+	call.Inspect = func(x exec.Exchange) { shown = append(shown, x.Request.URL.RawQuery) }
+	f.equal(f.do(call), "25")
+	f.equal(strings.Join(shown[1:], " "), "page=2&"+shown[0]+" page=3&"+shown[0])
+	f.lacks(shown[0], "acme")
+}

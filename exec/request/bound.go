@@ -68,16 +68,20 @@ func (b Bound) Request(req *wire.Request) *wire.Failure {
 
 // Masked renders the request to be shown: without credentials, ${…} values or the bytes of files.
 func (b Bound) Masked() *wire.Request {
-	r := rendering{input: &b.input, values: slices.Clone(b.values), masked: true}
+	req := new(wire.Request)
+	b.plan.render(b.maskedRendering(), req)
+	return req
+}
+
+func (b Bound) maskedRendering() *rendering {
+	r := &rendering{input: &b.input, values: slices.Clone(b.values), masked: true}
 	for _, s := range b.plan.slots {
 		if s.isMasked(b.values) {
 			mask := cards.StringValue(wire.Mask)
 			r.values[s.index] = value{plain: mask, body: mask, isSecret: true}
 		}
 	}
-	req := new(wire.Request)
-	b.plan.render(&r, req)
-	return req
+	return r
 }
 
 // Abridged returns b with each long argument cut short, to be shown where one must not crowd out the others.

@@ -31,13 +31,40 @@ func (e *entry) isCards() bool {
 }
 
 // Follow points a rendered request at the path and query of a next page. The card's own query
-// entries replace those of the same name, so that no reply can drop or change them. masked is for a request from [Bound.Masked].
-func (b Bound) Follow(req *wire.Request, next *url.URL, masked bool) {
-	own := slices.DeleteFunc(slices.Clone(b.plan.target.query), func(e entry) bool { return !e.isCards() })
-	r := rendering{input: &b.input, values: b.values, masked: masked}
-	ownQuery := string(r.appendEntries(nil, own, inQuery, "&"))
-	replaced, _ := url.ParseQuery(ownQuery) // what it cannot read, it leaves out
+// entries replace those of the same name, so that no reply can drop or change them.
+func (b Bound) Follow(req *wire.Request, next *url.URL) {
+	req.URL.Path = next.Path
+	req.URL.RawPath = next.RawPath
+	own := b.ownQuery(&rendering{input: &b.input, values: b.values})
+	req.URL.RawQuery = nextQuery(next, own, own)
+}
 
+// FollowMasked is [Bound.Follow] for a request from [Bound.Masked].
+func (b Bound) FollowMasked(req *wire.Request, next *url.URL) {
+	plain := &rendering{input: &b.input, values: b.values}
+	req.URL.RawQuery = nextQuery(next, b.ownQuery(plain), b.ownQuery(b.maskedRendering()))
+	var first url.URL
+	b.plan.target.render(plain, &first)
+	switch {
+	case next.Path == first.Path: // it is shown as the first page's is
+	case b.masksPath(): // the masked value may stand anywhere in it
+		req.URL.Path = "/" + wire.Mask
+		req.URL.RawPath = req.URL.Path
+	default:
+		req.URL.Path = next.Path
+		req.URL.RawPath = next.RawPath
+	}
+}
+
+// ownQuery renders the query entries in which the card has a say.
+func (b Bound) ownQuery(r *rendering) string {
+	own := slices.DeleteFunc(slices.Clone(b.plan.target.query), func(e entry) bool { return !e.isCards() })
+	return string(r.appendEntries(nil, own, inQuery, "&"))
+}
+
+// nextQuery returns the query of next without the names in own, and with replacement at its end.
+func nextQuery(next *url.URL, own, replacement string) string {
+	replaced, _ := url.ParseQuery(own) // what it cannot read, it leaves out
 	var pairs []string
 	for pair := range strings.SplitSeq(next.RawQuery, "&") {
 		escapedName, _, _ := strings.Cut(pair, "=")
@@ -46,19 +73,20 @@ func (b Bound) Follow(req *wire.Request, next *url.URL, masked bool) {
 			pairs = append(pairs, asTyped(pair, keptInQuery))
 		}
 	}
-	if ownQuery != "" {
-		pairs = append(pairs, ownQuery)
+	if replacement != "" {
+		pairs = append(pairs, replacement)
 	}
-	req.URL.Path = next.Path
-	req.URL.RawPath = next.RawPath
-	req.URL.RawQuery = strings.Join(pairs, "&")
+	return strings.Join(pairs, "&")
+}
+
+func (b Bound) masksPath() bool {
+	return slices.ContainsFunc(b.plan.target.path, func(p piece) bool { return p.masked || p.slot != nil && p.slot.isMasked(b.values) })
 }
 
 // MaskedTarget returns the host and path of a rendered request, as [Bound.Masked] shows them.
 func (b Bound) MaskedTarget(req *wire.Request) (host, path string) {
 	address := &req.URL
-	hasMask := slices.ContainsFunc(b.plan.target.path, func(p piece) bool { return p.masked || p.slot != nil && p.slot.isMasked(b.values) })
-	if hasMask {
+	if b.masksPath() {
 		address = &b.Masked().URL
 	}
 	if b.plan.target.hostMasked {
