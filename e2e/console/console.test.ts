@@ -121,6 +121,12 @@ test("a Fish Audio tool is switched off and on again, which leaves its file as i
   assert.equal(c.read("fish.json"), before);
 });
 
+test("a tool is not said to be switched on while its card is off, however that is spelt", async (t) => {
+  const c = await open(t, { cards: { "shop.yaml": shop.replace("  routes:", "  enabled: no\n  routes:") } });
+  await c.click(c.view.getByRole("switch", { checked: false }));
+  await c.isTold("The whole card is switched off");
+});
+
 test("an edit on disk appears, with any fault at its line", async (t) => {
   const c = await open(t, withShop);
   await c.sees("Looks up one order.");

@@ -93,6 +93,9 @@ func (c *Console) newCatalog(revision string, known *wire.Redactor) *catalog {
 	return loaded
 }
 
+// stepsLabel stands for the method of a route with steps.
+const stepsLabel = "STEPS"
+
 func (c *Console) rowOf(tool *exec.Tool, view *exec.View) toolRow {
 	card := tool.Source.Card
 	route := tool.Source.Route
@@ -104,7 +107,7 @@ func (c *Console) rowOf(tool *exec.Tool, view *exec.View) toolRow {
 		State: "served", Tokens: len(mcpserver.Definition(tool)) / bytesPerToken,
 	}
 	if len(route.Steps) > 0 {
-		row.Method = "STEPS"
+		row.Method = stepsLabel
 	}
 	switch {
 	case !tool.Source.Enabled:

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -244,5 +245,29 @@ func TestALiteralCredentialIsInNoResponse(t *testing.T) {
 
 	if before, after, found := strings.Cut(f.answers.String(), "S8C"); found || f.received.Load() != 6 {
 		t.Errorf("after %d calls: %sS8C%.40s", f.received.Load(), before[max(0, len(before)-200):], after)
+	}
+}
+
+func TestAMalformedNameCanBeCorrected(t *testing.T) {
+	const card = "config:\n  baseUrl: API\n  routes:\n    - name: a\n      parameters: [{name: [id]}]\n      mocks: [{name: [id]}]\n      tests: [{arguments: {}}]\n"
+	f := start(t, "", map[string]string{"card.yaml": card})
+	edited := post[draft](f, "open", draftRequest{File: "card.yaml"})
+	want := strings.ReplaceAll(edited.Text, "[id]", "id")
+	for _, list := range []string{"parameters", "mocks"} {
+		request := edited.request()
+		request.Edit = &editRequest{Path: []string{"0", "config", "routes", "0", list, "0", "name"}, Value: `"id"`}
+		edited = post[draft](f, "edit", request)
+	}
+	if edited.Text != want {
+		t.Error(edited.Text)
+	}
+}
+
+func TestTheOutlineLabelsStepsAsTheCatalogDoes(t *testing.T) {
+	const card = "config:\n  routes:\n    - {name: a, method: post}\n    - {name: b, steps: [{call: a}]}\n"
+	f := start(t, "", map[string]string{"card.yaml": card})
+	routes := post[draft](f, "open", draftRequest{File: "card.yaml"}).Cards[0].Routes
+	if routes[0].Method != http.MethodPost || routes[1].Method != "STEPS" {
+		t.Errorf("got %+v", routes)
 	}
 }

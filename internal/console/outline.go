@@ -69,9 +69,13 @@ func outlineCard(n *document.Node, path []string) cardOutline {
 
 func outlineRoute(card, n *document.Node, path []string) routeOutline {
 	enabled, isBool := document.ParseBool(n.Field("enabled").String())
+	method := strings.ToUpper(n.Field("method").String())
+	if len(n.Field("steps").Items()) > 0 {
+		method = stepsLabel
+	}
 	return routeOutline{
 		Path: path, Line: lineIn(card, n), JSON: string(appendAsWritten(nil, n, nil)),
-		Name: n.Field("name").String(), Method: strings.ToUpper(n.Field("method").String()), Off: isBool && !enabled,
+		Name: n.Field("name").String(), Method: method, Off: isBool && !enabled,
 	}
 }
 

@@ -22,7 +22,7 @@ func carryRename(root *document.Node, edit cardtext.Edit) cardtext.Edit {
 		return edit
 	}
 	name := cardtext.Find(root, edit.Path)
-	if name.String() == "" {
+	if name.String() == "" || name.Text == "" { // nothing refers to a list or a mapping
 		return edit
 	}
 	from, to := name.Text, edit.Value.Text

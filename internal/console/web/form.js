@@ -2,7 +2,7 @@
 
 import { capitalise, count, field, fill, h, iconButton, panel } from "./dom.js";
 import { Group, fieldOf, fold, labelOf, locate, opened } from "./group.js";
-import { asTyped, entries, isContainer, objectOf } from "./json.js";
+import { asTyped, entries, isContainer, isOff, objectOf } from "./json.js";
 
 /** @typedef {import("./group.js").Binding} Binding */
 
@@ -189,7 +189,7 @@ function enabledSwitch(route) {
   const input = h("input", { type: "checkbox", role: "switch", name: route.take("enabled").key, disabled: route.binding.isShared([...route.path, "enabled"]) });
   input.oninput = () => route.binding.type(route.edit("enabled", input.checked ? undefined : "false"));
   route.binding.watch(() => {
-    input.checked = !/^(false|no|off|n|0)$/i.test(asTyped(route.get("enabled")));
+    input.checked = !isOff(route.get("enabled"));
   });
   return h("label.switch", {}, input, "Enabled");
 }

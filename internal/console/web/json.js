@@ -72,6 +72,14 @@ export function asTyped(json) {
 }
 
 /**
+ * Whether a value is one of the spellings of false that a card takes.
+ * @param {string | undefined} json
+ */
+export function isOff(json) {
+  return /^(false|no|off|n|0)$/i.test(asTyped(json));
+}
+
+/**
  * Indents JSON, even when its end is cut off.
  * @param {string} text
  */

@@ -2,7 +2,7 @@
 
 import { api, catalog, editHref, href, latestOnly } from "./api.js";
 import { copyButton, count, emptyState, fill, h, method, panel, segments, toast, whileBusy } from "./dom.js";
-import { asTyped, code, indent } from "./json.js";
+import { asTyped, code, indent, isOff } from "./json.js";
 import { fieldOf } from "./group.js";
 import { problemList } from "./problems.js";
 import { saveRouteEdits } from "./quicksave.js";
@@ -96,7 +96,7 @@ function onOffSwitch(row) {
     const turnOn = row.state === "off";
     whileBusy(input, async () => {
       const saved = await saveRouteEdits(row, (route, card) => {
-        if (turnOn && fieldOf(fieldOf(card.json, "config"), "enabled") === "false") throw new Error("The whole card is switched off. Switch it on under Edit.");
+        if (turnOn && isOff(fieldOf(fieldOf(card.json, "config"), "enabled"))) throw new Error("The whole card is switched off. Switch it on under Edit.");
         return [{ path: [...route.path, "enabled"], json: turnOn ? undefined : "false", after: ["name"] }];
       });
       if (saved) toast(`${row.name} is switched ${turnOn ? "on" : "off"}`);
