@@ -125,6 +125,7 @@ func appendKeywords(dst []byte, kind string, schema *document.Node, written []st
 	return append(dst, '}')
 }
 
+// appendStrings appends texts as a JSON list.
 func appendStrings(dst []byte, texts []string) []byte {
 	list := document.Node{Kind: document.List}
 	for _, text := range texts {

@@ -119,5 +119,3 @@ func (w schemaWriter) orNull(schema *editorSchema) *editorSchema {
 }
 
 func ofKinds(kinds ...string) *editorSchema { return &editorSchema{Type: kinds} }
-
-// appendStrings appends texts as a JSON list.

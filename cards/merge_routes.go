@@ -282,8 +282,11 @@ func (r *routeMerger) checkChange(base, change, config *document.Node) {
 	}
 	for _, parameter := range change.Field("parameters").Items() {
 		name := nameOf(parameter)
+		if name == "" || slices.Contains(known, name) {
+			continue
+		}
 		isPlaced := hasAnyField(parameter, "in", "key") || strings.Contains(change.String()+base.String(), "{{"+name+"}}")
-		if name == "" || isPlaced || slices.Contains(known, name) {
+		if isPlaced {
 			continue
 		}
 		at := parameter.Field("name").At

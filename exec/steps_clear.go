@@ -12,7 +12,7 @@ import (
 )
 
 // clearFields is the argument by which a write empties optionals. A tool with steps has no body, so it hands the names on.
-const clearFields = "clear_fields"
+const clearFields = request.ClearFieldsArgument
 
 // takeCleared returns a call's arguments without the clear_fields that its steps will get, and notes the names.
 // Any other is left for the binding to refuse.

@@ -38,7 +38,8 @@ const (
 func (s *Server) Serve(ctx context.Context, listener net.Listener, o HTTPOptions) (err error) {
 	defer listener.Close()
 	if o.Gate == nil {
-		if o.Gate, err = access.New(ctx, access.Options{Listening: listener.Addr(), Log: s.options.Log}); err != nil {
+		o.Gate, err = access.New(ctx, access.Options{Listening: listener.Addr(), Log: s.options.Log})
+		if err != nil {
 			return err
 		}
 	}

@@ -59,7 +59,7 @@ func (s awsSigner) sign(req *wire.Request, now time.Time) error {
 	service := s.values.Value("service")
 	isS3 := slices.Contains(s3Services, service)
 	// The signer's parser would skip an entry with a semicolon, and servers disagree about a plus.
-	req.URL.RawQuery = strings.NewReplacer(";", "%3B", "+", "%20").Replace(req.URL.RawQuery)
+	req.URL.RawQuery = queryEscaper.Replace(req.URL.RawQuery)
 	signed := &http.Request{Method: req.Method, URL: new(req.URL), Header: headersToSign(req.Header)}
 	if isS3 {
 		signed.URL.RawPath = escapeS3Path(req.URL.Path)
@@ -114,9 +114,14 @@ type everyHeader struct{}
 
 func (everyHeader) IsSigned(string) bool { return true }
 
+var (
+	queryEscaper  = strings.NewReplacer(";", "%3B", "+", "%20")
+	s3PathEscaper = strings.NewReplacer("+", "%20", "%2F", "/")
+)
+
 // escapeS3Path escapes all but letters, digits, slashes and -._~, as S3 does before it checks a signature.
 func escapeS3Path(objectPath string) string {
-	return strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(objectPath))
+	return s3PathEscaper.Replace(url.QueryEscape(objectPath))
 }
 
 // normalisePath removes empty and dot segments, and keeps the escapes and a final slash.

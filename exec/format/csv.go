@@ -7,6 +7,9 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/hookcard/hookcard/cards/document"
+	"github.com/hookcard/hookcard/exec/rawjson"
 )
 
 // readCSV returns a list of objects by the header row, with every value a string.
@@ -39,10 +42,10 @@ func readCSV(text []byte, limit valueLimit) ([]byte, error) {
 		if cause := misfit(row, keys); cause != "" {
 			return nil, unreadable("CSV", rows.line(), cause)
 		}
-		list = append(appendComma(list), '{')
+		list = append(rawjson.AppendComma(list), '{')
 		for i, key := range keys {
 			if key != nil {
-				list = appendString(append(appendComma(list), key...), row[i])
+				list = document.AppendQuoted(append(rawjson.AppendComma(list), key...), row[i])
 			}
 		}
 		list = append(list, '}')
@@ -94,7 +97,7 @@ func columnKeys(header []string) [][]byte {
 		}
 		uses[name] = max(uses[name], 1)
 		taken[unique] = true
-		keys[i] = append(appendString(nil, unique), ':')
+		keys[i] = append(rawjson.Quote(unique), ':')
 	}
 	return keys
 }

@@ -50,7 +50,7 @@ func gunzip(packed []byte, limit int) ([]byte, error) {
 }
 
 // decodeText returns the body as UTF-8. A byte-order mark wins over every other sign.
-func (d *document) decodeText() []byte {
+func (d *replyDecoder) decodeText() []byte {
 	isUTF8 := utf8.Valid(d.body)
 	source := d.encoding(isUTF8)
 	if source == unicode.UTF8 && isUTF8 {
@@ -62,7 +62,7 @@ func (d *document) decodeText() []byte {
 	return bytes.ToValidUTF8(text, []byte("\uFFFD"))
 }
 
-func (d *document) encoding(isUTF8 bool) encoding.Encoding {
+func (d *replyDecoder) encoding(isUTF8 bool) encoding.Encoding {
 	if wide := d.unmarkedUTF16(); wide != nil {
 		return wide
 	}
@@ -94,7 +94,7 @@ func (d *document) encoding(isUTF8 bool) encoding.Encoding {
 }
 
 // unmarkedUTF16 returns the encoding of XML in UTF-16 without a byte-order mark (XML 1.0, appendix F), or nil.
-func (d *document) unmarkedUTF16() encoding.Encoding {
+func (d *replyDecoder) unmarkedUTF16() encoding.Encoding {
 	switch {
 	case d.format != cards.ResponseXML:
 	case bytes.HasPrefix(d.body, []byte("<\x00?\x00")):

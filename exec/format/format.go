@@ -66,7 +66,7 @@ func Decode(reply wire.Reply, o Options) (Content, error) {
 	if err != nil {
 		return Content{}, err
 	}
-	d := document{Options: o, body: body, status: reply.Status}
+	d := replyDecoder{Options: o, body: body, status: reply.Status}
 	if d.isRefusal() {
 		d.AsValue = false
 		if d.ResponseType != cards.ResponseText {
@@ -82,8 +82,8 @@ func Decode(reply wire.Reply, o Options) (Content, error) {
 	return content, nil
 }
 
-// document is one reply on its way to being Content.
-type document struct {
+// replyDecoder is one reply on its way to being Content.
+type replyDecoder struct {
 	Options
 	body   []byte
 	status int
@@ -92,12 +92,12 @@ type document struct {
 	format             string // what the route or else the label says it is: a value of ResponseType, or ""
 }
 
-func (d *document) isRefusal() bool { return d.status >= http.StatusMultipleChoices }
+func (d *replyDecoder) isRefusal() bool { return d.status >= http.StatusMultipleChoices }
 
-func (d *document) wantsValue() bool { return !d.AsSent && (d.AsValue || d.ResponseType != "") }
+func (d *replyDecoder) wantsValue() bool { return !d.AsSent && (d.AsValue || d.ResponseType != "") }
 
 // decode returns the content, not yet redacted.
-func (d *document) decode() (Content, error) {
+func (d *replyDecoder) decode() (Content, error) {
 	switch {
 	case len(d.body) == 0:
 		return d.noContent(), nil
@@ -119,7 +119,7 @@ func (d *document) decode() (Content, error) {
 }
 
 // noContent is Empty, but for the formats in which that is how a list of nothing is written.
-func (d *document) noContent() Content {
+func (d *replyDecoder) noContent() Content {
 	isList := d.format == cards.ResponseCSV || d.format == cards.ResponseNDJSON || d.format == cards.ResponseSSE
 	if isList && d.wantsValue() && d.status != http.StatusNoContent {
 		return Content{Kind: JSON, Data: []byte("[]")}
@@ -127,7 +127,7 @@ func (d *document) noContent() Content {
 	return Content{}
 }
 
-func (d *document) fromText(text []byte) (Content, error) {
+func (d *replyDecoder) fromText(text []byte) (Content, error) {
 	if len(text) == 0 {
 		return d.noContent(), nil
 	}
@@ -164,7 +164,7 @@ func (d *document) fromText(text []byte) (Content, error) {
 }
 
 // asJSON returns text as compact JSON, if it is JSON and counts as that.
-func (d *document) asJSON(text []byte) ([]byte, bool) {
+func (d *replyDecoder) asJSON(text []byte) ([]byte, bool) {
 	if d.AsSent || d.ResponseType == cards.ResponseText {
 		return nil, false
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/JohannesKaufmann/dom"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
@@ -49,7 +50,7 @@ func readHTML(source []byte, redactor *wire.Redactor, asPlainText bool) ([]byte,
 		return nil, errors.New("its HTML cannot be turned into text")
 	}
 
-	if find(content, isHeadline) == nil && !bytes.Contains(text, []byte(page.title)) {
+	if dom.FindFirstNode(content, isHeadline) == nil && !bytes.Contains(text, []byte(page.title)) {
 		text = bytes.TrimSpace(append([]byte(page.title+"\n\n"), text...))
 	}
 	if len(text) == 0 {

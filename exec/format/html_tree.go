@@ -93,8 +93,8 @@ func isPageFrame(n *html.Node) bool {
 	case atom.Footer:
 		return true
 	case atom.Header, atom.Aside:
-		hasLink := find(n, func(inner *html.Node) bool { return inner.DataAtom == atom.A }) != nil
-		return hasLink && find(n, isHeadline) == nil
+		hasLink := dom.FindFirstNode(n, func(inner *html.Node) bool { return inner.DataAtom == atom.A }) != nil
+		return hasLink && dom.FindFirstNode(n, isHeadline) == nil
 	}
 	return false
 }
@@ -111,16 +111,6 @@ func isHeadline(n *html.Node) bool { return n.DataAtom == atom.H1 }
 func hasText(n *html.Node) bool    { return len(bytes.TrimSpace(textOf(n))) > 0 }
 
 func attribute(n *html.Node, name string) string { return dom.GetAttributeOr(n, name, "") }
-
-// find returns the first node under root that matches, or nil.
-func find(root *html.Node, matches func(*html.Node) bool) *html.Node {
-	for n := range root.Descendants() {
-		if matches(n) {
-			return n
-		}
-	}
-	return nil
-}
 
 // textOf returns all the text under root, with nothing between the pieces.
 func textOf(root *html.Node) []byte {

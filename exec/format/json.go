@@ -65,7 +65,7 @@ func readNDJSON(text []byte) ([]byte, error) {
 		if !ok {
 			return nil, unreadable("NDJSON", number, fmt.Sprintf("it is not one whole JSON value, nested at most %d deep", rawjson.MaxDepth))
 		}
-		list = append(appendComma(list), value...)
+		list = rawjson.AppendChild(list, nil, value)
 	}
 	return append(list, ']'), nil
 }

@@ -18,7 +18,7 @@ const octetStream = "application/octet-stream"
 var pictureTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
 // readLabel notes what the Content-Type and the route say of the body.
-func (d *document) readLabel(contentType string) {
+func (d *replyDecoder) readLabel(contentType string) {
 	switch contentType {
 	case "application/json", "application/json; charset=utf-8": // nearly every reply, spared the parser's map
 		d.mediaType = "application/json"
@@ -69,7 +69,7 @@ func isXMLButNotHTML(body []byte) bool {
 }
 
 // asBinary returns the body as a picture or as other binary data, if it is not text.
-func (d *document) asBinary() (Content, bool) {
+func (d *replyDecoder) asBinary() (Content, bool) {
 	if d.format == cards.ResponseJSON && startsContainer(d.body) {
 		return Content{}, false
 	}
@@ -83,7 +83,7 @@ func (d *document) asBinary() (Content, bool) {
 	return Content{Kind: Binary, Data: d.body, MediaType: cmp.Or(d.mediaType, octetStream)}, true
 }
 
-func (d *document) isText(sniffed string) bool {
+func (d *replyDecoder) isText(sniffed string) bool {
 	if strings.Contains(sniffed, "utf-16") || strings.HasPrefix(d.charset, "utf-16") || d.unmarkedUTF16() != nil {
 		return true // though it is full of zero bytes
 	}
@@ -107,7 +107,7 @@ func (d *document) isText(sniffed string) bool {
 }
 
 // asFile returns the body as the file that the route asks for.
-func (d *document) asFile() Content {
+func (d *replyDecoder) asFile() Content {
 	file := Content{Kind: Media, Data: d.body, MediaType: d.mediaType}
 	if sniffed := http.DetectContentType(d.body); slices.Contains(pictureTypes, sniffed) {
 		file.MediaType = sniffed

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tmaxmax/go-sse"
 
+	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/exec/rawjson"
 )
 
@@ -25,13 +26,13 @@ func readSSE(text []byte, limit valueLimit) ([]byte, error) {
 		if event.Type == "" && event.Data == "" {
 			continue // it only sets an id
 		}
-		list = append(appendComma(list), `{"event":`...)
-		list = appendString(list, cmp.Or(event.Type, "message"))
+		list = append(rawjson.AppendComma(list), `{"event":`...)
+		list = document.AppendQuoted(list, cmp.Or(event.Type, "message"))
 		list = append(list, `,"data":`...)
 		if value, ok := rawjson.Compact([]byte(event.Data)); ok {
 			list = append(list, value...)
 		} else {
-			list = appendString(list, event.Data)
+			list = document.AppendQuoted(list, event.Data)
 		}
 		list = append(list, '}')
 		if err := limit.check(len(list)); err != nil {

@@ -3,8 +3,6 @@ package format
 import (
 	"bytes"
 	"fmt"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // This file holds what the readers of all formats share.
@@ -34,18 +32,4 @@ func unreadable(format string, line int, cause string) error {
 
 func lineAt(text []byte, offset int) int {
 	return 1 + bytes.Count(text[:offset], []byte("\n"))
-}
-
-// appendString appends text, which is UTF-8, as a JSON string.
-func appendString[T string | []byte](json []byte, text T) []byte {
-	json, _ = jsontext.AppendQuote(json, text) // it replaces what is not UTF-8
-	return json
-}
-
-// appendComma appends a comma, unless a list or an object has only just been opened.
-func appendComma(json []byte) []byte {
-	if last := json[len(json)-1]; last == '[' || last == '{' {
-		return json
-	}
-	return append(json, ',')
 }

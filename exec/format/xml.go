@@ -9,7 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookcard/hookcard/cards/document"
 	"github.com/hookcard/hookcard/cards/lazyregexp"
+	"github.com/hookcard/hookcard/exec/rawjson"
 )
 
 const (
@@ -109,7 +111,7 @@ func (t *xmlTree) add(token xml.Token) error {
 			if attribute.Name.Space == "xmlns" || attribute.Name.Local == "xmlns" {
 				continue
 			}
-			if err := t.addMember("@"+attribute.Name.Local, appendString(nil, attribute.Value)); err != nil {
+			if err := t.addMember("@"+attribute.Name.Local, rawjson.Quote(attribute.Value)); err != nil {
 				return err
 			}
 		}
@@ -166,11 +168,11 @@ type member struct {
 
 func (e *element) json() []byte {
 	if len(e.members) == 0 {
-		return appendString(nil, trimIndentation(e.text))
+		return rawjson.Quote(trimIndentation(e.text))
 	}
 	json := []byte{'{'}
 	for _, m := range e.members {
-		json = append(appendString(appendComma(json), m.name), ':')
+		json = append(document.AppendQuoted(rawjson.AppendComma(json), m.name), ':')
 		if m.isRepeated {
 			json = append(json, '[')
 		}
@@ -180,7 +182,7 @@ func (e *element) json() []byte {
 		}
 	}
 	if len(bytes.TrimSpace(e.text)) > 0 {
-		json = appendString(append(json, `,"#text":`...), trimIndentation(e.text))
+		json = document.AppendQuoted(append(json, `,"#text":`...), trimIndentation(e.text))
 	}
 	return append(json, '}')
 }

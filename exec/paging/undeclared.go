@@ -12,8 +12,7 @@ var pageParameters = []string{"page", "pagenumber", "offset", "skip", "cursor", 
 
 // MayGoOn reports whether a list seems to have more pages, though neither the card nor a header says how to reach them.
 func (p *Plan) MayGoOn(route *cards.Route, page *Page) bool {
-	hasPagingHeader := page.Header["Link"] != nil || slices.ContainsFunc(TotalHeaders[:], func(name string) bool { return page.Header[name] != nil })
-	if p.declared || p.off || hasPagingHeader || page.Input.JSON == nil {
+	if p.off || p.MayPage(page.Header) || page.Input.JSON == nil {
 		return false
 	}
 	tellsOfMore := slices.ContainsFunc(signsIn(page.Input.JSON), func(s sign) bool { return s.isSet })

@@ -4,14 +4,20 @@ import "github.com/go-json-experiment/json/jsontext"
 
 // AppendChild adds a member, or with a nil name an item, to the open object or array that out ends in.
 func AppendChild(out, quotedName, value []byte) []byte {
-	if last := out[len(out)-1]; last != '{' && last != '[' {
-		out = append(out, ',')
-	}
+	out = AppendComma(out)
 	if quotedName != nil {
 		out = append(out, quotedName...)
 		out = append(out, ':')
 	}
 	return append(out, value...)
+}
+
+// AppendComma appends a comma, unless out ends in an object or array that has only just been opened.
+func AppendComma(out []byte) []byte {
+	if last := out[len(out)-1]; last == '{' || last == '[' {
+		return out
+	}
+	return append(out, ',')
 }
 
 // Quote returns text as a JSON string.

@@ -102,7 +102,7 @@ func (b *binding) take(name string, given gjson.Result) {
 	case s != nil:
 		b.values[s.index].plain = given
 	case name == clientArgument:
-	case name == clearFieldsArgument && (b.plan.isWrite || b.plan.body != nil):
+	case name == ClearFieldsArgument && (b.plan.isWrite || b.plan.body != nil):
 		b.clearFields = given
 	case b.plan.extra != nil:
 		b.takeExtra(name, given)

@@ -12,8 +12,8 @@ import (
 	"github.com/hookcard/hookcard/cards"
 )
 
-// clearFieldsArgument names the optionals that a write is to empty. So may a read that has a body. No schema lists it.
-const clearFieldsArgument = "clear_fields"
+// ClearFieldsArgument names the optionals that a write is to empty. So may a read that has a body. No schema lists it.
+const ClearFieldsArgument = "clear_fields"
 
 // isClearable is true of an optional in the body that the model fills.
 func (p *Plan) isClearable(s *slot) bool {
@@ -27,7 +27,7 @@ func (b *binding) clear() {
 	}
 	names, isList := cards.Convert(cards.TypeArray, b.clearFields)
 	if !isList {
-		b.problems.addGeneral("%s must be an array of names, not %s", clearFieldsArgument, brief(b.clearFields.Raw))
+		b.problems.addGeneral("%s must be an array of names, not %s", ClearFieldsArgument, brief(b.clearFields.Raw))
 		return
 	}
 	for _, name := range names.Array() {
@@ -36,10 +36,10 @@ func (b *binding) clear() {
 		case b.problems.isFull():
 			return
 		case !b.plan.isClearable(s):
-			b.problems.addGeneral("%s cannot clear %s (it takes: %s)", clearFieldsArgument, brief(name.Raw), b.plan.clearableNames())
+			b.problems.addGeneral("%s cannot clear %s (it takes: %s)", ClearFieldsArgument, brief(name.Raw), b.plan.clearableNames())
 			continue
 		case b.values[s.index].isGiven:
-			b.problems.add(s, "is both filled and in %s; choose one", clearFieldsArgument)
+			b.problems.add(s, "is both filled and in %s; choose one", ClearFieldsArgument)
 		case s.param.Nullable && b.plan.hasJSONBody():
 			b.values[s.index].body = gjson.Parse("null")
 		default:
@@ -76,7 +76,7 @@ func (b *binding) reportBlanks() {
 		return
 	}
 	names := strings.Join(b.blanks, ", ")
-	advice := fmt.Sprintf(`to empty a field, pass %s: ["%s"]`, clearFieldsArgument, b.blanks[0])
+	advice := fmt.Sprintf(`to empty a field, pass %s: ["%s"]`, ClearFieldsArgument, b.blanks[0])
 	// In an update, an argument outside the body only says what is to be updated.
 	isUpdate := b.plan.method == http.MethodPatch || b.plan.method == http.MethodPut
 	if b.anyBodyFilled || b.anyFilled && !isUpdate {

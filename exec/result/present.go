@@ -2,6 +2,7 @@ package result
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hookcard/hookcard/exec/format"
@@ -150,5 +151,5 @@ func (w wrapper) wrap(body []byte) []byte {
 			out = fmt.Appendf(out, "%q:%s,", member[0], rawjson.Quote(member[1]))
 		}
 	}
-	return fmt.Appendf(out, `%s"body":%s}`, w.envelope, body)
+	return slices.Concat(out, w.envelope, []byte(`"body":`), body, []byte("}"))
 }

@@ -72,11 +72,15 @@ func allArguments(tool Tool) []argument {
 
 // fitArguments returns the arguments that must be shown, and the others that fit in room, in their declared order.
 func fitArguments(arguments []argument, room int) []argument {
+	sizes := make([]int, len(arguments))
+	for i, a := range arguments {
+		sizes[i] = length(a.short()) + len(", ")
+	}
 	var shown []argument
 	total := maxArguments
 	take := func(isPicked func(a argument, size int) bool) {
-		for _, a := range arguments {
-			size := length(a.short()) + len(", ")
+		for i, a := range arguments {
+			size := sizes[i]
 			if size > total || !isPicked(a, size) {
 				continue
 			}

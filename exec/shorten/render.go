@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/hookcard/hookcard/exec/rawjson"
 )
 
 // omitted stands for a value that cannot be left out, as it would then pass for empty.
@@ -142,11 +144,7 @@ func (v *view) member(n *node) bool {
 	return false
 }
 
-func (v *view) separate() {
-	if last := v.out[len(v.out)-1]; last != '[' && last != '{' {
-		v.out = append(v.out, ',')
-	}
-}
+func (v *view) separate() { v.out = rawjson.AppendComma(v.out) }
 
 // isDictionary reports whether an object is a collection by name, of which a part could pass for
 // the whole: it has many members of one type, and none names the object itself.

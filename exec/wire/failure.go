@@ -32,7 +32,7 @@ type Failure struct {
 	Detail string
 	// MayHaveArrived is set for a write of which some attempt may have reached the API.
 	MayHaveArrived bool
-	// Hint names the card field that would cure it, where its kind does not tell.
+	// Hint names the card field that would fix it, where its kind does not tell.
 	Hint string
 }
 

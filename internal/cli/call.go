@@ -119,7 +119,8 @@ func (c *callCommand) split() (paths []string, tool string, pairs []string, err 
 func (c *callCommand) arguments(a *app, tool *exec.Tool, pairs []string) (arguments []byte, err error) {
 	given := jsontext.Value(cmp.Or(c.Args, "{}"))
 	if c.Args == "-" {
-		if given, err = io.ReadAll(a.stdin); err != nil {
+		given, err = io.ReadAll(a.stdin)
+		if err != nil {
 			return nil, err
 		}
 	}

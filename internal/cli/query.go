@@ -63,7 +63,8 @@ func (c *queryCommand) Run(a *app) error {
 	}
 	program := []byte(words[0])
 	if words[0] == "-" {
-		if program, err = io.ReadAll(a.stdin); err != nil {
+		program, err = io.ReadAll(a.stdin)
+		if err != nil {
 			return err
 		}
 	}

@@ -30,7 +30,8 @@ func Start() (*Sample, error) {
 	s := &Sample{Address: listener.Addr().String(), token: rand.Text()}
 	s.server = &http.Server{Handler: newShop(s.token), ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = s.server.Serve(listener) }() // until Stop
-	if s.Dir, err = os.MkdirTemp("", "hookcard-demo-"); err == nil {
+	s.Dir, err = os.MkdirTemp("", "hookcard-demo-")
+	if err == nil {
 		err = s.writeCard(examples.Shop)
 	}
 	if err != nil {

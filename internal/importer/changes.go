@@ -49,8 +49,7 @@ func definitions(file []byte) (names []string, byName map[string]string) {
 			route.Headers = slices.Concat(card.Config.DefaultHeaders, route.Headers)
 			slices.SortStableFunc(route.Headers, func(a, b document.Pair) int { return strings.Compare(a.Key, b.Key) })
 			shared := card.Config.Paging
-			isPaged := func(p cards.Parameter) bool { return shared != nil && p.Name == shared.Parameter }
-			if route.Paging == nil && slices.ContainsFunc(route.Parameters, isPaged) {
+			if route.Paging == nil && shared != nil && route.Parameter(shared.Parameter) != nil {
 				route.Paging = shared
 			}
 			name := cards.ToolName(route.Name)

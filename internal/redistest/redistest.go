@@ -35,7 +35,8 @@ func Start(t testing.TB, arguments ...string) *Server {
 		host, port, _ := net.SplitHostPort(s.Addr)
 		s.arguments = append([]string{"--bind", host, "--port", port, "--save", "", "--dir", t.TempDir()}, arguments...)
 		var ready bool
-		if log, ready = s.launch(); ready {
+		log, ready = s.launch()
+		if ready {
 			return s
 		}
 	}

@@ -53,8 +53,7 @@ func takeSharedPaging(card *cards.Card) *cards.Paging {
 	}
 	shared := most[0].Paging
 	isBoundWrongly := func(route cards.Route) bool {
-		hasParameter := slices.ContainsFunc(route.Parameters, func(p cards.Parameter) bool { return p.Name == shared.Parameter })
-		return route.Paging == nil && hasParameter && cards.NewTool(card, &route).ReadOnly
+		return route.Paging == nil && route.Parameter(shared.Parameter) != nil && cards.NewTool(card, &route).ReadOnly
 	}
 	if slices.ContainsFunc(routes, isBoundWrongly) {
 		return nil

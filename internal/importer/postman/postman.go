@@ -47,7 +47,7 @@ func Read(ctx context.Context, root *document.Node, set *draft.Set, o Options) e
 	r := &reader{Options: o, credentials: map[string]bool{}, namesakes: map[string]int{}}
 	all := requestsOf(newItem(root, nil))
 	if len(all) == 0 {
-		return document.Problem{Position: root.At, Message: `the collection has no requests under "item", so there is nothing to call`}
+		return tree.Fault(root, `the collection has no requests under "item", so there is nothing to call`)
 	}
 	for _, it := range all {
 		r.namesakes[draft.SnakeCase(it.name)]++
